@@ -43,8 +43,13 @@ const STARTS_AT_ONCE = 12;
  */
 function tuneForShortLivedCode(): void {
   if (!process.versions.v8.startsWith('11.')) return;
-  for (const flag of ['interrupt-budget=600000', 'min-semi-space-size=16', 'no-parallel-scavenge'])
-    setFlagsFromString(`--${flag}`);
+  const flags = [
+    'interrupt-budget=600000',
+    'max-inlined-bytecode-size-cumulative=300',
+    'min-semi-space-size=16',
+    'no-parallel-scavenge',
+  ];
+  for (const flag of flags) setFlagsFromString(`--${flag}`);
 }
 
 async function openAll(pool: Pool<Lane>, ids: readonly string[], named: boolean): Promise<Rig> {

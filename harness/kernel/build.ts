@@ -19,8 +19,8 @@ import {
   type AddressSpace,
   abstractInt,
   bool,
-  containsType,
   elementOf,
+  innerTypesOf,
   isAbstract,
   nothing,
   reference,
@@ -207,7 +207,8 @@ export function module(declarations: readonly Declaration[]): Module {
   const note = (type: Type): void => {
     if (noted.has(type)) return;
     noted.add(type);
-    if (containsType(type, (inner) => inner.kind === 'scalar' && inner.name === 'f16')) enables.add('f16');
+    if (type.kind === 'scalar' && type.name === 'f16') enables.add('f16');
+    for (const inner of innerTypesOf(type)) note(inner);
   };
   for (const declaration of declarations) {
     if ('type' in declaration) note(declaration.type);

@@ -1,5 +1,16 @@
+import { getFloat16, setFloat16 } from '@petamoriken/float16';
 import { expect, test } from 'vitest';
-import { FORMATS, lowestBitOf, roundDown, roundUp, scalarFromBits, ulp } from './formats.ts';
+import {
+  FORMATS,
+  halfFromBits,
+  halfToBits,
+  lowestBitOf,
+  roundDown,
+  roundUp,
+  scalarFromBits,
+  spacing,
+  ulp,
+} from './formats.ts';
 
 const { f32, f16 } = FORMATS;
 
@@ -21,4 +32,19 @@ test('every pair of neighbouring f16 values encloses its midpoint', () => {
 
 test('the lowest set bit', () => {
   expect([1, 12, -0.375, 1 + 2 ** -52, 1 + 2 ** -21].map(lowestBitOf)).toEqual([0, 2, -3, -52, -21]);
+});
+
+test('f16 bits agree with an independent implementation, at every value and between any two', () => {
+  const view = new DataView(new ArrayBuffer(2));
+  const wrong = [];
+  for (let bits = 0; bits < 0x10000; bits++) {
+    view.setUint16(0, bits);
+    const value = getFloat16(view, 0);
+    if (!Object.is(halfFromBits(bits), value)) wrong.push(bits);
+    for (const near of [value, value + spacing(FORMATS.f16, value) / 2, value * 1.0003]) {
+      setFloat16(view, 0, near);
+      if (halfToBits(near) !== view.getUint16(0)) wrong.push(near);
+    }
+  }
+  expect(wrong).toEqual([]);
 });

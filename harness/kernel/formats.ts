@@ -1,5 +1,5 @@
 /** The floating point formats, and where their values lie. */
-import { f16round, getFloat16, setFloat16 } from '@petamoriken/float16';
+import { f16round } from '@petamoriken/float16';
 import type { ScalarName } from './types.ts';
 
 export type FloatName = 'f32' | 'f16' | 'abstract-float';
@@ -92,17 +92,34 @@ export function isSubnormal(format: Format, x: number): boolean {
   return x !== 0 && Math.abs(x) < format.minNormal;
 }
 
+/** The library's `setFloat16` and `getFloat16` take several times as long, and every f16 access needs one. */
+export function halfToBits(value: number): number {
+  if (Number.isNaN(value)) return 0x7e00;
+  const sign = value < 0 || Object.is(value, -0) ? 0x8000 : 0;
+  const magnitude = f16round(Math.abs(value));
+  if (magnitude === Infinity) return sign | 0x7c00;
+  const exponent = Math.max(exponentOf(magnitude), -14);
+  return sign | (((exponent + 14) << 10) + magnitude * powerOfTwo(10 - exponent));
+}
+
+export function halfFromBits(bits: number): number {
+  const exponent = (bits >> 10) & 0x1f;
+  const fraction = bits & 0x3ff;
+  const sign = bits & 0x8000 ? -1 : 1;
+  if (exponent === 0x1f) return fraction ? Number.NaN : sign * Infinity;
+  return sign * (exponent ? fraction + 0x400 : 2 * fraction) * powerOfTwo(exponent - 25);
+}
+
 /** The bits of a concrete scalar, as an unsigned integer. */
 export function scalarToBits(value: number, scalar: ScalarName): number {
-  if (scalar === 'f32') scratch.setFloat32(0, value, true);
-  else if (scalar === 'f16') setFloat16(scratch, 0, value, true);
-  else return value >>> 0;
-  return scalar === 'f32' ? scratch.getUint32(0, true) : scratch.getUint16(0, true);
+  if (scalar !== 'f32') return scalar === 'f16' ? halfToBits(value) : value >>> 0;
+  scratch.setFloat32(0, value, true);
+  return scratch.getUint32(0, true);
 }
 
 export function scalarFromBits(bits: number, scalar: ScalarName): number {
   if (scalar === 'i32') return bits | 0;
   scratch.setUint32(0, bits, true);
   if (scalar === 'f32') return scratch.getFloat32(0, true);
-  return scalar === 'f16' ? getFloat16(scratch, 0, true) : bits >>> 0;
+  return scalar === 'f16' ? halfFromBits(bits) : bits >>> 0;
 }

@@ -1,4 +1,5 @@
 /** Where values lie in memory (WGSL, "Memory Layout"). */
+import { times } from './times.ts';
 import { countOf, elementOf, type StructType, type Type, typeName, vector } from './types.ts';
 
 export function roundUp(multiple: number, value: number): number {
@@ -112,7 +113,7 @@ function childCount(type: Type, bytes: number): number {
 
 /** The direct parts of a composite. `bytes` is the room that a runtime-sized array has. */
 export function childrenOf(type: Type, bytes: number): Child[] {
-  return Array.from({ length: childCount(type, bytes) }, (_, i) => childAt(type, i));
+  return times(childCount(type, bytes), (i) => childAt(type, i));
 }
 
 /** The steps from a variable of `bytes` bytes down to the scalar that holds a byte; none for padding. */

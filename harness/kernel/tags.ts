@@ -1,6 +1,6 @@
 import type { Expression, Module, Statement } from './ir.ts';
 import { operationNamed } from './operations/index.ts';
-import { containsType, type Type, typeName } from './types.ts';
+import { innerTypesOf, type Type, typeName } from './types.ts';
 import { visitModule } from './walk.ts';
 
 function typeTag(type: Type): string | undefined {
@@ -10,7 +10,7 @@ function typeTag(type: Type): string | undefined {
     return type.count === 'runtime' ? 'type:runtime-array' : 'type:override-array';
   }
   if (type.kind === 'struct' || type.kind === 'pointer') return `type:${type.kind}`;
-  return `type:${typeName({ ...type, alias: undefined })}`;
+  return `type:${typeName(type.alias ? { ...type, alias: undefined } : type)}`;
 }
 
 /** `operator:add`, `builtin:clamp`; conversions and `bitcast` count as builtins. */
@@ -73,14 +73,12 @@ export function tagsOf(module: Module): string[] {
   const addType = (type: Type): void => {
     if (seen.has(type)) return;
     seen.add(type);
-    containsType(type, (inner) => {
-      tags.add(typeTag(inner));
-      for (const { align, size } of inner.kind === 'struct' ? inner.members : []) {
-        if (align !== undefined) tags.add('attribute:align');
-        if (size !== undefined) tags.add('attribute:size');
-      }
-      return false;
-    });
+    tags.add(typeTag(type));
+    for (const inner of innerTypesOf(type)) addType(inner);
+    for (const { align, size } of type.kind === 'struct' ? type.members : []) {
+      if (align !== undefined) tags.add('attribute:align');
+      if (size !== undefined) tags.add('attribute:size');
+    }
   };
   for (const declaration of module.declarations) {
     if (declaration.kind === 'alias') tags.add('statement:alias');

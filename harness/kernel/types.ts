@@ -200,10 +200,13 @@ export function countOf(type: Type): number | undefined {
 
 /** Whether `test` holds for the type or any type nested in it. */
 export function containsType(type: Type, test: (inner: Type) => boolean): boolean {
-  if (test(type)) return true;
-  if (type.kind === 'struct') return type.members.some((member) => containsType(member.type, test));
-  if ('store' in type) return containsType(type.store, test);
-  return 'element' in type && containsType(type.element, test);
+  return test(type) || innerTypesOf(type).some((inner) => containsType(inner, test));
+}
+
+/** The types of its members, of its elements or of what it points to. */
+export function innerTypesOf(type: Type): readonly Type[] {
+  if (type.kind === 'struct') return type.members.map((member) => member.type);
+  return 'store' in type ? [type.store] : 'element' in type ? [type.element] : [];
 }
 
 /** The type as WGSL spells it, for messages and keys. `count` spells an override-sized array's count. */

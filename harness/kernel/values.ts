@@ -1,5 +1,6 @@
-import { getFloat16, setFloat16 } from '@petamoriken/float16';
-import { childrenOf } from './layout.ts';
+import { halfFromBits, halfToBits } from './formats.ts';
+import { childrenOf, strideOf } from './layout.ts';
+import { times } from './times.ts';
 import { countOf, elementOf, type ScalarName, type Type } from './types.ts';
 
 /** A bool is a boolean and an abstract integer a bigint; every other scalar is a number. */
@@ -20,7 +21,7 @@ export function buildValue(type: Type, make: (scalar: ScalarName) => ScalarValue
   const element = elementOf(type);
   const length = countOf(type);
   if (!element || length === undefined) throw new Error(`a ${type.kind} of no fixed size has no value`);
-  return Array.from({ length }, () => buildValue(element, make));
+  return times(length, () => buildValue(element, make));
 }
 
 export function zeroValue(type: Type): Value {
@@ -33,13 +34,13 @@ export function viewOf(bytes: Uint8Array): DataView {
 
 export function readScalar(view: DataView, offset: number, scalar: ScalarName): number {
   if (scalar === 'f32') return view.getFloat32(offset, true);
-  if (scalar === 'f16') return getFloat16(view, offset, true);
+  if (scalar === 'f16') return halfFromBits(view.getUint16(offset, true));
   return scalar === 'i32' ? view.getInt32(offset, true) : view.getUint32(offset, true);
 }
 
 export function writeScalar(view: DataView, offset: number, scalar: ScalarName, value: number): void {
   if (scalar === 'f32') view.setFloat32(offset, value, true);
-  else if (scalar === 'f16') setFloat16(view, offset, value, true);
+  else if (scalar === 'f16') view.setUint16(offset, halfToBits(value), true);
   else view.setUint32(offset, value, true);
 }
 
@@ -56,7 +57,12 @@ export function readValue(view: DataView, offset: number, type: Type): Value {
 export function writeValue(view: DataView, offset: number, type: Type, value: Value): void {
   if (type.kind === 'scalar') writeScalar(view, offset, type.name, Number(value));
   else if (type.kind === 'atomic') writeScalar(view, offset, type.element.name, Number(value));
-  else {
+  else if (type.kind === 'vector' || type.kind === 'matrix') {
+    const parts = value as readonly Value[];
+    const element = elementOf(type)!;
+    const stride = strideOf(type);
+    for (let i = 0; i < parts.length; i++) writeValue(view, offset + i * stride, element, parts[i]!);
+  } else {
     const children = childrenOf(type, view.byteLength - offset);
     (value as readonly Value[]).forEach((part, i) => {
       writeValue(view, offset + children[i]!.offset, children[i]!.type, part);

@@ -130,7 +130,11 @@ export function visitBlock(block: Block, visitor: Visitor): void {
   };
   for (const statement of block) {
     visitor.statement?.(statement);
-    mapStatement(statement, children);
+    // The commonest kinds are spared the copy that `mapStatement` makes.
+    if (statement.kind === 'block') visitBlock(statement.body, visitor);
+    else if (statement.kind === 'assign') [statement.target, statement.value].forEach(children.expression);
+    else if (statement.kind !== 'declare') mapStatement(statement, children);
+    else if (statement.init) children.expression(statement.init);
   }
 }
 

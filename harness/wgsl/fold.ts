@@ -1,8 +1,10 @@
 /** Evaluation ahead of time, one node at a time: of const-expressions, and later of override-expressions. */
+
 import { materializeValue } from '../kernel/conversion.ts';
 import { InputError } from '../kernel/errors.ts';
 import type { Expression, ExpressionOf, Position, StatementOf } from '../kernel/ir.ts';
 import { checkConstantArguments, evaluateConstant, operationNamed } from '../kernel/operations/index.ts';
+import { times } from '../kernel/times.ts';
 import { countOf, type StructType, type Type, typeName } from '../kernel/types.ts';
 import { type Value, zeroValue } from '../kernel/values.ts';
 import { operandsOf } from '../kernel/walk.ts';
@@ -21,7 +23,7 @@ function constructed({ type, args }: ExpressionOf<'construct'>): Value {
   const scalars = (values as unknown[]).flat(2) as Value[];
   if (type.kind === 'vector') return scalars.length === 1 ? Array(type.width).fill(scalars[0]) : scalars;
   if (type.kind !== 'matrix') return values[0]!;
-  return Array.from({ length: type.columns }, (_, i) => scalars.slice(i * type.rows, (i + 1) * type.rows));
+  return times(type.columns, (i) => scalars.slice(i * type.rows, (i + 1) * type.rows));
 }
 
 function checkIndex({ base, index }: ExpressionOf<'index'>): void {

@@ -1,4 +1,5 @@
 /** Operands that cover a domain at every scale and crowd at its landmarks. */
+
 import type { Random } from 'fast-check';
 import {
   type Format,
@@ -7,6 +8,7 @@ import {
   scalarFromBits,
   scalarToBits,
 } from '../../harness/kernel/formats.ts';
+import { times } from '../../harness/kernel/times.ts';
 import { buildValue, U32_MAX, type Value } from '../../harness/kernel/values.ts';
 import { chance, fraction, pick } from '../draws.ts';
 import { type Landmarks, landmarksOf, seamsOf } from './domains.ts';
@@ -54,7 +56,7 @@ export function sampleOperands(random: Random, subject: Subject, rows: number): 
   return overload.parameters.map((type, operand) => {
     const float = floatSampler(random, format, landmarksOf(subject, operand));
     const drawn: number[] = [];
-    const column = Array.from({ length: rows }, () =>
+    const column = times(rows, () =>
       buildValue(type, (scalar) => {
         if (scalar === 'i32') return exponent();
         if (scalar === 'u32') return random.nextInt(0, U32_MAX);
@@ -73,7 +75,7 @@ export function sampleSeams(random: Random, subject: Subject, count: number): nu
   const stretch = 2 ** (format.precision - 4);
   const stride = Math.max(stretch / count, 1);
   return seamsOf(subject).flatMap(([at, side]) =>
-    Array.from({ length: stretch / stride }, (_, i) =>
+    times(stretch / stride, (i) =>
       floatAt(format, ordinalOf(format, at) + side * (i * stride + random.nextInt(1, stride))),
     ),
   );
@@ -81,5 +83,5 @@ export function sampleSeams(random: Random, subject: Subject, count: number): nu
 
 /** The floats whose bits count up from `start`. */
 export function consecutiveFloats(format: Format, start: number, count: number): number[] {
-  return Array.from({ length: count }, (_, i) => scalarFromBits(start + i, format.name));
+  return times(count, (i) => scalarFromBits(start + i, format.name));
 }

@@ -1,7 +1,9 @@
 /** Turns steps into an expression over fresh inputs and special constants. */
+
 import type { Random } from 'fast-check';
 import * as b from '../../harness/kernel/build.ts';
 import type { Expression, Statement, Sym } from '../../harness/kernel/ir.ts';
+import { times } from '../../harness/kernel/times.ts';
 import { sameType, scalarOf, type Type } from '../../harness/kernel/types.ts';
 import { buildValue, type Value } from '../../harness/kernel/values.ts';
 import { chance, pick } from '../draws.ts';
@@ -100,7 +102,7 @@ function drawColumns(random: Random, type: Type, inputs: ReadonlyMap<string, Sym
   const pairs = crossed(inputs.size > 1 ? [edges, edges] : [edges], EDGE_ROWS);
   return [...inputs.values()].map((symbol, column) => ({
     symbol,
-    values: Array.from({ length: rows }, (_, row) => {
+    values: times(rows, (row) => {
       const edge = pairs[row]?.[column];
       return edge === undefined ? edgyValue(random, type) : buildValue(type, () => edge);
     }),

@@ -1,5 +1,7 @@
 /** Chooses the values of a form's operands. */
+
 import type { Random } from 'fast-check';
+import { times } from '../../harness/kernel/times.ts';
 import { isFloat, type ScalarName, scalarOf, type Type } from '../../harness/kernel/types.ts';
 import {
   buildValue,
@@ -50,7 +52,7 @@ const identityScalar: Draw = (random, scalar) => pick(random, EDGES[scalar].slic
 const FALLBACKS: readonly Draw[] = [
   ...Array<Draw>(3).fill(edgyScalar),
   ...Array<Draw>(3).fill(ordinaryScalar),
-  ...Array.from({ length: 60 }, (_, i) => tameAbove(i % 2)),
+  ...times(60, (i) => tameAbove(i % 2)),
 ];
 
 function firstAccepted<T>(make: (draw: Draw) => T, accepts: (made: T) => boolean): T | undefined {
@@ -148,7 +150,7 @@ export function constantOperands(random: Random, form: Form): Operands[] {
     return extreme === undefined ? sampler.lane() : sampler.lane(position, extreme);
   };
   const count = constantSets(form);
-  return Array.from({ length: count }, (_, set) => {
+  return times(count, (set) => {
     const lanes: Lane[] = [];
     if (set < count - 1) return sampler.operands((i) => (lanes[i] ??= nextLane()));
     const splats = sampler.operands(() => (lanes[0] ??= sampler.lane()));

@@ -1,10 +1,12 @@
 /** Variables and their parts, as operands and as places to write to. */
+
 import * as b from '../../harness/kernel/build.ts';
 import type { Expression } from '../../harness/kernel/ir.ts';
+import { times } from '../../harness/kernel/times.ts';
 import { countOf, i32, sameType, type Type, u32 } from '../../harness/kernel/types.ts';
 import { chance, pick } from '../draws.ts';
 import { integerCall } from './calls.ts';
-import { choose, pickWeighted, times } from './choices.ts';
+import { choose, pickWeighted } from './choices.ts';
 import { noteUse, type Site, typeOf, type Variable } from './context.ts';
 import { expression } from './expressions.ts';
 import { holds, partTypes } from './palette.ts';

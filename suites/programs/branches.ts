@@ -1,10 +1,11 @@
 /** `if` and `switch`. `size` is about how many statements one may hold. */
+
 import * as b from '../../harness/kernel/build.ts';
 import type { Block, Expression, Statement, SwitchClause } from '../../harness/kernel/ir.ts';
+import { times } from '../../harness/kernel/times.ts';
 import { bool, i32, sameType, u32 } from '../../harness/kernel/types.ts';
 import { chance, pick, shuffled } from '../draws.ts';
 import { below } from './access.ts';
-import { times } from './choices.ts';
 import { condition, oneIn } from './conditions.ts';
 import { type Context, nested } from './context.ts';
 import { canJump, jump, returnStatement } from './jumps.ts';

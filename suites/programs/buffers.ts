@@ -1,8 +1,10 @@
 /** A program's buffers: a row of inputs, of working storage and of outputs for each invocation, and uniforms. */
+
 import * as b from '../../harness/kernel/build.ts';
 import type { CaseBuffer } from '../../harness/kernel/case.ts';
 import type { Declaration, Expression, Statement, Sym } from '../../harness/kernel/ir.ts';
 import { sizeOf, strideOf } from '../../harness/kernel/layout.ts';
+import { times } from '../../harness/kernel/times.ts';
 import {
   type Access,
   array,
@@ -14,7 +16,6 @@ import {
 } from '../../harness/kernel/types.ts';
 import { pick, shuffled } from '../draws.ts';
 import { outputPattern } from '../inputs.ts';
-import { times } from './choices.ts';
 import { type Program, type Variable, variableOf } from './context.ts';
 import { pickType } from './declarations.ts';
 import { drawBuffer } from './literals.ts';

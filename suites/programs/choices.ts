@@ -33,7 +33,3 @@ export function choose<T>(random: Random, options: readonly Option<T>[]): T {
   if (made === undefined) throw new Error('no option applies');
   return made;
 }
-
-export function times<T>(count: number, make: (i: number) => T): T[] {
-  return Array.from({ length: count }, (_, i) => make(i));
-}

@@ -2,6 +2,7 @@
  * The values of const- and override-expressions. WGSL refuses a kernel in which one goes wrong (`x / 0u`,
  * `1i << 31u`), however deep inside a run-time expression it lies, so the generator evaluates them all.
  */
+
 import { materializeValue } from '../../harness/kernel/conversion.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import type { Expression, ExpressionOf, Sym } from '../../harness/kernel/ir.ts';
@@ -10,10 +11,10 @@ import {
   evaluateConstant,
   operationNamed,
 } from '../../harness/kernel/operations/index.ts';
+import { times } from '../../harness/kernel/times.ts';
 import type { StructType, Type } from '../../harness/kernel/types.ts';
 import { type Value, zeroValue } from '../../harness/kernel/values.ts';
 import { operandsOf } from '../../harness/kernel/walk.ts';
-import { times } from './choices.ts';
 
 type Values = ReadonlyMap<Sym, Value>;
 

@@ -1,10 +1,10 @@
 import * as b from '../../harness/kernel/build.ts';
 import type { FunctionDeclaration, Statement, Sym } from '../../harness/kernel/ir.ts';
+import { times } from '../../harness/kernel/times.ts';
 import { nothing, u32, vector } from '../../harness/kernel/types.ts';
 import { pick } from '../draws.ts';
 import { assignTo } from './assignments.ts';
 import { type Binding, outputBinding, rowOf } from './buffers.ts';
-import { times } from './choices.ts';
 import {
   type Context,
   introduce,

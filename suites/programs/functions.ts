@@ -1,12 +1,14 @@
 /** The functions that a program's entry point calls. Each may call those that were made before it. */
+
 import * as b from '../../harness/kernel/build.ts';
 import type { Block, Sym } from '../../harness/kernel/ir.ts';
+import { times } from '../../harness/kernel/times.ts';
 import { i32, type MemoryViewType, nothing, pointer, type Type, u32 } from '../../harness/kernel/types.ts';
 import { chance, pick } from '../draws.ts';
 import { wander } from './access.ts';
 import { assignTo } from './assignments.ts';
 import { ifStatement, switchStatement } from './branches.ts';
-import { attempt, choose, times } from './choices.ts';
+import { attempt, choose } from './choices.ts';
 import {
   type Context,
   type Frame,

@@ -1,9 +1,10 @@
 /** Carries values to the output, so that no statement is free to go wrong unseen. */
+
 import * as b from '../../harness/kernel/build.ts';
 import type { Expression, Statement } from '../../harness/kernel/ir.ts';
+import { times } from '../../harness/kernel/times.ts';
 import { bool, isFloat, sameType, type Type, u32 } from '../../harness/kernel/types.ts';
 import { pick } from '../draws.ts';
-import { times } from './choices.ts';
 import { type Context, noteUse, noteWrite, type Site, type Variable } from './context.ts';
 import { expression, sideOperand } from './expressions.ts';
 import { partTypes } from './palette.ts';

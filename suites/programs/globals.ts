@@ -1,9 +1,10 @@
 /** A program's module-scope constants, overrides and private variables. */
+
 import * as b from '../../harness/kernel/build.ts';
 import type { Declaration, Sym } from '../../harness/kernel/ir.ts';
+import { times } from '../../harness/kernel/times.ts';
 import { u32 } from '../../harness/kernel/types.ts';
 import { chance, pick } from '../draws.ts';
-import { times } from './choices.ts';
 import { constantOf } from './constants.ts';
 import { introduce, type Site, variableOf } from './context.ts';
 import { assertion, constantValue, declareConstant, pickType } from './declarations.ts';

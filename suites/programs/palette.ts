@@ -1,5 +1,7 @@
 /** The types of one program, and the parts that types have. */
+
 import type { Random } from 'fast-check';
+import { times } from '../../harness/kernel/times.ts';
 import {
   array,
   bool,
@@ -18,7 +20,6 @@ import {
   WIDTHS,
 } from '../../harness/kernel/types.ts';
 import { chance, pick, shuffled } from '../draws.ts';
-import { times } from './choices.ts';
 import type { Features } from './features.ts';
 import type { Names } from './names.ts';
 

@@ -1,7 +1,9 @@
 /** Accesses with an index that the kernel has not checked, into every kind of thing that can be indexed. */
+
 import type { Random } from 'fast-check';
 import * as b from '../../harness/kernel/build.ts';
 import type { Declaration, Expression, Statement, Sym } from '../../harness/kernel/ir.ts';
+import { times } from '../../harness/kernel/times.ts';
 import {
   array,
   atomic,
@@ -15,7 +17,6 @@ import {
   vector,
 } from '../../harness/kernel/types.ts';
 import { pick } from '../draws.ts';
-import { times } from '../programs/choices.ts';
 import { wordsOf } from '../programs/words.ts';
 import { bufferVariable } from '../resources.ts';
 import { encode } from '../workgroups/memories.ts';

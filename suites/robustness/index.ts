@@ -2,17 +2,18 @@
  * WGSL lets an out-of-bounds access land anywhere in an allocation that is bound, and nowhere else. So one
  * dispatch goes out of bounds in many ways, and a second copies out the allocations that the first did not bind.
  */
+
 import type { Random } from 'fast-check';
 import * as b from '../../harness/kernel/build.ts';
 import type { Case, CaseBuffer } from '../../harness/kernel/case.ts';
 import type { Expression, Module, Sym } from '../../harness/kernel/ir.ts';
 import { roundUp, sizeOf } from '../../harness/kernel/layout.ts';
 import { tagsOf } from '../../harness/kernel/tags.ts';
+import { times } from '../../harness/kernel/times.ts';
 import { array, i32, u32 } from '../../harness/kernel/types.ts';
 import { numberedIds, singleCaseSuite } from '../arbitrary.ts';
 import { pick } from '../draws.ts';
 import { outputPattern } from '../inputs.ts';
-import { times } from '../programs/choices.ts';
 import { bindInOrder, bufferVariable, INVOCATION, linearEntryPoint, sourceOf } from '../resources.ts';
 import { bytesOfWords } from '../workgroups/memories.ts';
 import { access, TARGETS } from './accesses.ts';

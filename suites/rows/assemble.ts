@@ -52,8 +52,9 @@ function place(test: RowTest, suffix: string): Placed {
   return {
     ...test,
     globals: test.globals.map(renameGlobal),
-    body: rewriteBlock(test.body, rename),
-    results: test.results.map((result) => rewriteExpression(result, rename)),
+    body: renamed.size > 0 ? rewriteBlock(test.body, rename) : test.body,
+    results:
+      renamed.size > 0 ? test.results.map((result) => rewriteExpression(result, rename)) : test.results,
     inputMembers: test.inputs.map(({ symbol }) => member(symbol.name, symbol.type)),
     resultMembers: test.results.map((result, i) => member(`r${i}`, result.type)),
   };
@@ -125,9 +126,17 @@ function inputBuffer(tests: readonly Placed[], row: StructType): CaseBuffer {
     .flatMap((test) => test.inputs)
     .forEach(({ values }, column) => {
       const { type } = row.members[column]!;
-      for (const [i, value] of values.entries()) writeValue(view, i * size + offsets[column]!, type, value);
+      for (let i = 0; i < values.length; i++) writeValue(view, i * size + offsets[column]!, type, values[i]!);
     });
   return { name: 'inp', bytes };
+}
+
+const knownTags = new WeakMap<RowTest, string[]>();
+
+/** Worked out once, since a batch that fails puts a test into many kernels. */
+function tagsAlone(test: RowTest, placed: Placed): string[] {
+  if (!knownTags.has(test)) knownTags.set(test, tagsOf(kernelOf([placed]).module));
+  return knownTags.get(test)!;
 }
 
 export function assembleRows(tests: readonly RowTest[]): Case {
@@ -144,9 +153,9 @@ export function assembleRows(tests: readonly RowTest[]): Case {
   const given = placed
     .flatMap((test) => test.globals)
     .flatMap(({ declaration, given }) => (given === undefined ? [] : [[declaration.symbol.name, given]]));
-  const parts = placed.map((test) => ({
+  const parts = placed.map((test, i) => ({
     id: test.id,
-    tags: tagsOf(alone ? module : kernelOf([test]).module),
+    tags: tagsAlone(tests[i]!, test),
     members: test.resultMembers.map((member) => member.name),
   }));
   return {

@@ -1,13 +1,14 @@
 /** A kernel whose invocations pass values round through barriers, shared memory and atomics, with no race. */
+
 import type { Random } from 'fast-check';
 import * as b from '../../harness/kernel/build.ts';
 import type { Case } from '../../harness/kernel/case.ts';
 import type { Statement } from '../../harness/kernel/ir.ts';
 import { tagsOf } from '../../harness/kernel/tags.ts';
+import { times } from '../../harness/kernel/times.ts';
 import { array, u32 } from '../../harness/kernel/types.ts';
 import { chance, pick, shuffled } from '../draws.ts';
 import { outputPattern } from '../inputs.ts';
-import { times } from '../programs/choices.ts';
 import { namesFor } from '../programs/names.ts';
 import { bindInOrder, bufferVariable, sourceOf } from '../resources.ts';
 import { ATOMICS, COMMUTATIVE, contend, inspect } from './atomics.ts';

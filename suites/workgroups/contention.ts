@@ -2,15 +2,16 @@
  * Atomics that every invocation of a workgroup fights over and acts on the result of. Who gets which result
  * is up to the device, so the reference cannot follow; but each protocol has one outcome, given as `expect`.
  */
+
 import type { Random } from 'fast-check';
 import * as b from '../../harness/kernel/build.ts';
 import type { Case } from '../../harness/kernel/case.ts';
 import type { Block, Expression, Statement } from '../../harness/kernel/ir.ts';
 import { tagsOf } from '../../harness/kernel/tags.ts';
+import { times } from '../../harness/kernel/times.ts';
 import { array, atomic, u32 } from '../../harness/kernel/types.ts';
 import { pick } from '../draws.ts';
 import { edgyScalar, outputPattern } from '../inputs.ts';
-import { times } from '../programs/choices.ts';
 import { bindInOrder, bufferVariable, sourceOf } from '../resources.ts';
 import { initialise, when } from './exchanges.ts';
 import { bytesOfWords, Hazards, storageMemory, workgroupMemory } from './memories.ts';

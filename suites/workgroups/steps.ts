@@ -1,9 +1,11 @@
 /** Sequences of exchanges, nested in loops, branches and calls that the whole workgroup takes together. */
+
 import * as b from '../../harness/kernel/build.ts';
 import type { Block, Expression, FunctionDeclaration, Statement, Sym } from '../../harness/kernel/ir.ts';
+import { times } from '../../harness/kernel/times.ts';
 import { u32 } from '../../harness/kernel/types.ts';
 import { chance, pick } from '../draws.ts';
-import { choose, times } from '../programs/choices.ts';
+import { choose } from '../programs/choices.ts';
 import { ATOMICS, COMMUTATIVE, contend, inspect, operateAlone } from './atomics.ts';
 import { broadcast, type Context, collect, diverge, publish, reduce, VALUE } from './exchanges.ts';
 import type { Memory } from './memories.ts';

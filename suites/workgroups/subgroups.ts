@@ -2,15 +2,16 @@
  * A kernel that checks subgroup operations against their models. WGSL fixes neither the size of a subgroup
  * nor who is in it, so no reference can give their results; but every check must come out as 1.
  */
+
 import type { Random } from 'fast-check';
 import * as b from '../../harness/kernel/build.ts';
 import type { Case } from '../../harness/kernel/case.ts';
 import type { Block, Expression, Statement, Sym } from '../../harness/kernel/ir.ts';
 import { tagsOf } from '../../harness/kernel/tags.ts';
+import { times } from '../../harness/kernel/times.ts';
 import { array, f32, i32, isFloat, struct, type Type, u32, vector } from '../../harness/kernel/types.ts';
 import { pick, shuffled } from '../draws.ts';
 import { outputPattern } from '../inputs.ts';
-import { times } from '../programs/choices.ts';
 import { drawBuffer } from '../programs/literals.ts';
 import { bindInOrder, bufferVariable, sourceOf } from '../resources.ts';
 import { when } from './exchanges.ts';

@@ -1,4 +1,5 @@
 /** WGSL, "Data Packing Built-in Functions" and their inverses, and the packed dot products. */
+import { times } from '../times.ts';
 import { f32, i32, type ScalarType, u32, vector } from '../types.ts';
 import { FLOOR, ulps } from './functions.ts';
 import { type FloatFunction, type Machine, type Operand, type Vector, whole } from './meaning.ts';
@@ -27,7 +28,7 @@ export function joinLanes(m: Machine, fields: Vector): Operand {
 }
 
 export function splitLanes(m: Machine, word: Operand, lanes: Lanes, signed: boolean): Vector {
-  return Array.from({ length: lanes }, (_, i) => m.discrete((x: number) => lane(x, lanes, i, signed), word));
+  return times(lanes, (i) => m.discrete((x: number) => lane(x, lanes, i, signed), word));
 }
 
 function pack(lanes: Lanes, scalar: ScalarType, encode: Channel) {

@@ -21,7 +21,9 @@ export function resolveOverload(
     const { parameters, result } = candidate;
     if (parameters.length !== argumentTypes.length || (resultType && !sameType(result, resultType))) continue;
     // In this table one feasible candidate is always best in every argument, so the sum finds it.
-    const rank = parameters.reduce((sum, type, i) => sum + conversionRank(argumentTypes[i]!, type), 0);
+    let rank = 0;
+    for (let i = 0; i < parameters.length && rank < bestRank; i++)
+      rank += conversionRank(argumentTypes[i]!, parameters[i]!);
     if (rank >= bestRank || (concreteOnly && parameters.some(isAbstract))) continue;
     if (rank === 0) return candidate;
     best = candidate;

@@ -1,7 +1,9 @@
 /** Calls of pure operations, whose meaning comes from the table. */
+
 import type { Language } from '../../kernel/case.ts';
 import type { Position } from '../../kernel/ir.ts';
 import { type Overload, operationNamed } from '../../kernel/operations/index.ts';
+import { times } from '../../kernel/times.ts';
 import { isFloat, scalarOf, type Type, typeName } from '../../kernel/types.ts';
 import type { Datum } from '../datum.ts';
 import { operationFunction } from '../float/operate.ts';
@@ -53,7 +55,7 @@ export function compilePure(
   if (isComponentwise(name, overload)) {
     const parameters = overload.parameters.map((type) => scalarOf(type)!);
     const apply = link(scope, name, { parameters, result: scalarOf(result)! }, at);
-    return Array.from({ length: atomCount(result) }, (_, i) =>
+    return times(atomCount(result), (i) =>
       out.value(`${apply}(${args.map(({ value }) => value[i] ?? value[0])})`),
     );
   }

@@ -1,6 +1,8 @@
 /** References: where they point, and loads and stores through them. */
+
 import type { Expression, Sym } from '../../kernel/ir.ts';
 import { strideOf, structLayout } from '../../kernel/layout.ts';
+import { times } from '../../kernel/times.ts';
 import {
   countOf,
   elementOf,
@@ -94,7 +96,7 @@ export function pointerTo({ out, linker }: Scope, { memory, at, offset }: Memory
 
 function elementPlace(base: MemoryPlace, type: Type, at: Atom, offset: number): MemoryPlace {
   const vector = type.kind === 'vector' ? { place: base, width: type.width } : undefined;
-  return { ...base, at, offset: base.offset + offset, vector };
+  return { kind: base.kind, memory: base.memory, at, offset: base.offset + offset, vector };
 }
 
 function fixedElement(base: Place, type: Type, index: number): Place {
@@ -129,9 +131,7 @@ export function load({ out, linker }: Scope, place: Place, type: Type, site: Sit
   const count = scalarCount(type);
   if (place.kind === 'shared') out.charge(count * COSTS.sharedAccess);
   if (!isPacked(type)) {
-    return Array.from({ length: count }, (_, i) =>
-      out.value(`${place.memory}.load(${componentAccess(place, type, site, i)})`),
-    );
+    return times(count, (i) => out.value(`${place.memory}.load(${componentAccess(place, type, site, i)})`));
   }
   out.charge(count);
   const shape = place.kind === 'shared' ? linker.leaves(type) : count;

@@ -3,6 +3,7 @@
  * struct is *packed*: one atom for an array of all its scalars, which never changes. A pointer is two atoms,
  * its variable and an address.
  */
+import { times } from '../../kernel/times.ts';
 import { countOf, elementOf, type StructType, type Type } from '../../kernel/types.ts';
 import type { Data, Datum } from '../datum.ts';
 import type { Atom, Emitter } from './emitter.ts';
@@ -53,7 +54,7 @@ export function unpack(out: Emitter, scalars: Atom, type: Type): Operand {
 /** The value of `type` that starts at `start` in an array of scalars. */
 export function slice(out: Emitter, scalars: Atom, start: number, type: Type): Operand {
   const count = scalarCount(type);
-  if (!isPacked(type)) return Array.from({ length: count }, (_, i) => out.value(`${scalars}[${start + i}]`));
+  if (!isPacked(type)) return times(count, (i) => out.value(`${scalars}[${start + i}]`));
   out.charge(count >> 2);
   return [out.value(`${scalars}.slice(${start},${start + count})`)];
 }

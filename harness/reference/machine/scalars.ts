@@ -1,5 +1,5 @@
 /** The scalars of a type as they lie in memory. */
-import { getFloat16, setFloat16 } from '@petamoriken/float16';
+import { halfFromBits, halfToBits } from '../../kernel/formats.ts';
 import { strideOf, structLayout } from '../../kernel/layout.ts';
 import { countOf, elementOf, type ScalarName, scalarOf, type Type } from '../../kernel/types.ts';
 import type { ScalarValue } from '../../kernel/values.ts';
@@ -35,12 +35,12 @@ export function readKind(view: DataView, offset: number, kind: Kind): number | b
   if (kind === U32) return view.getUint32(offset, true);
   if (kind === I32) return view.getInt32(offset, true);
   if (kind === F32) return view.getFloat32(offset, true);
-  return kind === BOOL ? view.getUint32(offset, true) !== 0 : getFloat16(view, offset, true);
+  return kind === BOOL ? view.getUint32(offset, true) !== 0 : halfFromBits(view.getUint16(offset, true));
 }
 
 export function writeKind(view: DataView, offset: number, kind: Kind, value: ScalarValue): void {
   if (kind === F32) view.setFloat32(offset, value as number, true);
-  else if (kind === F16) setFloat16(view, offset, value as number, true);
+  else if (kind === F16) view.setUint16(offset, halfToBits(value as number), true);
   else view.setUint32(offset, Number(value), true);
 }
 
