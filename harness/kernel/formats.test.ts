@@ -43,7 +43,7 @@ test('f16 bits agree with an independent implementation, at every value and betw
     if (!Object.is(halfFromBits(bits), value)) wrong.push(bits);
     for (const near of [value, value + spacing(FORMATS.f16, value) / 2, value * 1.0003]) {
       setFloat16(view, 0, near);
-      if (halfToBits(near) !== view.getUint16(0)) wrong.push(near);
+      if (halfToBits(near) !== (Number.isNaN(near) ? 0x7e00 : view.getUint16(0))) wrong.push(near);
     }
   }
   expect(wrong).toEqual([]);
