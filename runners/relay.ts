@@ -3,6 +3,7 @@ import { PassThrough, type Readable, type Writable } from 'node:stream';
 import type { Backend } from '../harness/engine/protocol.ts';
 import type { BackendSpec, Runner } from './runner.ts';
 import { listDevices, openBackend } from './session.ts';
+import { decodeMessage, requestSchema } from './worker/messages.ts';
 import { serve } from './worker/server.ts';
 
 /** How long jobs may go on once the requests have ended, which is also how a dropped connection looks. */
@@ -27,6 +28,12 @@ export async function serveBackend(spec: BackendSpec, requests: Readable, replie
   };
   requests.once('end', () => setTimeout(() => backend?.close(), GRACE_MS).unref());
   // Piped, so that the end of the requests is seen while a job hangs.
-  await serve(async () => runner, spec, requests.pipe(new PassThrough()), replies);
+  await serve(
+    async () => runner,
+    spec,
+    requests.pipe(new PassThrough()),
+    replies,
+    (line) => decodeMessage(line, requestSchema),
+  );
   await backend?.close();
 }

@@ -3,7 +3,7 @@ import { BackendUnavailable, type DeviceSummary, type WebGpuApi } from '../runne
 import type { KERNEL_FEATURES } from '../webgpu/execute.ts';
 import type { Limits } from '../webgpu/limits.ts';
 import type { WebGpuLibrary } from './library.ts';
-import type { CValue, Handle } from './marshal.ts';
+import { type CStruct, type CValue, chained, type Handle } from './marshal.ts';
 
 const BACKEND_TYPES: Record<WebGpuApi, string> = { vulkan: 'Vulkan', metal: 'Metal', d3d12: 'D3D12' };
 const FEATURE_NAMES: Record<(typeof KERNEL_FEATURES)[number], string> = {
@@ -51,9 +51,17 @@ export function takesSpirv(library: WebGpuLibrary): boolean {
   return isWgpu(library) || offersSpirvFeature(library);
 }
 
+/** Left to itself, wgpu-native also starts OpenGL, which no runner uses and which opens the GPU once more. */
+function withoutOpenGl(library: WebGpuLibrary): CStruct {
+  const sType = library.header.constants.get('WGPUNativeSType')?.get('WGPUSType_InstanceExtras');
+  if (!isWgpu(library) || sType === undefined) return {};
+  const extras = chained('InstanceExtras', { backends: ['Vulkan', 'Metal', 'DX12'] });
+  return { nextInChain: { ...extras, chain: { sType } } };
+}
+
 export function createInstance(library: WebGpuLibrary): Handle {
   const features = offersSpirvFeature(library) && { requiredFeatureCount: 1, requiredFeatures: [SPIRV] };
-  const instance = library.call('wgpuCreateInstance', features || {});
+  const instance = library.call('wgpuCreateInstance', features || withoutOpenGl(library));
   if (!instance)
     throw new BackendUnavailable('wgpuCreateInstance gave NULL', 'Check "library" in the config.');
   return instance;

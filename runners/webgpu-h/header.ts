@@ -66,8 +66,9 @@ function parseHeader(text: string, file: string): Header {
 
   const enums = each(/typedef\s+enum\s+(\w+)\s*\{([^}]*)\}/g, (name, body) => [name, enumValues(name, body)]);
   const constants = new Map(enums);
-  for (const [, type, name, value] of code.matchAll(/static\s+const\s+(\w+)\s+\1_(\w+)\s*=\s*(\w+)\s*;/g)) {
-    constants.set(type!, (constants.get(type!) ?? new Map()).set(name, Number(value)));
+  const flags = code.matchAll(/static\s+const\s+(\w+)\s+\1_(\w+)\s*=\s*(\w+)\s*(?:<<\s*(\d+)\s*)?;/g);
+  for (const [, type, name, value, shift = 0] of flags) {
+    constants.set(type!, (constants.get(type!) ?? new Map()).set(name, Number(value) * 2 ** Number(shift)));
   }
   const aliases = each(/typedef\s+([\w\s*]+);/g, (body) => [declarationOf(body).name, declarationOf(body)]);
   for (const name of enums.keys()) aliases.set(name, { name, type: 'int32_t', pointer: false });

@@ -3,15 +3,8 @@ import type { Readable, Writable } from 'node:stream';
 import { type Answer, type DeviceInfo, type Job, PROTOCOL_VERSION } from '../../harness/engine/protocol.ts';
 import { BackendUnavailable, type DeviceSummary } from '../runner.ts';
 import { linesOf } from './lines.ts';
-import {
-  decodeMessage,
-  encodeMessage,
-  ProtocolError,
-  type Reply,
-  type Request,
-  replySchema,
-  type Selection,
-} from './messages.ts';
+import { decodeMessage, type Reply, type Request, replySchema, type Selection } from './messages.ts';
+import { encodeMessage, ProtocolError } from './wire.ts';
 
 export interface Connection {
   readonly requests: Writable;

@@ -1,5 +1,5 @@
 import { constants } from 'node:buffer';
-import { ProtocolError } from './messages.ts';
+import { ProtocolError } from './wire.ts';
 
 const NEWLINE = 0x0a;
 

@@ -6,6 +6,7 @@ import { RUNNERS } from '../registry.ts';
 import type { BackendSpec, Runner } from '../runner.ts';
 import { REPLY_FD } from './descriptors.ts';
 import { serve } from './server.ts';
+import { decodeTrusted } from './wire.ts';
 
 const spec: BackendSpec = JSON.parse(process.argv[2]!);
 
@@ -19,4 +20,4 @@ async function load(): Promise<Runner> {
   return spec.translator ? (await import('../translator/device.ts')).withTranslator(runner) : runner;
 }
 
-await serve(load, spec, process.stdin, createWriteStream('', { fd: REPLY_FD }));
+await serve(load, spec, process.stdin, createWriteStream('', { fd: REPLY_FD }), decodeTrusted);

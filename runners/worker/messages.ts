@@ -1,9 +1,10 @@
-/** The runner protocol as it is on the wire: one JSON object a line, with bytes in base64. See docs/protocol.md. */
+/** The messages of the runner protocol, and their checking. See docs/protocol.md. */
 import { z } from 'zod';
 import { type Answer, type DeviceInfo, type Job, PROTOCOL_VERSION } from '../../harness/engine/protocol.ts';
 import { LANGUAGES } from '../../harness/kernel/case.ts';
 import { formatJsonPath } from '../../harness/results/json.ts';
 import { WEBGPU_APIS } from '../runner.ts';
+import { ProtocolError } from './wire.ts';
 
 const count = z.int().nonnegative();
 const triple = z.tuple([count, count, count]);
@@ -102,22 +103,6 @@ export const replySchema = z.discriminatedUnion('type', [
 export type Selection = z.infer<typeof selection>;
 export type Request = z.infer<typeof requestSchema>;
 export type Reply = z.infer<typeof replySchema>;
-
-/** A message that the protocol does not allow. */
-export class ProtocolError extends Error {}
-
-export function encodeMessage(message: Request | Reply): string {
-  return `${JSON.stringify(inBase64(message))}\n`;
-}
-
-/** Not a replacer, which would see a Buffer only after its `toJSON` had spelled out every byte. */
-function inBase64(value: unknown): unknown {
-  if (typeof value !== 'object' || value === null) return value;
-  if (value instanceof Uint8Array)
-    return Buffer.from(value.buffer, value.byteOffset, value.length).toString('base64');
-  if (Array.isArray(value)) return value.map(inBase64);
-  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, inBase64(member)]));
-}
 
 export function decodeMessage<Message>(line: string, schema: z.ZodType<Message>): Message {
   let json: unknown;

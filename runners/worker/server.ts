@@ -3,14 +3,8 @@ import type { Readable, Writable } from 'node:stream';
 import { type Answer, type Job, PROTOCOL_VERSION } from '../../harness/engine/protocol.ts';
 import { type BackendSpec, BackendUnavailable, type Device, type Runner } from '../runner.ts';
 import { linesOf } from './lines.ts';
-import {
-  decodeMessage,
-  encodeMessage,
-  ProtocolError,
-  type Reply,
-  type Request,
-  requestSchema,
-} from './messages.ts';
+import type { Reply, Request } from './messages.ts';
+import { encodeMessage, ProtocolError } from './wire.ts';
 
 /** Answers requests until they end. The request that opens the device may narrow `spec`. */
 export async function serve(
@@ -18,6 +12,7 @@ export async function serve(
   spec: BackendSpec,
   requests: Readable,
   replies: Writable,
+  decode: (line: string) => Request,
 ): Promise<void> {
   let device: Device | undefined;
 
@@ -41,7 +36,7 @@ export async function serve(
   for await (const line of linesOf(requests)) {
     let reply: Reply;
     try {
-      reply = await replyTo(decodeMessage(line, requestSchema));
+      reply = await replyTo(decode(line));
     } catch (error) {
       reply = { type: 'unavailable', ...excuseFor(error) };
     }
