@@ -35,7 +35,7 @@ export interface Rig {
 }
 
 /** A GPU's driver opens devices one at a time. Lanes that start in turn can work while the rest wait for it. */
-const STARTS_AT_ONCE = 12;
+const STARTS_AT_ONCE = 32;
 
 /**
  * The reference turns each kernel into JavaScript that runs briefly, and Node 20 spends more on optimising it, on

@@ -169,6 +169,7 @@ export function rewriteBlock(block: Block, rewriter: Rewriter): Block {
     expression: (expression) => rewriteExpression(expression, rewriter),
     block: (inner) => rewriteBlock(inner, rewriter),
   };
+  if (!rewriter.statement) return block.map((statement) => mapStatement(statement, children));
   return block.flatMap((statement) => {
     const rebuilt = mapStatement(statement, children);
     return rewriter.statement?.(rebuilt, statement) ?? [rebuilt];

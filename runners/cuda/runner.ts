@@ -4,7 +4,7 @@ import type { DeviceInfo } from '../../harness/engine/protocol.ts';
 import { identifyLibrary, loadedLibraries } from '../libraries.ts';
 import { JobFailure } from '../native/attempt.ts';
 import { answerKernelJob } from '../native/launch.ts';
-import { cString, loadFirst } from '../native/library.ts';
+import { cString, loadFirst, useOneNvidiaQueue } from '../native/library.ts';
 import {
   type BackendSpec,
   BackendUnavailable,
@@ -26,6 +26,7 @@ const OFFSET_ALIGNMENT = 16;
 const F16_ARCHITECTURE = 53;
 
 function loadDriver(spec: BackendSpec): Cuda {
+  useOneNvidiaQueue();
   const cuda = bindCuda(loadFirst([spec.library ?? DRIVER], REMEDY).library);
   try {
     cuda.init(0);

@@ -39,3 +39,8 @@ export function cString(bytes: Buffer): string {
 export function pointerBytes(pointer: bigint): Uint8Array {
   return new Uint8Array(BigUint64Array.of(pointer).buffer);
 }
+
+/** A runner needs one queue, and NVIDIA's driver takes twice as long to open a device with its usual eight. */
+export function useOneNvidiaQueue(): void {
+  process.env.CUDA_DEVICE_MAX_CONNECTIONS ??= '1';
+}

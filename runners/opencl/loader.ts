@@ -2,7 +2,7 @@
 import { copyFileSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import { type Handle, loadFirst } from '../native/library.ts';
+import { type Handle, loadFirst, useOneNvidiaQueue } from '../native/library.ts';
 import type { BackendSpec } from '../runner.ts';
 import { installedPrefix } from '../setup/packages.ts';
 import { bindOpenCl, CL, ClError, type OpenCl } from './api.ts';
@@ -67,6 +67,7 @@ function loadWithPinnedPocl(prefix: string, loader: string): Loaded {
 export function loadOpenCl(spec: BackendSpec): Loaded {
   // PoCL's temporary files go here, and would pile up in the user's cache whenever a worker is killed.
   process.env.POCL_CACHE_DIR ??= join(tmpdir(), 'pocl');
+  useOneNvidiaQueue();
   if (spec.library) return load([spec.library], 'Set "library" to an OpenCL loader or implementation.');
   const prefix = installedPrefix('pocl');
   if (!prefix) return load([SYSTEM_LOADER], REMEDY);

@@ -9,6 +9,7 @@ import { type Datum, describeFloat, highOf, isUndetermined, lowOf } from '../../
 import { nativeBound } from '../../harness/reference/float/native.ts';
 import { scalarsOf } from '../../harness/reference/float/nested.ts';
 import { operationFunction } from '../../harness/reference/float/operate.ts';
+import { leavesOf, readKind } from '../../harness/reference/machine/scalars.ts';
 import type { Accuracy } from '../../harness/results/schema.ts';
 import type { Subject } from './subjects.ts';
 
@@ -30,7 +31,10 @@ function rowReader(bytes: Uint8Array, types: readonly Type[]) {
   );
   const [view, size, members] = [viewOf(bytes), sizeOf(row), childrenOf(row, bytes.length)];
   const at = (i: number) => members.map(({ offset, type }) => readValue(view, i * size + offset, type));
-  return { rows: Math.floor(bytes.length / size), at };
+  const leaves = leavesOf(row);
+  const scalarAt = (i: number, component: number) =>
+    readKind(view, i * size + leaves[component]!.offset, leaves[component]!.kind) as number;
+  return { rows: Math.floor(bytes.length / size), at, scalarAt };
 }
 
 const worstOf = (samples: readonly Sample[]): Sample => samples.reduce((a, b) => (b.ulp > a.ulp ? b : a));
@@ -52,10 +56,44 @@ function curveOf(samples: readonly Sample[]): Accuracy['curve'] {
   });
 }
 
+/** What one component of one row's result should be. */
+interface Target extends Omit<Sample, 'ulp'> {
+  readonly component: number;
+  readonly value: number;
+  readonly unit: number;
+  /** Of the interval that WGSL allows. */
+  readonly width: number;
+}
+
 /**
  * Leaves out what says nothing about accuracy: results that WGSL does not bound, unless it bounds none, and
  * subnormal operands and results, which may be flushed.
  */
+function targetsOf(subject: Subject, inputs: ReturnType<typeof rowReader>): Target[] {
+  const { operation, overload } = subject;
+  const format = operation.name === 'quantizeToF16' ? FORMATS.f16 : subject.format;
+  const allowedFor = operationFunction(operation, overload);
+  const precise = preciseFunction(operation, overload);
+  const targets: Target[] = [];
+  for (let row = 0; row < inputs.rows; row++) {
+    const args = inputs.at(row);
+    const operands = scalarsOf<number>(args as number[]);
+    if (operands.some((x) => isSubnormal(format, x))) continue;
+    const allowed = scalarsOf<Datum>(allowedFor(...args));
+    scalarsOf<number>(precise(...args) as number[]).forEach((value, component) => {
+      const bounded = !isUndetermined(allowed[component]!);
+      if (isSubnormal(format, value) || !(bounded || operation.accuracy === 'unbounded')) return;
+      const [low, high, unit] = [lowOf(allowed[component]!), highOf(allowed[component]!), ulp(format, value)];
+      const bound = bounded ? Math.max(value - low, high - value) / unit : undefined;
+      targets.push({ row, component, input: operands[0]!, bound, value, unit, width: high - low });
+    });
+  }
+  return targets;
+}
+
+/** By input buffer: they are the same for every backend. */
+const knownTargets = new WeakMap<Uint8Array, Target[]>();
+
 function accuracyOf(
   subject: Subject,
   input: Uint8Array,
@@ -66,36 +104,23 @@ function accuracyOf(
   const results =
     overload.result.kind === 'struct' ? overload.result.members.map(({ type }) => type) : [overload.result];
   if (!isFloat(results[0]!)) return undefined;
-  const format = operation.name === 'quantizeToF16' ? FORMATS.f16 : subject.format;
   const [inputs, outputs] = [rowReader(input, overload.parameters), rowReader(output, results)];
-  const [allowedFor, precise] = [
-    operationFunction(operation, overload),
-    preciseFunction(operation, overload),
-  ];
+  if (!knownTargets.has(input)) knownTargets.set(input, targetsOf(subject, inputs));
   const native = nativeBound(language, operation.name, overload);
-  const samples: Sample[] = [];
   let tighter = false;
   let met = true;
-  for (let row = 0; row < inputs.rows; row++) {
-    const args = inputs.at(row);
-    const operands = scalarsOf<number>(args as number[]);
-    if (operands.some((x) => isSubnormal(format, x))) continue;
-    const actual = scalarsOf<number>(outputs.at(row) as number[]);
-    const allowed = scalarsOf<Datum>(allowedFor(...args));
-    scalarsOf<number>(precise(...args) as number[]).forEach((value, i) => {
-      const bounded = !isUndetermined(allowed[i]!);
-      if (isSubnormal(format, value) || !(bounded || operation.accuracy === 'unbounded')) return;
-      const [low, high, unit] = [lowOf(allowed[i]!), highOf(allowed[i]!), ulp(format, value)];
+  const samples = knownTargets
+    .get(input)!
+    .map(({ row, component, input, bound, value, unit, width }): Sample => {
+      const actual = outputs.scalarAt(row, component);
+      if (native?.text) {
+        const [lowest, highest] = native.around(value, 0);
+        tighter ||= highest - lowest < width;
+        met &&= actual >= lowest && actual <= highest;
+      }
       // JSON has no infinity, so the largest number stands for a result that is not finite.
-      const error = Number.isFinite(actual[i]) ? Math.abs(actual[i]! - value) / unit : 1e308;
-      const bound = bounded ? Math.max(value - low, high - value) / unit : undefined;
-      samples.push({ row, input: operands[0]!, ulp: error, bound });
-      if (!native?.text) return;
-      const [lowest, highest] = native.around(value, 0);
-      tighter ||= highest - lowest < high - low;
-      met &&= actual[i]! >= lowest && actual[i]! <= highest;
+      return { row, input, ulp: Number.isFinite(actual) ? Math.abs(actual - value) / unit : 1e308, bound };
     });
-  }
   if (samples.length === 0) return undefined;
   const worst = worstOf(samples);
   const describe = (value: Value): string =>

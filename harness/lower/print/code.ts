@@ -26,8 +26,8 @@ export interface Typed extends Code {
   readonly type: Type;
 }
 
-export function typed(code: Code, type: Type): Typed {
-  return { ...code, type };
+export function typed({ text, level, operator, operand, unsigned, literal }: Code, type: Type): Typed {
+  return { text, level, operator, operand, unsigned, literal, type };
 }
 
 export function atom(text: string): Code {
