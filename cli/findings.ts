@@ -1,5 +1,6 @@
 /** Reduces and groups failures, and writes a folder for each finding. */
 import type { Case } from '../harness/kernel/case.ts';
+import { ANY_STATUS } from '../harness/reduce/signature.ts';
 import type { KnownFinding } from '../harness/reduce/triage.ts';
 import type { Baseline } from '../harness/results/baseline.ts';
 import { type Finding, isFailure, type Result, STATUSES } from '../harness/results/schema.ts';
@@ -12,7 +13,9 @@ import type { Rig } from './rig.ts';
 /** The findings that a baseline lists for a backend. */
 export function findingsIn(baseline: Baseline | undefined, backend: string): KnownFinding[] {
   return (baseline?.known ?? []).flatMap(({ backend: own, finding, signature }) => {
-    const status = STATUSES.find((each) => each === finding?.split('-').at(-2));
+    const named = finding?.split('-').at(-2);
+    // Triage pays no heed to the status of a finding that is named by its cure.
+    const status = named === ANY_STATUS ? 'mismatch' : STATUSES.find((each) => each === named);
     return own === backend && finding && signature && status ? [{ id: finding, status, signature }] : [];
   });
 }

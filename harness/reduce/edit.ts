@@ -33,6 +33,16 @@ export function functionsOf(module: Module): FunctionDeclaration[] {
   return module.declarations.filter((declaration) => declaration.kind === 'function');
 }
 
+export function mapEntryPoints(
+  module: Module,
+  map: (entryPoint: FunctionDeclaration) => FunctionDeclaration,
+): Module {
+  const declarations = module.declarations.map((each) =>
+    each.kind === 'function' && each.workgroupSize ? map(each) : each,
+  );
+  return { ...module, declarations };
+}
+
 export function expressionsOf(module: Module): Expression[] {
   const expressions: Expression[] = [];
   visitModule(module, { expression: (expression) => expressions.push(expression) });

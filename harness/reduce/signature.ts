@@ -55,7 +55,10 @@ export function titleOf({ symptom, trigger }: Signature): string {
   return symptom ?? (trigger.join(', ') || 'plain loads and stores');
 }
 
+/** Stands for the status in the id of a fault that is named by its cure, since that may show in any way. */
+export const ANY_STATUS = 'any';
+
 /** Also the name of the finding's folder. */
-export function findingId(backend: string, status: Status, signature: Signature): string {
+export function findingId(backend: string, status: Status | typeof ANY_STATUS, signature: Signature): string {
   return `${backend.replace(/[^\w-]/g, '_')}-${status}-${digest(titleOf(signature))}`;
 }

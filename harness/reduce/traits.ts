@@ -9,8 +9,9 @@ import { scalarOf } from '../kernel/types.ts';
 import { I32_MIN } from '../kernel/values.ts';
 import { rewriteModule, visitBlock } from '../kernel/walk.ts';
 import { expressionsOf, functionsOf, isLoop, statementsOf } from './edit.ts';
+import { phaseOf } from './phase.ts';
 import { constantsOf, contains, descendantsOfType, zeroOf } from './stand-ins.ts';
-import { withZeroing, workgroupVariablesOf } from './zeroing.ts';
+import { suspicionsOf } from './suspicions.ts';
 
 /**
  * A `mechanism` explains a failure by itself. So does a `suspicion`, but only once its rewrite is seen to cure
@@ -56,10 +57,7 @@ function operationSite(node: Expression): Site | undefined {
   }
   const expression = (rebuilt: Expression): Expression =>
     descendantsOfType(rebuilt, type)[0] ?? constantsOf(type).at(-1) ?? rebuilt;
-  const isOverride = (each: Expression): boolean => each.kind === 'name' && each.symbol.kind === 'override';
-  const isLate = (each: Expression): boolean =>
-    isCall(each) || (each.kind === 'name' && !isOverride(each) && each.symbol.kind !== 'const');
-  if (contains(node, isOverride) && !contains(node, isLate)) {
+  if (phaseOf(node) === 'override') {
     return { name: `override ${name}`, rank: earlyRank(node), node, expression };
   }
   const scalar = scalarOf(node.args[0]?.type ?? type)?.name;
@@ -76,15 +74,6 @@ function shortCircuitSite(node: ExpressionOf<'logical'>): Site {
       ? b.operation(node.operator === '&&' ? 'and' : 'or', rebuilt.left, rebuilt.right)
       : rebuilt;
   return { name: 'short circuit with side effects', rank: 'mechanism', node, expression };
-}
-
-function zeroingSites(module: Module): Site[] {
-  const variables = workgroupVariablesOf(module);
-  const declaration = (rebuilt: Declaration): Declaration =>
-    rebuilt.kind === 'function' ? withZeroing(rebuilt, variables) : rebuilt;
-  return functionsOf(module)
-    .filter(({ workgroupSize }) => workgroupSize && variables.length > 0)
-    .map((node) => ({ name: 'initial value of workgroup memory', rank: 'suspicion', node, declaration }));
 }
 
 function expressionSites(node: Expression): (Site | false | undefined)[] {
@@ -180,7 +169,6 @@ function sitesOf(module: Module): Site[] {
   }
   return [
     ...module.declarations.flatMap(declarationSites),
-    ...zeroingSites(module),
     ...statementsOf(module).flatMap((statement) => statementSites(statement, looped.has(statement))),
     ...expressionsOf(module).flatMap(expressionSites),
   ].filter((site) => !!site);
@@ -191,10 +179,18 @@ export function traitsOf(module: Module): Map<string, Rank> {
   const bestLast = sitesOf(module).sort(
     (first, second) => RANKS.indexOf(second.rank) - RANKS.indexOf(first.rank),
   );
-  return new Map(bestLast.map(({ name, rank }) => [name, rank]));
+  return new Map([
+    ...[...suspicionsOf(module).keys()].map((name) => [name, 'suspicion'] as const),
+    ...bestLast.map(({ name, rank }) => [name, rank] as const),
+  ]);
 }
 
-/** The module with the named traits taken away, as far as they can be. */
+/** The module with one trait of any rank taken away, as far as it can be. */
+export function withoutTrait(module: Module, name: string): Module {
+  return suspicionsOf(module).get(name)?.() ?? withoutTraits(module, [name]);
+}
+
+/** The module with the named traits, none of them a suspicion, taken away as far as they can be. */
 export function withoutTraits(module: Module, names: readonly string[]): Module {
   const sites = new Map(
     sitesOf(module).flatMap((site) =>

@@ -1,11 +1,9 @@
 /** Turns the failures of one backend into findings, reducing only those that no known finding explains. */
-import { createTrial } from '../engine/trial.ts';
-import type { Finding, Signature } from '../results/schema.ts';
-import { draftOf, mapModules } from './draft.ts';
-import { type Failure, failsAlike, type Oracle, type Reduction, reduce, soundTrial } from './reduce.ts';
-import { canShrink } from './shrink.ts';
-import { findingId, signatureOf, symptomOf, traitsOfCase } from './signature.ts';
-import { RANKS, withoutTraits } from './traits.ts';
+import type { Finding, Status } from '../results/schema.ts';
+import { cureOf, isCured, stopsEarly, tryWithout } from './cure.ts';
+import { type Failure, failsAlike, type Oracle, type Reduction, reduce } from './reduce.ts';
+import { ANY_STATUS, findingId, signatureOf, symptomOf, traitsOfCase } from './signature.ts';
+import { RANKS } from './traits.ts';
 
 export type KnownFinding = Pick<Finding, 'id' | 'status' | 'signature'>;
 
@@ -18,32 +16,33 @@ export interface Triaged {
   readonly reduction?: Reduction;
 }
 
-/** The verdict on the case with one trait taken away, if that leaves a sound case. */
-async function tryWithout({ subject }: Failure, trait: string, oracle: Oracle): Promise<Failure | undefined> {
-  const loose = {
-    ...subject,
-    parts: undefined,
-    buffers: subject.buffers.map((buffer) => ({ ...buffer, expect: undefined })),
-  };
-  const cured = canShrink(loose)
-    ? mapModules(draftOf(loose), (module) => withoutTraits(module, [trait]))?.subject
-    : undefined;
-  const trial = cured && soundTrial(cured, createTrial(subject));
-  return trial && { subject: cured, verdict: await oracle(trial) };
+/** Every attempt at these would wait out the timeout, or prove nothing. */
+function isElusive(status: Status): boolean {
+  return status === 'timeout' || status === 'flaky';
 }
 
-/** A suspicion whose rewrite cures the reduced case is its whole signature. */
-async function confirmedSignature(reduction: Reduction, oracle: Oracle): Promise<Signature> {
-  const signature = signatureOf(reduction);
-  if (signature.symptom) return signature;
-  // The traits of a whole kernel say nothing about its fault.
-  if (reduction.attempts === 0)
-    return { symptom: `not reduced: ${reduction.subject.id.split('/')[0]}`, trigger: [] };
-  for (const [trait, rank] of traitsOfCase(reduction.subject)) {
-    const retried = rank === 'suspicion' ? await tryWithout(reduction, trait, oracle) : undefined;
-    if (retried?.verdict.status === 'pass') return { trigger: [trait] };
-  }
-  return signature;
+function withSameSymptom(failure: Failure, known: readonly KnownFinding[]): KnownFinding | undefined {
+  const symptom = symptomOf(failure);
+  if (!symptom) return undefined;
+  return known.find(
+    ({ status, signature }) => status === failure.verdict.status && signature.symptom === symptom,
+  );
+}
+
+/** The findings whose triggers the kernel holds. One named by its cure is a suspect whatever the symptom. */
+function suspectsFor(failure: Failure, known: readonly KnownFinding[]): KnownFinding[] {
+  const named = known.filter(({ signature }) => !signature.symptom && signature.trigger.length > 0);
+  if (named.length === 0) return [];
+  const traits = traitsOfCase(failure.subject);
+  const order = [...traits.keys()];
+  const culpritOf = ({ signature }: KnownFinding): string => signature.trigger[0]!;
+  const rankOf = (each: KnownFinding): number => RANKS.indexOf(traits.get(culpritOf(each))!);
+  const fits = (each: KnownFinding): boolean =>
+    traits.get(culpritOf(each)) === 'suspicion' ||
+    (each.status === failure.verdict.status && !symptomOf(failure));
+  return named
+    .filter((each) => each.signature.trigger.every((name) => traits.has(name)) && fits(each))
+    .sort((a, b) => rankOf(a) - rankOf(b) || order.indexOf(culpritOf(a)) - order.indexOf(culpritOf(b)));
 }
 
 /**
@@ -55,18 +54,22 @@ async function explain(
   known: readonly KnownFinding[],
   oracle: Oracle,
 ): Promise<KnownFinding | Failure> {
-  const traits = traitsOfCase(failure.subject);
-  const suspects = known
-    .filter(({ status, signature }) => status === failure.verdict.status && !signature.symptom)
-    .filter(({ signature: { trigger } }) => trigger.length > 0 && trigger.every((name) => traits.has(name)));
-  const rankOf = ({ signature }: KnownFinding): number => RANKS.indexOf(traits.get(signature.trigger[0]!)!);
   let rest = failure;
-  for (const suspect of suspects.toSorted((a, b) => rankOf(a) - rankOf(b))) {
-    const retried = await tryWithout(rest, suspect.signature.trigger[0]!, oracle);
-    if (retried?.verdict.status === 'pass') return suspect;
-    if (retried && failsAlike(failure.verdict, retried.verdict)) rest = retried;
+  let uncovered: { readonly by: KnownFinding; readonly next: Failure } | undefined;
+  for (const suspect of suspectsFor(failure, known)) {
+    const next = await tryWithout(rest, suspect.signature.trigger[0]!, oracle);
+    if (!next) continue;
+    if (isCured(failure, next)) return suspect;
+    if (failsAlike(failure.verdict, next.verdict)) rest = next;
+    else if (stopsEarly(failure) && (stopsEarly(next) || next.verdict.status === 'mismatch'))
+      uncovered ??= { by: suspect, next };
   }
-  return rest;
+  if (!uncovered) return rest;
+  // The rewrite ended one refusal or crash, and the kernel went on to meet a second fault.
+  const { by, next } = uncovered;
+  const others = known.filter((each) => each !== by);
+  const second = withSameSymptom(next, others) ?? (await explain(next, others, oracle));
+  return 'id' in second ? by : second;
 }
 
 /** Holds a backend's findings. Past its budget it still explains failures; with none, it runs nothing. */
@@ -84,24 +87,36 @@ export class Triage {
   }
 
   async add(failure: Failure): Promise<Triaged> {
-    const { status } = failure.verdict;
-    const symptom = symptomOf(failure);
-    const same =
-      symptom && this.known.find((each) => each.status === status && each.signature.symptom === symptom);
+    const mayRun = this.budget > 0 && !isElusive(failure.verdict.status);
     const explained =
-      same || (symptom || this.budget === 0 ? failure : await explain(failure, this.known, this.oracle));
+      withSameSymptom(failure, this.known) ??
+      (mayRun ? await explain(failure, this.known, this.oracle) : failure);
     if ('id' in explained) return { finding: explained };
-    // Every attempt at these would wait out the timeout, or prove nothing.
-    const budget =
-      status === 'timeout' || status === 'flaky'
-        ? 0
-        : Math.min(this.budget - this.attempts, ATTEMPTS_PER_FAILURE);
+    const budget = mayRun ? Math.min(this.budget - this.attempts, ATTEMPTS_PER_FAILURE) : 0;
     const reduction = await reduce(explained, this.oracle, budget);
     this.attempts += reduction.attempts;
-    const signature = await confirmedSignature(reduction, this.oracle);
-    const finding = { id: findingId(this.backend, status, signature), status, signature };
+    const finding = await this.name(reduction);
     if (this.known.some(({ id }) => id === finding.id)) return { finding };
     this.known.push(finding);
     return { finding, reduction };
+  }
+
+  /** A suspicion whose rewrite cures the reduced case is its whole signature. */
+  private async name(reduction: Reduction): Promise<KnownFinding> {
+    const { status } = reduction.verdict;
+    const isReduced = reduction.attempts > 0;
+    const cure = isReduced ? await cureOf(reduction, this.oracle) : undefined;
+    if (cure) {
+      const signature = { trigger: [cure] };
+      // By signature, since a baseline may list it under an id that has a status.
+      const listed = this.known.find((each) => each.signature.trigger[0] === cure);
+      return listed ?? { id: findingId(this.backend, ANY_STATUS, signature), status, signature };
+    }
+    // The traits of a whole kernel say nothing about its fault.
+    const signature =
+      isReduced || symptomOf(reduction)
+        ? signatureOf(reduction)
+        : { symptom: `not reduced: ${reduction.subject.id.split('/')[0]}`, trigger: [] };
+    return { id: findingId(this.backend, status, signature), status, signature };
   }
 }

@@ -1,7 +1,9 @@
 /** A rewrite that clears workgroup memory by hand, to tell whether a failure rests on the backend's zeroing. */
 import * as b from '../kernel/build.ts';
-import type { Block, Expression, FunctionDeclaration, Module, Sym } from '../kernel/ir.ts';
+import type { Block, Expression, Module, Sym } from '../kernel/ir.ts';
 import { containsType, u32 } from '../kernel/types.ts';
+import { withOpening } from './builtin-value.ts';
+import { mapEntryPoints } from './edit.ts';
 
 function clear(place: Expression, depth: number): Block {
   const type = b.valueType(place);
@@ -31,15 +33,6 @@ function clear(place: Expression, depth: number): Block {
   return [b.assign(place, b.construct(type))];
 }
 
-function localIndexOf({ parameters }: FunctionDeclaration): Expression | undefined {
-  const isIndex = ({ builtin }: { builtin?: string }): boolean => builtin === 'local_invocation_index';
-  return parameters.flatMap((parameter) => {
-    const { symbol } = parameter;
-    const member = symbol.type.kind === 'struct' && symbol.type.members.find(isIndex);
-    return member ? [b.member(b.name(symbol), member.name)] : isIndex(parameter) ? [b.name(symbol)] : [];
-  })[0];
-}
-
 export function workgroupVariablesOf(module: Module): Sym[] {
   return module.declarations.flatMap((each) =>
     each.kind === 'declare' && each.symbol.type.kind === 'reference' && each.symbol.type.space === 'workgroup'
@@ -48,22 +41,12 @@ export function workgroupVariablesOf(module: Module): Sym[] {
   );
 }
 
-export function withZeroing(entryPoint: FunctionDeclaration, variables: readonly Sym[]): FunctionDeclaration {
-  const added: Sym = { kind: 'parameter', name: 'clearer', type: u32 };
-  const index = localIndexOf(entryPoint);
-  return {
-    ...entryPoint,
-    parameters: index
-      ? entryPoint.parameters
-      : [...entryPoint.parameters, { symbol: added, builtin: 'local_invocation_index' }],
-    body: [
-      {
-        kind: 'if',
-        condition: b.operation('equal', index ?? b.name(added), b.uint(0)),
-        body: variables.flatMap((variable) => clear(b.name(variable), 0)),
-      },
+export function withZeroing(module: Module): Module {
+  const body = workgroupVariablesOf(module).flatMap((variable) => clear(b.name(variable), 0));
+  return mapEntryPoints(module, (entryPoint) =>
+    withOpening(entryPoint, 'local_invocation_index', u32, (index) => [
+      { kind: 'if', condition: b.operation('equal', index, b.uint(0)), body },
       { kind: 'evaluate', call: b.operation('workgroupBarrier') },
-      ...entryPoint.body,
-    ],
-  };
+    ]),
+  );
 }

@@ -1,0 +1,58 @@
+/** Experiments on a failing case: what becomes of the failure when one trait is rewritten out of the kernel. */
+import { createTrial } from '../engine/trial.ts';
+import type { Case } from '../kernel/case.ts';
+import type { Module } from '../kernel/ir.ts';
+import { draftOf, mapModules } from './draft.ts';
+import { type Failure, failsAlike, type Oracle, soundTrial } from './reduce.ts';
+import { canShrink, keyOf } from './shrink.ts';
+import { traitsOfCase } from './signature.ts';
+import { ANY_ZERO_VALUE } from './suspicions.ts';
+import { withoutTrait } from './traits.ts';
+
+function rewritten(subject: Case, rewrite: (module: Module) => Module): Case | undefined {
+  const buffers = subject.buffers.map((buffer) => ({ ...buffer, expect: undefined }));
+  const loose = { ...subject, parts: undefined, buffers };
+  return canShrink(loose) ? mapModules(draftOf(loose), rewrite)?.subject : undefined;
+}
+
+export function stopsEarly({ verdict: { status } }: Failure): boolean {
+  return status === 'rejected' || status === 'crash';
+}
+
+/** A rewritten kernel is printed afresh, which alone would cure a refusal that rests on how it was spelled. */
+async function survivesPrinting({ subject, verdict }: Failure, oracle: Oracle): Promise<boolean> {
+  const printed = rewritten(subject, (module) => module);
+  if (!printed) return false;
+  return keyOf(printed) === keyOf(subject) || failsAlike(verdict, await oracle(createTrial(printed)));
+}
+
+/** The case without a trait, and its verdict: if that is a sound case, and any change is the rewrite's doing. */
+export async function tryWithout(
+  failure: Failure,
+  trait: string,
+  oracle: Oracle,
+): Promise<Failure | undefined> {
+  const subject = rewritten(failure.subject, (module) => withoutTrait(module, trait));
+  const trial = subject && soundTrial(subject, createTrial(failure.subject));
+  if (!trial) return undefined;
+  const verdict = await oracle(trial);
+  const isTelling =
+    !stopsEarly(failure) || failsAlike(failure.verdict, verdict) || (await survivesPrinting(failure, oracle));
+  return isTelling ? { subject, verdict } : undefined;
+}
+
+/** A kernel that was refused or crashed need only run: reduction may have left it nothing to write. */
+export function isCured(before: Failure, { verdict: { status } }: Failure): boolean {
+  return status === 'pass' || (status === 'undetermined' && stopsEarly(before));
+}
+
+/** The first suspicion whose rewrite cures a reduced case. */
+export async function cureOf(failure: Failure, oracle: Oracle): Promise<string | undefined> {
+  const suspicions = [...traitsOfCase(failure.subject)].filter(([, rank]) => rank === 'suspicion');
+  if (suspicions.every(([trait]) => trait === ANY_ZERO_VALUE)) return undefined;
+  for (const [trait] of suspicions) {
+    const retried = await tryWithout(failure, trait, oracle);
+    if (retried && isCured(failure, retried)) return trait === ANY_ZERO_VALUE ? undefined : trait;
+  }
+  return undefined;
+}
