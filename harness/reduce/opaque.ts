@@ -18,17 +18,15 @@ function setZero(workgroups: Expression): Block {
   ];
 }
 
-/** The module with each of these integers, all inside functions, combined with a zero that comes at run time. */
+/** The module with each of these integers, all inside functions, added to a zero that comes at run time. */
 export function withOpaque(module: Module, integers: readonly Expression[]): Module {
   const earlier = module.declarations.find(
     (each) => each.kind === 'declare' && each.symbol.name === ZERO.name,
   );
   const unknown = b.name(earlier?.kind === 'declare' ? earlier.symbol : ZERO);
-  const hide = (value: Expression): Expression => {
-    const type = concretize(value.type);
-    const zero = b.convert(scalarOf(type)!, unknown);
-    return b.operation('xor', value, type.kind === 'vector' ? b.construct(type, zero) : zero);
-  };
+  // An optimiser follows single bits through `^`, but not through a sum.
+  const hide = (value: Expression): Expression =>
+    b.operation('add', value, b.convert(scalarOf(concretize(value.type))!, unknown));
   const targets = new Set(integers);
   const hidden = rewriteModule(module, {
     expression: (rebuilt, original) => (targets.has(original) ? hide(rebuilt) : rebuilt),

@@ -1,0 +1,167 @@
+import { describe, expect, test } from 'vitest';
+import { findingsIn } from '../../cli/findings.ts';
+import { realBackend } from '../../runners/testing/backends.ts';
+import { judgeCase } from '../engine/judge.ts';
+import { createTrial } from '../engine/trial.ts';
+import { bareVerdict } from '../engine/verdict.ts';
+import { Triage } from './triage.ts';
+
+const caseOf = (body, declarations = '') => ({
+  id: 'case',
+  tags: [],
+  buffers: [
+    { name: 'inp', bytes: new Uint8Array(Int32Array.of(-5, 3, 0, 9).buffer) },
+    { name: 'outp', bytes: new Uint8Array(16).fill(0xab) },
+  ],
+  dispatches: [
+    {
+      workgroups: [1, 1, 1],
+      kernel: {
+        language: 'wgsl',
+        text: `@group(0) @binding(0) var<storage> inp: vec4<i32>;
+          @group(0) @binding(1) var<storage, read_write> outp: vec4<i32>;
+          ${declarations}
+          @compute @workgroup_size(1) fn main() { ${body} }`,
+      },
+    },
+  ],
+});
+
+/** Triage of a backend that fails as the first row that matches its source says, and is right otherwise. */
+async function triageOf(faults, { budget = 2000, known = [] } = {}) {
+  const cpu = await realBackend('cpu');
+  const verdictOn = async (trial) => {
+    const fault = faults.find(([pattern]) => pattern.test(trial.subject.dispatches[0].kernel.text));
+    return fault ? bareVerdict(fault[1], fault[2] ?? '') : judgeCase(trial, cpu, 60_000);
+  };
+  let runs = 0;
+  const counted = (trial) => {
+    runs += 1;
+    return verdictOn(trial);
+  };
+  const triage = new Triage('fake', counted, budget, known);
+  return async (...source) => {
+    const subject = caseOf(...source);
+    const verdict = await verdictOn(createTrial(subject));
+    expect(verdict.status).not.toBe('pass');
+    runs = 0;
+    const { finding, reduction } = await triage.add({ subject, verdict });
+    const { symptom, trigger } = finding.signature;
+    return { ...finding, title: symptom ?? trigger.join(', '), isNew: !!reduction, runs };
+  };
+}
+
+const ZERO_PART = 'zero value as a part of a vector';
+const ZERO_FIRST = 'outp = vec4<i32>(vec2<i32>(), 1i, 2i);';
+const ZERO_LAST = 'outp = vec4<i32>(1i, vec3<i32>());';
+const ZERO_FAULTS = [
+  [/vec4<i32>\(vec2<i32>\(\)/, 'crash', 'the device was lost'],
+  [/, vec3<i32>\(\)\)/, 'rejected', 'error: too few components'],
+  [/vec2<i32>\(i32\(\)\)/, 'mismatch'],
+];
+
+describe('a fault that a rewrite cures', () => {
+  test('is one finding, whatever the status and the message', async () => {
+    const add = await triageOf(ZERO_FAULTS);
+    const { id, ...first } = await add(ZERO_FIRST);
+    expect(first).toMatchObject({ title: ZERO_PART, status: 'crash', isNew: true });
+    expect(await add(ZERO_LAST)).toMatchObject({ id, isNew: false });
+    expect(await add('outp = vec4<i32>(1i, vec2<i32>(i32()), 2i);')).toMatchObject({ id, runs: 1 });
+  });
+
+  test('has one id, whichever symptom comes first, and is known by it in a baseline', async () => {
+    const { id, signature } = await (await triageOf(ZERO_FAULTS))(ZERO_FIRST);
+    expect(await (await triageOf(ZERO_FAULTS))(ZERO_LAST)).toMatchObject({ id, isNew: true });
+    for (const finding of [id, 'fake-mismatch-00000001']) {
+      const known = findingsIn({ known: [{ backend: 'fake', finding, signature }] }, 'fake');
+      expect(await (await triageOf(ZERO_FAULTS, { known }))(ZERO_LAST)).toMatchObject({ id: finding });
+    }
+  });
+
+  test('does not take in another fault that has the same message and the same trait', async () => {
+    const add = await triageOf([[/reverseBits/, 'crash', 'the device was lost'], ...ZERO_FAULTS]);
+    await add(ZERO_FIRST);
+    expect(await add(`${ZERO_FIRST} outp.x = reverseBits(inp.x);`)).toMatchObject({
+      title: 'the device was lost',
+      isNew: true,
+    });
+  });
+
+  test('does not hide a fault that the kernel meets after it', async () => {
+    const add = await triageOf([...ZERO_FAULTS, [/reverseBits/, 'rejected', 'error: no such function']]);
+    const { id } = await add(ZERO_FIRST);
+    const both = `${ZERO_FIRST} outp.x = reverseBits(inp.x);`;
+    expect(await add(both)).toMatchObject({
+      title: 'error: no such function',
+      status: 'rejected',
+      isNew: true,
+    });
+    expect(await add(both)).toMatchObject({ id, isNew: false });
+  });
+
+  test('is not blamed for a refusal that printing the kernel again would cure', async () => {
+    const add = await triageOf([[/alias/, 'rejected', 'error: no aliases'], ...ZERO_FAULTS]);
+    await add(ZERO_FIRST);
+    expect(await add('outp = vec4<Word>(1, vec2<i32>(), 2);', 'alias Word = i32;')).toMatchObject({
+      title: 'error: no aliases',
+    });
+  });
+
+  test('explains no flake, and nothing at all with a budget of 0', async () => {
+    const known = [{ id: 'fake-any-00000001', status: 'crash', signature: { trigger: [ZERO_PART] } }];
+    const flaky = await triageOf([[/vec2<i32>\(\)/, 'flaky']], { known });
+    expect(await flaky(ZERO_FIRST)).toMatchObject({ title: 'a result that does not repeat', runs: 0 });
+    const idle = await triageOf(ZERO_FAULTS, { known, budget: 0 });
+    expect(await idle(ZERO_FIRST)).toMatchObject({ title: 'the device was lost', runs: 0 });
+  });
+});
+
+test.each([
+  [
+    'nested vector in a folded max',
+    /max\(vec4<i32>\(vec2/,
+    'outp = max(vec4<i32>(vec2<i32>(1i, 7i), 2i, 3i), vec4<i32>(2i));',
+  ],
+  [
+    'constant matrix arithmetic',
+    /\) \* mat/,
+    'const m = mat2x2<f32>() * mat2x2<f32>(); outp.x = i32(m[0].x);',
+  ],
+  ['index in an override-expression', /\[k\]/, 'outp.x = vec2<i32>(4i, 5i)[k];', 'override k = 1u;'],
+])('a refusal is named %j', async (title, pattern, ...source) => {
+  const add = await triageOf([[pattern, 'rejected', 'error: invalid']]);
+  expect(await add(...source)).toMatchObject({ title });
+});
+
+test('a broad rewrite does not name a fault that a narrower one cures', async () => {
+  const add = await triageOf([[/mat2x2<f32>\(\) \*/, 'rejected', 'error: no zero']]);
+  expect(await add('const m = mat2x2<f32>() * mat2x2<f32>(); outp.x = i32(m[0].x);')).toMatchObject({
+    title: 'error: no zero',
+  });
+});
+
+describe('an operation whose result misleads others', () => {
+  const FAULTS = [
+    [/countOneBits\(sign\([\w.]+\)\)/, 'mismatch'],
+    [/\/ sign\(/, 'crash', 'SIGFPE'],
+    [/countOneBits\(abs\([\w.]+\)\)/, 'mismatch'],
+  ];
+
+  test('is one finding, and another operation before the same one is a second', async () => {
+    const add = await triageOf(FAULTS);
+    const { id, title } = await add('outp.x = countOneBits(sign(inp.x));');
+    expect(title).toBe('result of i32 sign');
+    expect(await add('outp.x = inp.y / sign(inp.x);')).toMatchObject({ id, isNew: false });
+    expect(await add('outp.x = countOneBits(abs(inp.x)) + sign(inp.y);')).toMatchObject({
+      title: 'result of i32 abs',
+      isNew: true,
+    });
+  });
+
+  test('is not suspected in a kernel that needs a loop to fail', async () => {
+    const add = await triageOf([[/while[\s\S]*countOneBits\(sign\([\w.]+\)\)/, 'mismatch'], FAULTS[1]]);
+    await add('outp.x = inp.y / sign(inp.x);');
+    const { title } = await add('while inp.y > 0i { outp.x = countOneBits(sign(inp.x)); break; }');
+    expect(title).toMatch(/^i32 countOneBits, i32 sign, loop/);
+  });
+});
