@@ -18,6 +18,7 @@ test.each([
   ],
   ['nested vector in a folded abs', '_ = abs(vec4(vec2(k), vec2(2u, 3u)));', 'abs(vec4<u32>(k, k, 2u, 3u))'],
   ['nested vector in a folded abs', 'const v = vec3(vec2u(), 1u); _ = abs(v);', 'abs(vec3<u32>(0u, 0u, 1u))'],
+  ['abstract matrix as an operand', '_ = transpose(mat2x2(1.0, 2, 3, 4));', 'transpose(mat2x2<f32>(mat2x2('],
   ['constant matrix arithmetic', '_ = mat2x2f(1, 2, 3, 4) * vec2f(1);', '_ = vec2<f32>(4.0f, 6.0f)'],
   ['index in an override-expression', '_ = vec2(k)[1];', '[1 + i32(opaque_zero)]'],
   ['result of i32 sign', '_ = ~sign(x);', '~(sign(x) + i32(opaque_zero))'],

@@ -3,8 +3,9 @@
  * The text cannot tell whether one is at fault. A rewrite that cures the failure does, whatever the symptom.
  */
 import * as b from '../kernel/build.ts';
+import { concretize } from '../kernel/conversion.ts';
 import type { Expression, ExpressionOf, Module } from '../kernel/ir.ts';
-import { isInteger, scalarOf, type Type } from '../kernel/types.ts';
+import { isAbstract, isInteger, scalarOf, type Type } from '../kernel/types.ts';
 import { zeroValue } from '../kernel/values.ts';
 import { mapOperands, rewriteModule, visitBlock } from '../kernel/walk.ts';
 import { expressionsOf, functionsOf, isLoop, statementsOf } from './edit.ts';
@@ -112,6 +113,17 @@ function nestedOperands(scene: Scene): Suspicion[] {
   );
 }
 
+/** `transpose(mat2x2(1.0, 2, 3, 4))`, for the same of a `mat2x2f`. */
+function abstractMatrices(scene: Scene): Suspicion[] {
+  const sites = scene.expressions
+    .filter(isOperation)
+    .filter(({ name }) => name !== 'convert')
+    .flatMap(({ args }) => args.filter(({ type }) => type.kind === 'matrix' && isAbstract(type)));
+  return replacing(scene, 'abstract matrix as an operand', sites, (each) =>
+    b.convert(concretize(each.type), each),
+  );
+}
+
 /** Constant sums and products of matrices, for their values. */
 function matrixArithmetic(scene: Scene): Suspicion[] {
   const sites = scene.expressions
@@ -168,6 +180,7 @@ const SUSPECTS: readonly ((scene: Scene) => Suspicion[])[] = [
   zeroParts,
   zeroValues,
   nestedOperands,
+  abstractMatrices,
   matrixArithmetic,
   overrideIndices,
   workgroupMemory,
