@@ -188,3 +188,16 @@ export const shrinkTypes: ModulePass = (module) => {
     );
   });
 };
+
+/** A uniform stays one only if the failure needs that, since it would be part of the finding's name. */
+export const uniformsToStorage: ModulePass = (module) =>
+  module.declarations.flatMap((each) => {
+    if (each.kind !== 'declare') return [];
+    const { name, type } = each.symbol;
+    if (type.kind !== 'reference' || type.space !== 'uniform') return [];
+    const symbol = b.variable(name, type.store, 'storage');
+    return () =>
+      rewriteModule(replaceDeclaration(module, each, { ...each, symbol }), {
+        expression: (used) => (used.kind === 'name' && used.symbol === each.symbol ? b.name(symbol) : used),
+      });
+  });

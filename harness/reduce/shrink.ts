@@ -3,7 +3,7 @@ import { prepare } from '../engine/prepare.ts';
 import type { Case } from '../kernel/case.ts';
 import { InputError } from '../kernel/errors.ts';
 import { hash32 } from '../kernel/hash.ts';
-import { dropMembers, dropUnused, shrinkTypes } from './declarations.ts';
+import { dropMembers, dropUnused, shrinkTypes, uniformsToStorage } from './declarations.ts';
 import { type Draft, draftOf, withModule } from './draft.ts';
 import type { ModulePass } from './edit.ts';
 import { simplifyExpressions, simplifyLiterals } from './expressions.ts';
@@ -61,6 +61,7 @@ export const PASSES: readonly Pass[] = [
     smallerWorkgroups,
     dropMembers,
     shrinkTypes,
+    uniformsToStorage,
   ].map(onKernels),
   shorterBuffers,
 ];
