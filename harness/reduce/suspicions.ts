@@ -15,6 +15,7 @@ import { withZeroing, workgroupVariablesOf } from './zeroing.ts';
 
 /** The reducer brings zero values in itself, so this one names nothing. Its cure only clears those after it. */
 export const ANY_ZERO_VALUE = 'zero value';
+export const UNZEROED_MEMORY = 'initial value of workgroup memory';
 
 type Suspicion = readonly [name: string, rewrite: () => Module];
 type Operation = ExpressionOf<'operation'>;
@@ -149,7 +150,7 @@ function overrideIndices({ module }: Scene): Suspicion[] {
 
 function workgroupMemory({ module }: Scene): Suspicion[] {
   const isUsed = workgroupVariablesOf(module).length > 0;
-  return isUsed ? [['initial value of workgroup memory', () => withZeroing(module)]] : [];
+  return isUsed ? [[UNZEROED_MEMORY, () => withZeroing(module)]] : [];
 }
 
 /**
@@ -177,13 +178,13 @@ function integerResults({ module, expressions }: Scene): Suspicion[] {
 
 /** The narrowest first, since a broad rewrite may take a narrow trait away with it. */
 const SUSPECTS: readonly ((scene: Scene) => Suspicion[])[] = [
+  workgroupMemory,
   zeroParts,
   zeroValues,
   nestedOperands,
   abstractMatrices,
   matrixArithmetic,
   overrideIndices,
-  workgroupMemory,
   integerResults,
 ];
 

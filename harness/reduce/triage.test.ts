@@ -6,7 +6,7 @@ import { createTrial } from '../engine/trial.ts';
 import { bareVerdict } from '../engine/verdict.ts';
 import { Triage } from './triage.ts';
 
-const caseOf = (body, declarations = '') => ({
+const caseOf = (body, declarations = '', space = 'storage') => ({
   id: 'case',
   tags: [],
   buffers: [
@@ -18,7 +18,7 @@ const caseOf = (body, declarations = '') => ({
       workgroups: [1, 1, 1],
       kernel: {
         language: 'wgsl',
-        text: `@group(0) @binding(0) var<storage> inp: vec4<i32>;
+        text: `@group(0) @binding(0) var<${space}> inp: vec4<i32>;
           @group(0) @binding(1) var<storage, read_write> outp: vec4<i32>;
           ${declarations}
           @compute @workgroup_size(1) fn main() { ${body} }`,
@@ -31,7 +31,7 @@ const caseOf = (body, declarations = '') => ({
 async function triageOf(faults, { budget = 2000, known = [] } = {}) {
   const cpu = await realBackend('cpu');
   const verdictOn = async (trial) => {
-    const fault = faults.find(([pattern]) => pattern.test(trial.subject.dispatches[0].kernel.text));
+    const fault = faults.find(([pattern]) => pattern.test(trial.subject.dispatches.at(-1).kernel.text));
     return fault ? bareVerdict(fault[1], fault[2] ?? '') : judgeCase(trial, cpu, 60_000);
   };
   let runs = 0;
@@ -47,7 +47,7 @@ async function triageOf(faults, { budget = 2000, known = [] } = {}) {
     runs = 0;
     const { finding, reduction } = await triage.add({ subject, verdict });
     const { symptom, trigger } = finding.signature;
-    return { ...finding, title: symptom ?? trigger.join(', '), isNew: !!reduction, runs };
+    return { ...finding, reduction, title: symptom ?? trigger.join(', '), isNew: !!reduction, runs };
   };
 }
 
@@ -137,6 +137,26 @@ test('a broad rewrite does not name a fault that a narrower one cures', async ()
   const add = await triageOf([[/mat2x2<f32>\(\) \*/, 'rejected', 'error: no zero']]);
   expect(await add('const m = mat2x2<f32>() * mat2x2<f32>(); outp.x = i32(m[0].x);')).toMatchObject({
     title: 'error: no zero',
+  });
+});
+
+test('a wrong value is not named by an address space that it does not need', async () => {
+  const add = await triageOf([[/reverseBits/, 'mismatch']]);
+  expect(await add('outp.x = reverseBits(inp.x);', '', 'uniform')).toMatchObject({
+    title: 'i32 reverseBits',
+  });
+});
+
+test('a finding of memory that is not zeroed gets a first dispatch that fills it', async () => {
+  const add = await triageOf([[/^(?![\s\S]*workgroupBarrier)[\s\S]*= cell;/, 'mismatch']]);
+  const { title, reduction } = await add('outp.x = cell;', 'var<workgroup> cell: i32;');
+  expect(title).toBe('initial value of workgroup memory');
+  expect(reduction.subject.dispatches.map(({ kernel }) => /memory\[i\] =/.test(kernel.text))).toEqual([
+    true,
+    false,
+  ]);
+  expect(await judgeCase(createTrial(reduction.subject), await realBackend('cpu'), 60_000)).toMatchObject({
+    status: 'pass',
   });
 });
 

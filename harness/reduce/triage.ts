@@ -2,7 +2,9 @@
 import type { Finding, Status } from '../results/schema.ts';
 import { cureOf, isCured, stopsEarly, tryWithout } from './cure.ts';
 import { type Failure, failsAlike, type Oracle, type Reduction, reduce } from './reduce.ts';
+import { withResidue } from './residue.ts';
 import { ANY_STATUS, findingId, signatureOf, symptomOf, traitsOfCase } from './signature.ts';
+import { UNZEROED_MEMORY } from './suspicions.ts';
 import { RANKS } from './traits.ts';
 
 export type KnownFinding = Pick<Finding, 'id' | 'status' | 'signature'>;
@@ -98,7 +100,8 @@ export class Triage {
     const finding = await this.name(reduction);
     if (this.known.some(({ id }) => id === finding.id)) return { finding };
     this.known.push(finding);
-    return { finding, reduction };
+    const readsResidue = finding.signature.trigger[0] === UNZEROED_MEMORY;
+    return { finding, reduction: readsResidue ? await withResidue(reduction, this.oracle) : reduction };
   }
 
   /** A suspicion whose rewrite cures the reduced case is its whole signature. */
