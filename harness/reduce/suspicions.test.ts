@@ -5,7 +5,7 @@ import { suspicionsOf } from './suspicions.ts';
 
 const suspicions = (body, parameters = '') =>
   suspicionsOf(
-    compile(`override k = 1u; override j = 1i;
+    compile(`override k = 1u; override j = 1i; struct S { a: u32, b: f32 } fn take(s: S, m: mat2x2f) {}
       @compute @workgroup_size(1) fn main(${parameters}) { var x = 3i; ${body} }`),
   );
 
@@ -21,6 +21,11 @@ test.each([
   ['abstract matrix as an operand', '_ = transpose(mat2x2(1.0, 2, 3, 4));', 'transpose(mat2x2<f32>(mat2x2('],
   ['constant matrix arithmetic', '_ = mat2x2f(1, 2, 3, 4) * vec2f(1);', '_ = vec2<f32>(4.0f, 6.0f)'],
   ['index in an override-expression', '_ = vec2(k)[1];', '[1 + i32(opaque_zero)]'],
+  [
+    'composite variable as an argument',
+    'var s: S; var m: mat2x2f; take(s, m);',
+    'take(S(s.a, s.b), mat2x2<f32>(m[0',
+  ],
   ['result of i32 sign', '_ = ~sign(x);', '~(sign(x) + i32(opaque_zero))'],
 ])('%s: %s', (name, body, rewritten) => {
   expect(validate(suspicions(body).get(name)()).text).toContain(rewritten);
@@ -30,6 +35,7 @@ test.each([
   ['vectors that are flat', '_ = abs(vec2(1.0, 2.0));'],
   ['a nested vector at run time', '_ = abs(vec3(vec2(f32(x)), 1.0));'],
   ['a signed override as an index', '_ = vec2(1.0, 2.0)[j];'],
+  ['values as arguments', 'let s = S(1, 2); take(s, mat2x2f(1, 2, 3, 4));'],
   ['a result in a loop', 'for (; x < 9; x++) { _ = ~sign(x); }'],
 ])('%s raise no suspicion', (_, body) => {
   expect([...suspicions(body).keys()]).toEqual([]);

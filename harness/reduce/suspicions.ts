@@ -5,17 +5,22 @@
 import * as b from '../kernel/build.ts';
 import { concretize } from '../kernel/conversion.ts';
 import type { Expression, ExpressionOf, Module } from '../kernel/ir.ts';
-import { isAbstract, isInteger, scalarOf, type Type } from '../kernel/types.ts';
+import { times } from '../kernel/times.ts';
+import { countOf, isAbstract, isInteger, scalarOf, type Type } from '../kernel/types.ts';
 import { zeroValue } from '../kernel/values.ts';
-import { mapOperands, rewriteModule, visitBlock } from '../kernel/walk.ts';
+import { mapOperands, operandsOf, rewriteModule, visitBlock } from '../kernel/walk.ts';
 import { expressionsOf, functionsOf, isLoop, statementsOf } from './edit.ts';
 import { withOpaque } from './opaque.ts';
 import { phaseOf } from './phase.ts';
+import { contains } from './stand-ins.ts';
 import { withZeroing, workgroupVariablesOf } from './zeroing.ts';
 
 /** The reducer brings zero values in itself, so this one names nothing. Its cure only clears those after it. */
 export const ANY_ZERO_VALUE = 'zero value';
 export const UNZEROED_MEMORY = 'initial value of workgroup memory';
+
+/** An array with more elements is not spelled out. */
+const MOST_PARTS = 64;
 
 type Suspicion = readonly [name: string, rewrite: () => Module];
 type Operation = ExpressionOf<'operation'>;
@@ -136,6 +141,25 @@ function matrixArithmetic(scene: Scene): Suspicion[] {
   );
 }
 
+/** `f(s)`, for `f(S(s.a, s.b))`: a compiler may pass the variable itself in place of a copy. */
+function compositeArguments(scene: Scene): Suspicion[] {
+  const isWholeVariable = (each: Expression): boolean =>
+    each.kind === 'load' &&
+    ['struct', 'array', 'matrix'].includes(each.type.kind) &&
+    (countOf(each.type) ?? 0) <= MOST_PARTS &&
+    !contains(each, ({ kind }) => kind === 'call');
+  const byParts = (whole: Expression): Expression => {
+    const [{ type }, variable] = [whole, operandsOf(whole)[0]!];
+    const parts =
+      type.kind === 'struct'
+        ? type.members.map(({ name }) => b.member(variable, name))
+        : times(countOf(type)!, (i) => b.index(variable, i));
+    return b.construct(type, ...parts);
+  };
+  const sites = scene.expressions.flatMap((each) => (each.kind === 'call' ? each.args : []));
+  return replacing(scene, 'composite variable as an argument', sites.filter(isWholeVariable), byParts);
+}
+
 /** An index that the pipeline's creation applies, for one applied at run time. */
 function overrideIndices({ module }: Scene): Suspicion[] {
   const indices: Expression[] = [];
@@ -185,6 +209,7 @@ const SUSPECTS: readonly ((scene: Scene) => Suspicion[])[] = [
   abstractMatrices,
   matrixArithmetic,
   overrideIndices,
+  compositeArguments,
   integerResults,
 ];
 

@@ -131,3 +131,14 @@ describe('an update', () => {
     ]);
   });
 });
+
+test('a case that reads memory which was not zeroed is recorded as flaky', () => {
+  const signature = { trigger: ['initial value of workgroup memory'] };
+  const baseline = updateBaseline(
+    undefined,
+    { ...runOf(FIRST), findings: [{ ...FINDING, signature }] },
+    WHOLE,
+  );
+  expect(baseline.known[0].cases).toEqual({ 's/2': 'flaky' });
+  expect(surprises(runOf({ ...FIRST, 's/2': 'pass' }), baseline)).toEqual([]);
+});
