@@ -1,12 +1,13 @@
 import { boundRange, type CaseBuffer, type PreparedCase } from '../kernel/case.ts';
 import { sizeOf, strideOf, structLayout } from '../kernel/layout.ts';
 import { viewOf } from '../kernel/values.ts';
-import { allows, type Datum, describeDatum } from './datum.ts';
+import { describeDatum } from './datum.ts';
 import { describeDamage, describeValue, formatStored } from './describe.ts';
 import { hasDefaultTolerance, isArbitrary } from './held.ts';
 import type { Allocation } from './machine/allocation.ts';
 import { originOf } from './machine/origin.ts';
 import { isFloatKind, type Kind, nameOfKind, readKind, sizeOfKind } from './machine/scalars.ts';
+import { expectStands, permits } from './place.ts';
 import type { Prediction } from './predict.ts';
 import { type Comparison, NEVER_WRITTEN, Tally } from './tally.ts';
 
@@ -119,10 +120,6 @@ function compareBuffer(
   }
 }
 
-function permits(allowed: Datum, view: DataView, offset: number, kind: Kind): boolean {
-  return allows(allowed, readKind(view, offset, kind) as number);
-}
-
 /** Whether a written value is right even though its bits are not the expected or the nominal ones. */
 function isAllowed(
   allocation: Allocation,
@@ -158,9 +155,9 @@ function explain(
     unchanged === undefined
       ? {}
       : { remark: unchanged ? 'never written' : 'never written, or written as zero' };
-  if (expected && originOf(allowed)) return { allowed: formatStored(expected, offset, kind), ...remark };
   const text = describeDatum(allowed, nameOfKind(kind));
-  if (!expected || permits(allowed, expected, offset, kind)) return { allowed: text, ...remark };
+  if (!expected || !expectStands(allowed, expected, offset, kind)) return { allowed: text, ...remark };
+  if (originOf(allowed)) return { allowed: formatStored(expected, offset, kind), ...remark };
   return {
     allowed: formatStored(expected, offset, kind),
     remark: `"expect" conflicts with the reference, which allows ${text}`,

@@ -1,12 +1,13 @@
 /** Values in buffers, by name and type, for people to read. */
 import { boundRange, type PreparedCase } from '../kernel/case.ts';
 import { formatOf } from '../kernel/formats.ts';
-import { locate, runtimeLength, strideOf, structLayout } from '../kernel/layout.ts';
+import { runtimeLength, strideOf, structLayout } from '../kernel/layout.ts';
 import { countOf, elementOf, scalarOf, type Type } from '../kernel/types.ts';
 import { viewOf } from '../kernel/values.ts';
 import type { Difference } from '../results/schema.ts';
 import { describeFloat } from './datum.ts';
 import { isFloatKind, type Kind, kindOf, nameOfKind, readKind, sizeOfKind } from './machine/scalars.ts';
+import { isBound, nameOfBytes, nameOfValue, stepsTo } from './place.ts';
 import type { Prediction } from './predict.ts';
 
 type Input = Difference['inputs'][number];
@@ -37,19 +38,17 @@ export function describeValue(
 ): Omit<Difference, 'allowed'> {
   const buffer = subject.buffers[index]!;
   const { type } = prediction.allocations[index]!;
-  const bound = boundRange(buffer);
-  const inside = offset - bound.offset;
-  const steps = type && locate(type, inside, bound.size)?.map(({ step }) => step);
+  const member = stepsTo(buffer, type, offset)?.[1]?.step.slice(1);
   const row =
     type?.kind === 'array' && subject.rows?.includes(buffer.name)
-      ? Math.floor(inside / strideOf(type))
+      ? Math.floor((offset - boundRange(buffer).offset) / strideOf(type))
       : undefined;
   const bits = isFloatKind(kind) ? ` (${hexAt(actual, offset, sizeOfKind(kind))})` : '';
   return {
-    name: buffer.name + (steps?.join('') ?? `[${Math.floor(inside / sizeOfKind(kind))}]`),
+    name: nameOfValue(buffer, type, offset, kind),
     type: nameOfKind(kind),
     actual: formatStored(actual, offset, kind) + bits,
-    inputs: inputsOf(subject, prediction, row, steps?.[1]?.slice(1)),
+    inputs: inputsOf(subject, prediction, row, member),
   };
 }
 
@@ -65,14 +64,12 @@ export function describeDamage(
 ): Difference {
   const buffer = subject.buffers[index]!;
   const { type } = prediction.allocations[index]!;
-  const bound = boundRange(buffer);
-  const guard = offset < bound.offset || offset >= bound.offset + bound.size;
-  const steps = type && !guard ? locate(type, offset - bound.offset, bound.size) : undefined;
+  const steps = stepsTo(buffer, type, offset);
   const changed = hexAt(actual, offset, size) !== hexAt(viewOf(buffer.bytes), offset, size);
   const remark = (text: string): string =>
     changed ? text : '"expect" conflicts with the reference, in which nothing writes it';
   if (steps) {
-    const start = steps.reduce((sum, step) => sum + step.offset, bound.offset);
+    const start = steps.reduce((sum, step) => sum + step.offset, boundRange(buffer).offset);
     const kind = kindOf(scalarOf(steps.at(-1)?.type ?? type!)!.name);
     return {
       ...describeValue(subject, prediction, index, start, kind, actual),
@@ -82,12 +79,12 @@ export function describeDamage(
   }
   const where = type ? 'padding changed' : 'changed, though no kernel uses this buffer';
   return {
-    name: `${buffer.name}, bytes ${offset} to ${offset + size - 1}`,
+    name: nameOfBytes(buffer, type, offset, size),
     type: 'bytes',
     allowed: hexAt(wanted, offset, size),
     actual: hexAt(actual, offset, size),
     inputs: [],
-    remark: remark(guard ? 'changed outside the bound range' : where),
+    remark: remark(isBound(buffer, offset) ? where : 'changed outside the bound range'),
   };
 }
 

@@ -15,7 +15,7 @@ export interface Miss {
 }
 
 /** The gap between values of this kind around `value`. */
-function unitAt(value: number, kind: Kind): number {
+export function unitAt(value: number, kind: Kind): number {
   const format = formatOf(nameOfKind(kind));
   return format ? spacing(format, value) : 1;
 }

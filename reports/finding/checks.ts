@@ -1,11 +1,8 @@
 /** The reference's judgement of a case, as a short list of conditions that a reproducer can test. */
 import type { Trial } from '../../harness/engine/trial.ts';
-import { boundRange, type CaseBuffer, type Language } from '../../harness/kernel/case.ts';
-import { formatOf, spacing } from '../../harness/kernel/formats.ts';
-import { locate } from '../../harness/kernel/layout.ts';
+import type { CaseBuffer, Language } from '../../harness/kernel/case.ts';
 import { viewOf } from '../../harness/kernel/values.ts';
 import {
-  allows,
   type Datum,
   describeDatum,
   highOf,
@@ -14,8 +11,10 @@ import {
   possibleValues,
   range,
 } from '../../harness/reference/datum.ts';
+import { unitAt } from '../../harness/reference/errors.ts';
 import type { Allocation } from '../../harness/reference/machine/allocation.ts';
 import { type Kind, nameOfKind, readKind, sizeOfKind } from '../../harness/reference/machine/scalars.ts';
+import { expectStands, nameOfBytes, nameOfValue } from '../../harness/reference/place.ts';
 import type { Result } from '../../harness/results/schema.ts';
 
 /** Besides the values that were wrong. */
@@ -41,26 +40,11 @@ interface Predicted {
   readonly wanted: DataView;
 }
 
-function stepsTo({ buffer, allocation: { type } }: Predicted, offset: number): ReturnType<typeof locate> {
-  const bound = boundRange(buffer);
-  const inside = offset - bound.offset;
-  return type && inside >= 0 && inside < bound.size ? locate(type, inside, bound.size) : undefined;
-}
-
-/** As a result's `differences` name it. */
-function nameAt(predicted: Predicted, offset: number, kind: Kind): string {
-  const { buffer } = predicted;
-  const element = Math.floor((offset - boundRange(buffer).offset) / sizeOfKind(kind));
-  const steps = stepsTo(predicted, offset)?.map(({ step }) => step);
-  return buffer.name + (steps?.join('') ?? `[${element}]`);
-}
-
-/** `expect` stands where the reference has no opinion or another one, unless a tolerance makes it approximate. */
+/** A tolerance makes `expect` approximate. */
 function allowedBySpec({ buffer, allocation, wanted }: Predicted, offset: number, kind: Kind): Datum {
   const allowed = allocation.get(offset, kind);
-  if (!buffer.expect || buffer.tolerance) return allowed;
-  const expected = readKind(wanted, offset, kind) as number;
-  return isUndetermined(allowed) || !allows(allowed, expected) ? expected : allowed;
+  const expected = buffer.expect && !buffer.tolerance && expectStands(allowed, wanted, offset, kind);
+  return expected ? readKind(wanted, offset, kind) : allowed;
 }
 
 /** A tolerance that is about the buffer as a whole says nothing of one value. */
@@ -68,8 +52,7 @@ function allowedByTolerance({ buffer, wanted }: Predicted, offset: number, kind:
   const { abs = 0, rel = 0, ulp = 0, nmse, outliers } = buffer.tolerance ?? {};
   if (!buffer.tolerance || nmse !== undefined || outliers) return Number.NaN;
   const value = readKind(wanted, offset, kind) as number;
-  const format = formatOf(nameOfKind(kind));
-  const slack = Math.max(abs, rel * Math.abs(value), ulp * (format ? spacing(format, value) : 1));
+  const slack = Math.max(abs, rel * Math.abs(value), ulp * unitAt(value, kind));
   return Number.isFinite(value) ? range(value, value - slack, value + slack) : Number.NaN;
 }
 
@@ -79,7 +62,7 @@ function valueCheck(predicted: Predicted, offset: number, kind: Kind, allowed: D
   const values = possibleValues(allowed)?.map((value) => [Number(value), Number(value)] as const);
   return [
     {
-      name: nameAt(predicted, offset, kind),
+      name: nameOfValue(predicted.buffer, predicted.allocation.type, offset, kind),
       buffer: predicted.index,
       offset,
       type,
@@ -93,11 +76,7 @@ function valueCheck(predicted: Predicted, offset: number, kind: Kind, allowed: D
 function damageChecks(predicted: Predicted, offset: number, wrong: ReadonlySet<string>): Check[] {
   const { index, buffer, allocation, wanted } = predicted;
   const size = Math.min(1 << allocation.shift, buffer.bytes.length - offset);
-  const steps = stepsTo(predicted, offset);
-  const name = steps
-    ? buffer.name + steps.map(({ step }) => step).join('')
-    : `${buffer.name}, bytes ${offset} to ${offset + size - 1}`;
-  if (!wrong.has(name)) return [];
+  if (!wrong.has(nameOfBytes(buffer, allocation.type, offset, size))) return [];
   return Array.from({ length: size }, (_, i) => {
     const byte = wanted.getUint8(offset + i);
     return {
@@ -128,7 +107,7 @@ export function checksOf(
       const kind = allocation.written[offset >> allocation.shift]!;
       size = kind === 0 ? 1 << allocation.shift : sizeOfKind(kind);
       if (kind === 0) telling.push(...damageChecks(predicted, offset, wrong));
-      else if (wrong.has(nameAt(predicted, offset, kind)))
+      else if (wrong.has(nameOfValue(buffer, allocation.type, offset, kind)))
         telling.push(...valueCheck(predicted, offset, kind, allowedAt(predicted, offset, kind)));
       else if (others.length < MOST_OTHER_CHECKS && !isUndetermined(allocation.get(offset, kind)))
         others.push(...valueCheck(predicted, offset, kind, allowedBySpec(predicted, offset, kind)));
