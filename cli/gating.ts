@@ -28,7 +28,11 @@ export function withGateOptions(command: Command): Command {
 export function openBaseline(options: GateOptions, seed: number): Baseline | undefined {
   const { baseline: path, updateBaseline: updating } = options;
   if (path === undefined && updating) throw new InputError('--update-baseline needs --baseline FILE');
-  if (path === undefined || (updating && !existsSync(path))) return undefined;
+  if (path === undefined) return undefined;
+  if (!existsSync(path)) {
+    if (updating) return undefined;
+    throw new InputError('there is no such baseline. --update-baseline makes one', path);
+  }
   const baseline = readBaseline(path);
   const run = { generator: GENERATOR_VERSION, seed };
   const mismatch = mismatchOf(baseline, run);

@@ -1,4 +1,5 @@
 import { Presets, SingleBar } from 'cli-progress';
+import { plural } from '../harness/results/exit-code.ts';
 
 export interface Progress {
   advance(cases: number, failures: number): void;
@@ -12,7 +13,7 @@ export function startProgress(total: number): Progress {
   let done = 0;
   let failed = 0;
   let lastLine = Date.now();
-  const format = '{bar} {value}/{total} cases, {failed} failures, {duration_formatted}';
+  const format = '{bar} {value}/{total} cases, {failed} failed, {duration_formatted}';
   const bar =
     process.stderr.isTTY && !process.env.CI
       ? new SingleBar({ format, clearOnComplete: true, linewrap: true }, Presets.shades_classic)
@@ -25,7 +26,7 @@ export function startProgress(total: number): Progress {
       if (bar) bar.update(done, { failed });
       else if (Date.now() - lastLine >= LINE_INTERVAL_MS || done === total) {
         lastLine = Date.now();
-        console.error(`${done}/${total} cases, ${failed} failures`);
+        console.error(`${done}/${total} cases, ${plural(failed, 'failure')}`);
       }
     },
     stop: () => bar?.stop(),

@@ -1,4 +1,5 @@
 /** What every report format shows of a run: the matrix, and how to replay a result. */
+import { plural } from '../harness/results/exit-code.ts';
 import type { BackendInfo, Result, Run } from '../harness/results/schema.ts';
 import { STATUSES, type Status } from '../harness/results/status.ts';
 import { shellCommand } from './text.ts';
@@ -72,7 +73,7 @@ export function detailLines(result: Result): string[] {
     `  allowed  ${allowed}`,
     `  actual   ${actual}`,
   ]);
-  if (result.wrong) lines.unshift(`${result.wrong} wrong, of ${result.checked} values checked`);
+  if (result.wrong) lines.unshift(`${result.wrong} wrong, of ${plural(result.checked, 'value')} checked`);
   if (result.native) lines.push('The hand-written version ran, not the WGSL.');
   if (result.batch) lines.push(`It fails only in a kernel shared by ${result.batch.length} cases.`);
   return [...lines, ...(result.message?.trim().split('\n') ?? []), ...(result.notes ?? [])];

@@ -29,13 +29,14 @@ test('a baseline keeps a known fault quiet, and turns red when the fault changes
       '--no-reduce',
       ...args,
     );
-  expect((await gate()).stderr).toMatch(/known.json: cannot read it/);
+  expect((await gate()).stderr).toMatch(/known.json: there is no such baseline. --update-baseline makes one/);
   expect((await gate('--update-baseline')).exitCode).toBe(0);
   const baseline = JSON.parse(space.read('known.json'));
   expect(baseline.known.map(({ cases }) => Object.keys(cases))).toEqual([['regressions/long-loop']]);
   expect(await gate()).toMatchObject({
     exitCode: 0,
     stdout: expect.stringContaining('1 failure, all in the baseline'),
+    stderr: expect.stringMatching(/^3\/3 cases, 1 failure$/m),
   });
   expect(await gate('--seed', '2')).toMatchObject({
     exitCode: 2,
