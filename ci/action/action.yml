@@ -12,7 +12,7 @@ inputs:
     description: Backends, with commas between them (default, all that are available)
     default: ""
   baseline:
-    description: The file of known failures, for run and hunt
+    description: The file of known failures, for run, hunt and merge
     default: ""
   config:
     description: The config file (default, gpuconform.config.json if there is one)

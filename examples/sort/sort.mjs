@@ -1,4 +1,4 @@
-// Sorts 1,024 keys with WebGPU, and captures the dispatches: node sort.mjs FOLDER
+// Sorts 1,024 keys with WebGPU, and captures the dispatches: node sort.mjs [FOLDER]
 import { readFileSync } from 'node:fs';
 import { capture } from 'gpuconform/capture';
 import { create, globals } from 'webgpu';
@@ -9,7 +9,7 @@ const { STORAGE, UNIFORM, COPY_DST } = globals.GPUBufferUsage;
 
 const gpu = create([]);
 const adapter = await gpu.requestAdapter();
-if (!adapter) throw new Error('this machine has no WebGPU adapter');
+if (!adapter) throw new Error('no WebGPU adapter: see "Capture" in docs/production.md');
 const device = await adapter.requestDevice();
 const recording = capture(device);
 
@@ -48,7 +48,7 @@ for (let run = 2; run <= COUNT; run *= 2) {
   withinTiles(run, gap);
 }
 
-await recording.save(process.argv[2], 'sort');
+await recording.save(process.argv[2] ?? 'cases', 'sort');
 device.destroy();
 // Dawn keeps the process alive for as long as `gpu` is.
 process.exit();
