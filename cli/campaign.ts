@@ -4,6 +4,7 @@ import type { Evaluation } from '../harness/engine/evaluate.ts';
 import type { Case } from '../harness/kernel/case.ts';
 import type { Baseline } from '../harness/results/baseline.ts';
 import { deviceKey } from '../harness/results/device.ts';
+import { plural } from '../harness/results/exit-code.ts';
 import { markKnown } from '../harness/results/gate.ts';
 import { type Finding, isFailure, type Result, type Run } from '../harness/results/schema.ts';
 import { GENERATOR_VERSION } from '../suites/version.ts';
@@ -131,7 +132,7 @@ export function campaign(
       const subjects = new Map(tasks.flatMap(({ subject }) => (subject ? [[subject.id, subject]] : [])));
       const unexpected = results().filter((result) => isFailure(result.status) && !result.known);
       if (options.reduce && unexpected.length > 0)
-        console.error(`Reducing ${unexpected.length} failures (--no-reduce skips this)`);
+        console.error(`Reducing ${plural(unexpected.length, 'failure')} (--no-reduce skips this)`);
       const reductions = rig.backends.map(async ({ id }, place) => {
         const own = unexpected.filter(({ backend }) => backend === id);
         const outcome = await investigate(rig, own, header.seed, { ...options, subjects, known });

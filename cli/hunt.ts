@@ -4,6 +4,7 @@ import type { PlannedBatch } from '../harness/engine/plan.ts';
 import type { Rotation } from '../harness/engine/rotation.ts';
 import type { KnownFinding } from '../harness/reduce/triage.ts';
 import type { Baseline } from '../harness/results/baseline.ts';
+import { plural } from '../harness/results/exit-code.ts';
 import { HuntLog } from '../harness/results/hunt-log.ts';
 import { type Finding, isFailure, type Result } from '../harness/results/schema.ts';
 import { groupBy } from '../reports/summary.ts';
@@ -91,7 +92,7 @@ export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baselin
 
   const status = setInterval(() => {
     const left = Math.max(0, Math.round((deadline - Date.now()) / 1000));
-    console.error(`${verdicts} results, ${findings.length} new findings, ${left} s left`);
+    console.error(`${plural(verdicts, 'result')}, ${plural(findings.length, 'new finding')}, ${left} s left`);
   }, STATUS_INTERVAL_MS);
   const work = async (): Promise<void> => {
     do await tryBatch(rotation.next());
