@@ -10,7 +10,7 @@ import { fileURLToPath } from 'node:url';
 import { execaNode, execaSync } from 'execa';
 
 const ROWS = 10;
-const MB = 1024;
+const KIB_PER_MIB = 1024;
 
 const scratch = mkdtempSync(join(tmpdir(), 'gpuconform-memory-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
@@ -48,11 +48,11 @@ const rows = Array.from({ length: Math.ceil(samples.length / share) }, (_, i) =>
   const stretch = samples.slice(i * share, (i + 1) * share);
   const most = (key: keyof (typeof samples)[number]): number => Math.max(...stretch.map((each) => each[key]));
   return {
-    'coordinator, MiB': Math.round(most('coordinator') / MB),
-    'workers, MiB': Math.round(most('workers') / MB),
+    'coordinator, MiB': Math.round(most('coordinator') / KIB_PER_MIB),
+    'workers, MiB': Math.round(most('workers') / KIB_PER_MIB),
     'temporary files, KiB': most('files'),
   };
 });
 console.log('The most in each tenth of the hunt:');
 console.table(rows);
-console.log(`The coordinator's peak was ${Math.round(peak / MB)} MiB`);
+console.log(`The coordinator's peak was ${Math.round(peak / KIB_PER_MIB)} MiB`);

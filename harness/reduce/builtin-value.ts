@@ -19,7 +19,7 @@ export function withOpening(
   type: Type,
   opening: (value: Expression) => Block,
 ): FunctionDeclaration {
-  const symbol: Sym = { kind: 'parameter', name: builtin, type };
+  const symbol: Sym = { kind: 'parameter', name: `added_${builtin}`, type };
   const declared = declaredValue(entryPoint, builtin);
   return {
     ...entryPoint,

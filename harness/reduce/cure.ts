@@ -19,7 +19,7 @@ export function stopsEarly({ verdict: { status } }: Failure): boolean {
   return status === 'rejected' || status === 'crash';
 }
 
-/** A rewritten kernel is printed afresh, which alone would cure a refusal that rests on how it was spelled. */
+/** A rewritten kernel is printed afresh, which alone would cure a failure that rests on how it was spelled. */
 async function survivesPrinting({ subject, verdict }: Failure, oracle: Oracle): Promise<boolean> {
   const printed = rewritten(subject, (module) => module);
   if (!printed) return false;
@@ -36,8 +36,7 @@ export async function tryWithout(
   const trial = subject && soundTrial(subject, createTrial(failure.subject));
   if (!trial) return undefined;
   const verdict = await oracle(trial);
-  const isTelling =
-    !stopsEarly(failure) || failsAlike(failure.verdict, verdict) || (await survivesPrinting(failure, oracle));
+  const isTelling = failsAlike(failure.verdict, verdict) || (await survivesPrinting(failure, oracle));
   return isTelling ? { subject, verdict } : undefined;
 }
 

@@ -2,6 +2,7 @@ import type { PlannedBatch } from '../engine/plan.ts';
 import { generateCase, type Suite } from '../engine/suite.ts';
 import { hash32 } from '../kernel/hash.ts';
 import { traitsOfCase } from './signature.ts';
+import { RESULT_OF } from './suspicions.ts';
 
 /** One in this many is run all the same, in case another fault has the same trigger. */
 const LET_THROUGH = 8;
@@ -14,7 +15,8 @@ export function steer(
 ): Map<string, Set<string>> {
   const matching = (among: readonly string[]): ((trigger: readonly string[]) => boolean) => {
     const traits = traitsOfCase(generateCase(suite, among, seed));
-    return (trigger) => trigger.length > 0 && trigger.every((name) => traits.has(name));
+    return (trigger) =>
+      trigger.length > 0 && trigger.every((name) => traits.has(name) && !name.startsWith(RESULT_OF));
   };
   const skips = new Map([...triggers.keys()].map((backend) => [backend, new Set<string>()]));
   const all = [...triggers.values()].flat();

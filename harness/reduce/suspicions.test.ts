@@ -52,3 +52,10 @@ test('a second rewrite shares the zero of the first, and both the built-in value
   const { text } = validate(suspicionsOf(first.module).get('result of i32 complement')());
   expect(text.match(/var<private>|@builtin|opaque_zero = n\.z/g)).toHaveLength(3);
 });
+
+test('an argument whose index has an effect is not evaluated member by member', () => {
+  const module = compile(`struct S { a: u32, b: u32 } fn take(s: S) {}
+    @group(0) @binding(0) var<storage, read_write> next: atomic<u32>;
+    @compute @workgroup_size(1) fn main() { var all: array<S, 2>; take(all[atomicAdd(&next, 1u)]); }`);
+  expect([...suspicionsOf(module).keys()]).toEqual([]);
+});

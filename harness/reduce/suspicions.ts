@@ -9,6 +9,7 @@ import { times } from '../kernel/times.ts';
 import { countOf, isAbstract, isInteger, scalarOf, type Type } from '../kernel/types.ts';
 import { zeroValue } from '../kernel/values.ts';
 import { mapOperands, operandsOf, rewriteModule, visitBlock } from '../kernel/walk.ts';
+import { UNZEROED_MEMORY } from '../results/status.ts';
 import { expressionsOf, functionsOf, isLoop, statementsOf } from './edit.ts';
 import { withOpaque } from './opaque.ts';
 import { phaseOf } from './phase.ts';
@@ -17,7 +18,16 @@ import { withZeroing, workgroupVariablesOf } from './zeroing.ts';
 
 /** The reducer brings zero values in itself, so this one names nothing. Its cure only clears those after it. */
 export const ANY_ZERO_VALUE = 'zero value';
-export const UNZEROED_MEMORY = 'initial value of workgroup memory';
+
+/** Starts the traits that every use of an operation has, of which few fail. */
+export const RESULT_OF = 'result of';
+
+const ABSTRACT_MATRIX = 'abstract matrix as an operand';
+const MATRIX_ARITHMETIC = 'constant matrix arithmetic';
+const OVERRIDE_INDEX = 'index in an override-expression';
+
+/** These also change how what lies around them is evaluated, so a wrong value is reduced before they may name it. */
+export const BROAD: ReadonlySet<string> = new Set([ABSTRACT_MATRIX, MATRIX_ARITHMETIC, OVERRIDE_INDEX]);
 
 /** An array with more elements is not spelled out. */
 const MOST_PARTS = 64;
@@ -79,6 +89,8 @@ function byName(
 const isOperation = (each: Expression): each is Operation => each.kind === 'operation';
 const isVector = ({ type }: Expression): boolean => type.kind === 'vector';
 const isZeroValue = (each: Expression): boolean => each.kind === 'construct' && each.args.length === 0;
+const mayHaveEffects = (each: Expression): boolean =>
+  each.kind === 'call' || (isOperation(each) && each.args.some(({ type }) => type.kind === 'pointer'));
 const zeros = ({ type }: { readonly type: Type }): Expression => b.literal(type, zeroValue(type));
 
 function partsOfVector(each: Expression): readonly Expression[] {
@@ -104,7 +116,9 @@ function zeroValues(scene: Scene): Suspicion[] {
 function nestedOperands(scene: Scene): Suspicion[] {
   const isNested = (operand: Expression): boolean => partsOfVector(scene.resolve(operand)).some(isVector);
   const scalarsOf = (part: Expression): readonly Expression[] => {
-    if (part.type.kind !== 'vector') return [part];
+    // A part may come from a module's `const`, whose names could mean something else here.
+    if (part.type.kind !== 'vector')
+      return [part.constant === undefined ? part : b.literal(part.type, part.constant)];
     const vector = scene.resolve(part);
     const written = partsOfVector(isZeroValue(vector) ? zeros(vector) : vector).flatMap(scalarsOf);
     return Array.from({ length: part.type.width }, (_, i) => written[i] ?? written[0] ?? b.swizzle(part, i));
@@ -125,9 +139,7 @@ function abstractMatrices(scene: Scene): Suspicion[] {
     .filter(isOperation)
     .filter(({ name }) => name !== 'convert')
     .flatMap(({ args }) => args.filter(({ type }) => type.kind === 'matrix' && isAbstract(type)));
-  return replacing(scene, 'abstract matrix as an operand', sites, (each) =>
-    b.convert(concretize(each.type), each),
-  );
+  return replacing(scene, ABSTRACT_MATRIX, sites, (each) => b.convert(concretize(each.type), each));
 }
 
 /** Constant sums and products of matrices, for their values. */
@@ -136,9 +148,7 @@ function matrixArithmetic(scene: Scene): Suspicion[] {
     .filter(isOperation)
     .filter(({ args }) => args.length === 2 && args.some(({ type }) => type.kind === 'matrix'))
     .filter((each) => phaseOf(each) === 'constant');
-  return replacing(scene, 'constant matrix arithmetic', sites, ({ type, constant }) =>
-    b.literal(type, constant!),
-  );
+  return replacing(scene, MATRIX_ARITHMETIC, sites, ({ type, constant }) => b.literal(type, constant!));
 }
 
 /** `f(s)`, for `f(S(s.a, s.b))`: a compiler may pass the variable itself in place of a copy. */
@@ -147,7 +157,7 @@ function compositeArguments(scene: Scene): Suspicion[] {
     each.kind === 'load' &&
     ['struct', 'array', 'matrix'].includes(each.type.kind) &&
     (countOf(each.type) ?? 0) <= MOST_PARTS &&
-    !contains(each, ({ kind }) => kind === 'call');
+    !contains(each, mayHaveEffects);
   const byParts = (whole: Expression): Expression => {
     const [{ type }, variable] = [whole, operandsOf(whole)[0]!];
     const parts =
@@ -169,7 +179,7 @@ function overrideIndices({ module }: Scene): Suspicion[] {
   for (const { body } of functionsOf(module)) visitBlock(body, { expression: note });
   // A signed index of unknown value must be converted and checked too, which is other code in a compiler.
   const sites = indices.filter((each) => each.constant !== undefined || scalarOf(each.type)!.name === 'u32');
-  return sites.length > 0 ? [['index in an override-expression', () => withOpaque(module, sites)]] : [];
+  return sites.length > 0 ? [[OVERRIDE_INDEX, () => withOpaque(module, sites)]] : [];
 }
 
 function workgroupMemory({ module }: Scene): Suspicion[] {
@@ -195,7 +205,7 @@ function integerResults({ module, expressions }: Scene): Suspicion[] {
     )
     .filter((each) => phaseOf(each) === 'run time')
     .reverse();
-  return byName(sites, ({ name, args }) => `result of ${scalarOf(args[0]!.type)!.name} ${name}`).map(
+  return byName(sites, ({ name, args }) => `${RESULT_OF} ${scalarOf(args[0]!.type)!.name} ${name}`).map(
     ([name, own]) => [name, () => withOpaque(module, own)],
   );
 }

@@ -66,7 +66,7 @@ describe('a fault that a rewrite cures', () => {
     const { id, ...first } = await add(ZERO_FIRST);
     expect(first).toMatchObject({ title: ZERO_PART, status: 'crash', isNew: true });
     expect(await add(ZERO_LAST)).toMatchObject({ id, isNew: false });
-    expect(await add('outp = vec4<i32>(1i, vec2<i32>(i32()), 2i);')).toMatchObject({ id, runs: 1 });
+    expect(await add('outp = vec4<i32>(1i, vec2<i32>(i32()), 2i);')).toMatchObject({ id, runs: 2 });
   });
 
   test('has one id, whichever symptom comes first, and is known by it in a baseline', async () => {
@@ -183,5 +183,34 @@ describe('an operation whose result misleads others', () => {
     await add('outp.x = inp.y / sign(inp.x);');
     const { title } = await add('while inp.y > 0i { outp.x = countOneBits(sign(inp.x)); break; }');
     expect(title).toMatch(/^i32 countOneBits, i32 sign, loop/);
+  });
+});
+
+describe('a known finding does not take in', () => {
+  const knownAs = (trait) => ({
+    known: [{ id: 'known', status: 'rejected', signature: { trigger: [trait] } }],
+  });
+
+  test('a wrong value that printing alone cures', async () => {
+    const add = await triageOf([[/\(\(inp.x\)\)/, 'mismatch']], knownAs('result of i32 min'));
+    expect(await add('outp.x = min(inp.y, ((inp.x)));')).toMatchObject({ isNew: true });
+  });
+
+  test('a wrong value within what a broad rewrite folds', async () => {
+    const add = await triageOf([[/transpose/, 'mismatch']], knownAs('constant matrix arithmetic'));
+    const body = 'const v = transpose(mat2x2f(1, 2, 3, 4)) * vec2f(1); outp.x = i32(v.x);';
+    expect(await add(body)).toMatchObject({ title: 'constant transpose', isNew: true });
+  });
+
+  test('a crash that its rewrite only turns into a known refusal', async () => {
+    const { known } = knownAs('index in an override-expression');
+    const refusal = { id: 'refusal', status: 'rejected', signature: { symptom: 'error: no', trigger: [] } };
+    const faults = [
+      [/opaque_zero/, 'rejected', 'error: no'],
+      [/reverseBits/, 'crash', 'SIGSEGV'],
+    ];
+    const add = await triageOf(faults, { known: [...known, refusal] });
+    const body = 'outp.x = reverseBits(inp.x) + vec2<i32>(k, 2i)[1];';
+    expect(await add(body, 'override k = 1i;')).toMatchObject({ title: 'SIGSEGV', isNew: true });
   });
 });

@@ -1,10 +1,11 @@
 /** Turns the failures of one backend into findings, reducing only those that no known finding explains. */
 import type { Finding, Status } from '../results/schema.ts';
+import { readsGarbage } from '../results/status.ts';
 import { cureOf, isCured, stopsEarly, tryWithout } from './cure.ts';
 import { type Failure, failsAlike, type Oracle, type Reduction, reduce } from './reduce.ts';
 import { withResidue } from './residue.ts';
 import { ANY_STATUS, findingId, signatureOf, symptomOf, traitsOfCase } from './signature.ts';
-import { UNZEROED_MEMORY } from './suspicions.ts';
+import { BROAD } from './suspicions.ts';
 import { RANKS } from './traits.ts';
 
 export type KnownFinding = Pick<Finding, 'id' | 'status' | 'signature'>;
@@ -40,8 +41,9 @@ function suspectsFor(failure: Failure, known: readonly KnownFinding[]): KnownFin
   const culpritOf = ({ signature }: KnownFinding): string => signature.trigger[0]!;
   const rankOf = (each: KnownFinding): number => RANKS.indexOf(traits.get(culpritOf(each))!);
   const fits = (each: KnownFinding): boolean =>
-    traits.get(culpritOf(each)) === 'suspicion' ||
-    (each.status === failure.verdict.status && !symptomOf(failure));
+    traits.get(culpritOf(each)) === 'suspicion'
+      ? stopsEarly(failure) || !BROAD.has(culpritOf(each))
+      : each.status === failure.verdict.status && !symptomOf(failure);
   return named
     .filter((each) => each.signature.trigger.every((name) => traits.has(name)) && fits(each))
     .sort((a, b) => rankOf(a) - rankOf(b) || order.indexOf(culpritOf(a)) - order.indexOf(culpritOf(b)));
@@ -71,7 +73,9 @@ async function explain(
   const { by, next } = uncovered;
   const others = known.filter((each) => each !== by);
   const second = withSameSymptom(next, others) ?? (await explain(next, others, oracle));
-  return 'id' in second ? by : second;
+  if (!('id' in second)) return second;
+  // A refusal may be the rewrite's doing, and keep the kernel from the place where it crashed.
+  return failure.verdict.status === 'crash' && next.verdict.status === 'rejected' ? rest : by;
 }
 
 /** Holds a backend's findings. Past its budget it still explains failures; with none, it runs nothing. */
@@ -100,8 +104,10 @@ export class Triage {
     const finding = await this.name(reduction);
     if (this.known.some(({ id }) => id === finding.id)) return { finding };
     this.known.push(finding);
-    const readsResidue = finding.signature.trigger[0] === UNZEROED_MEMORY;
-    return { finding, reduction: readsResidue ? await withResidue(reduction, this.oracle) : reduction };
+    return {
+      finding,
+      reduction: readsGarbage(finding.signature) ? await withResidue(reduction, this.oracle) : reduction,
+    };
   }
 
   /** A suspicion whose rewrite cures the reduced case is its whole signature. */

@@ -7,8 +7,8 @@ import { expectationFor } from './status.ts';
 const expectationSchema = z
   .string()
   .regex(
-    new RegExp(`^(skip|(${FAILURES.join('|')})( [\\da-f]{8})?)$`),
-    'expected "skip", or a failure status and its digest',
+    new RegExp(`^(skip|garbage|(${FAILURES.join('|')})( [\\da-f]{8})?)$`),
+    'expected "skip", "garbage", or a failure status and its digest',
   );
 
 const remarks = { note: z.string().optional(), bug: z.string().optional() };
@@ -23,7 +23,10 @@ const blockSchema = z.strictObject({
   title: z.string().optional(),
   ...remarks,
   signature: signatureSchema.optional(),
-  /** `STATUS DIGEST`; `STATUS` alone for any digest; `flaky` for any outcome; `skip` for a case not to be run. */
+  /**
+   * `STATUS DIGEST`; `STATUS` alone for any digest; `garbage` for any values, right or wrong; `flaky` for any outcome;
+   * `skip` for a case not to be run.
+   */
   cases: z.record(
     z.string(),
     z.union([expectationSchema, z.strictObject({ expect: expectationSchema, ...remarks })]),
@@ -59,6 +62,7 @@ export function expectationOf(entry: BaselineEntry): string {
 }
 
 export function meets(result: Result, expectation: string | undefined): boolean {
+  if (expectation === 'garbage') return result.status === 'pass' || result.status === 'mismatch';
   if (expectation === 'flaky') return result.status !== 'error';
   return (
     isFailure(result.status) && (expectation === result.status || expectation === expectationFor(result))

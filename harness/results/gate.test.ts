@@ -132,13 +132,20 @@ describe('an update', () => {
   });
 });
 
-test('a case that reads memory which was not zeroed is recorded as flaky', () => {
+test('a case that reads memory which was not zeroed may give any values, but must still run', () => {
   const signature = { trigger: ['initial value of workgroup memory'] };
   const baseline = updateBaseline(
     undefined,
     { ...runOf(FIRST), findings: [{ ...FINDING, signature }] },
     WHOLE,
   );
-  expect(baseline.known[0].cases).toEqual({ 's/2': 'flaky' });
-  expect(surprises(runOf({ ...FIRST, 's/2': 'pass' }), baseline)).toEqual([]);
+  expect(baseline.known[0].cases).toEqual({ 's/2': 'garbage' });
+  const after = (outcome) => surprises(runOf({ ...FIRST, 's/2': outcome }), baselineSchema.parse(baseline));
+  expect(['pass', 'mismatch bbbbbbbb', 'crash bbbbbbbb', 'unsupported'].map(after)).toEqual([
+    [],
+    [],
+    ['changed s/2'],
+    ['lost s/2'],
+  ]);
+  expect(carriedOver(baseline, { generator: '1', seed: 2 }).known[0].cases).toEqual({});
 });

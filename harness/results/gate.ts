@@ -31,7 +31,8 @@ function surpriseIn(
   const detail = `expected ${listing?.expectation ?? 'pass'}, got ${expectationFor(result)}`;
   if (isFailure(result.status)) return { kind: listing ? 'changed' : 'new', detail };
   if (result.status === 'pass') return listing && { kind: 'fixed', detail };
-  return passedBefore && !listing ? { kind: 'lost', detail } : undefined;
+  const mustRun = listing ? listing.expectation === 'garbage' : passedBefore;
+  return mustRun ? { kind: 'lost', detail } : undefined;
 }
 
 export function surprisesOf(

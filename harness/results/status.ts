@@ -1,5 +1,5 @@
 /** The statuses of results. They are apart from the schemas, so that a page can use them without zod. */
-import type { Result } from './schema.ts';
+import type { Result, Signature } from './schema.ts';
 
 export const FAILURES = ['mismatch', 'drift', 'rejected', 'accepted', 'crash', 'timeout', 'flaky'] as const;
 export const STATUSES = ['pass', ...FAILURES, 'unsupported', 'undetermined', 'error'] as const;
@@ -16,4 +16,11 @@ export function countResults(results: readonly Result[]): number {
 /** How a baseline writes a failure. */
 export function expectationFor({ status, digest }: Result): string {
   return digest ? `${status} ${digest}` : status;
+}
+
+export const UNZEROED_MEMORY = 'initial value of workgroup memory';
+
+/** Whether a finding's cases read what earlier work left in memory, which may even be the right value. */
+export function readsGarbage(signature: Signature | undefined): boolean {
+  return signature?.trigger[0] === UNZEROED_MEMORY;
 }

@@ -1,10 +1,9 @@
 /** Brings a baseline up to date with a run, keeping what people wrote and what the run did not cover. */
-import { UNZEROED_MEMORY } from '../reduce/suspicions.ts';
 import { appliesTo, type Baseline, type BaselineBlock, listingsFor, meets } from './baseline.ts';
 import type { Scope } from './gate.ts';
 import { packIds, unpackIds } from './id-set.ts';
 import { type BackendInfo, isFailure, type Result, type Run } from './schema.ts';
-import { expectationFor } from './status.ts';
+import { expectationFor, readsGarbage } from './status.ts';
 
 /** Of a baseline from another seed or generator, the findings, the remarks and the marks still hold. */
 export function carriedOver(
@@ -57,9 +56,8 @@ function updateBackend(baseline: Baseline, run: Run, backend: BackendInfo, scope
     // An unreduced failure cannot be told from the fault that was listed, so it stays in that block.
     const unreduced = run.findings.some((finding) => finding.id === result.finding && finding.attempts === 0);
     const block = listing && unreduced ? listing.block : blockFor(baseline.known, run, backend, result);
-    // What earlier work left in memory may be anything, the right value included.
-    const readsLeftovers = block.signature?.trigger[0] === UNZEROED_MEMORY;
-    const expect = readsLeftovers ? 'flaky' : varying.has(result.finding) ? status : expectationFor(result);
+    const exact = varying.has(result.finding) ? status : expectationFor(result);
+    const expect = status === 'mismatch' && readsGarbage(block.signature) ? 'garbage' : exact;
     block.cases[id] = typeof old === 'object' ? { ...old, expect } : expect;
   }
   baseline.passed[backend.id] = packIds([...passed].filter((id) => !scope.isGone(id)));

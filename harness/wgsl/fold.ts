@@ -1,5 +1,4 @@
 /** Evaluation ahead of time, one node at a time: of const-expressions, and later of override-expressions. */
-
 import { materializeValue } from '../kernel/conversion.ts';
 import { InputError } from '../kernel/errors.ts';
 import type { Expression, ExpressionOf, Position, StatementOf } from '../kernel/ir.ts';

@@ -1,5 +1,4 @@
 /** Operands that cover a domain at every scale and crowd at its landmarks. */
-
 import type { Random } from 'fast-check';
 import {
   type Format,

@@ -1,5 +1,4 @@
 /** Turns steps into an expression over fresh inputs and special constants. */
-
 import type { Random } from 'fast-check';
 import * as b from '../../harness/kernel/build.ts';
 import type { Expression, Statement, Sym } from '../../harness/kernel/ir.ts';

@@ -1,5 +1,4 @@
 /** Chooses the values of a form's operands. */
-
 import type { Random } from 'fast-check';
 import { times } from '../../harness/kernel/times.ts';
 import { isFloat, type ScalarName, scalarOf, type Type } from '../../harness/kernel/types.ts';

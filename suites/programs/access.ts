@@ -1,5 +1,4 @@
 /** Variables and their parts, as operands and as places to write to. */
-
 import * as b from '../../harness/kernel/build.ts';
 import type { Expression } from '../../harness/kernel/ir.ts';
 import { times } from '../../harness/kernel/times.ts';

@@ -1,5 +1,4 @@
 /** `if` and `switch`. `size` is about how many statements one may hold. */
-
 import * as b from '../../harness/kernel/build.ts';
 import type { Block, Expression, Statement, SwitchClause } from '../../harness/kernel/ir.ts';
 import { times } from '../../harness/kernel/times.ts';

@@ -1,5 +1,4 @@
 /** A program's buffers: a row of inputs, of working storage and of outputs for each invocation, and uniforms. */
-
 import * as b from '../../harness/kernel/build.ts';
 import type { CaseBuffer } from '../../harness/kernel/case.ts';
 import type { Declaration, Expression, Statement, Sym } from '../../harness/kernel/ir.ts';

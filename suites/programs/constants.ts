@@ -2,7 +2,6 @@
  * The values of const- and override-expressions. WGSL refuses a kernel in which one goes wrong (`x / 0u`,
  * `1i << 31u`), however deep inside a run-time expression it lies, so the generator evaluates them all.
  */
-
 import { materializeValue } from '../../harness/kernel/conversion.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import type { Expression, ExpressionOf, Sym } from '../../harness/kernel/ir.ts';

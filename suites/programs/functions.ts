@@ -1,5 +1,4 @@
 /** The functions that a program's entry point calls. Each may call those that were made before it. */
-
 import * as b from '../../harness/kernel/build.ts';
 import type { Block, Sym } from '../../harness/kernel/ir.ts';
 import { times } from '../../harness/kernel/times.ts';

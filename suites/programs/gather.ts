@@ -1,5 +1,4 @@
 /** Carries values to the output, so that no statement is free to go wrong unseen. */
-
 import * as b from '../../harness/kernel/build.ts';
 import type { Expression, Statement } from '../../harness/kernel/ir.ts';
 import { times } from '../../harness/kernel/times.ts';

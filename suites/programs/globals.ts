@@ -1,5 +1,4 @@
 /** A program's module-scope constants, overrides and private variables. */
-
 import * as b from '../../harness/kernel/build.ts';
 import type { Declaration, Sym } from '../../harness/kernel/ir.ts';
 import { times } from '../../harness/kernel/times.ts';

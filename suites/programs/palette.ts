@@ -1,5 +1,4 @@
 /** The types of one program, and the parts that types have. */
-
 import type { Random } from 'fast-check';
 import { times } from '../../harness/kernel/times.ts';
 import {

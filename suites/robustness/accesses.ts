@@ -1,5 +1,4 @@
 /** Accesses with an index that the kernel has not checked, into every kind of thing that can be indexed. */
-
 import type { Random } from 'fast-check';
 import * as b from '../../harness/kernel/build.ts';
 import type { Declaration, Expression, Statement, Sym } from '../../harness/kernel/ir.ts';

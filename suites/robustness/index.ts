@@ -2,7 +2,6 @@
  * WGSL lets an out-of-bounds access land anywhere in an allocation that is bound, and nowhere else. So one
  * dispatch goes out of bounds in many ways, and a second copies out the allocations that the first did not bind.
  */
-
 import type { Random } from 'fast-check';
 import * as b from '../../harness/kernel/build.ts';
 import type { Case, CaseBuffer } from '../../harness/kernel/case.ts';

@@ -1,5 +1,4 @@
 /** A kernel whose invocations pass values round through barriers, shared memory and atomics, with no race. */
-
 import type { Random } from 'fast-check';
 import * as b from '../../harness/kernel/build.ts';
 import type { Case } from '../../harness/kernel/case.ts';

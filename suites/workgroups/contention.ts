@@ -2,7 +2,6 @@
  * Atomics that every invocation of a workgroup fights over and acts on the result of. Who gets which result
  * is up to the device, so the reference cannot follow; but each protocol has one outcome, given as `expect`.
  */
-
 import type { Random } from 'fast-check';
 import * as b from '../../harness/kernel/build.ts';
 import type { Case } from '../../harness/kernel/case.ts';

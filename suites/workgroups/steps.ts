@@ -1,5 +1,4 @@
 /** Sequences of exchanges, nested in loops, branches and calls that the whole workgroup takes together. */
-
 import * as b from '../../harness/kernel/build.ts';
 import type { Block, Expression, FunctionDeclaration, Statement, Sym } from '../../harness/kernel/ir.ts';
 import { times } from '../../harness/kernel/times.ts';

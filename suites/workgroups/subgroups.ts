@@ -2,7 +2,6 @@
  * A kernel that checks subgroup operations against their models. WGSL fixes neither the size of a subgroup
  * nor who is in it, so no reference can give their results; but every check must come out as 1.
  */
-
 import type { Random } from 'fast-check';
 import * as b from '../../harness/kernel/build.ts';
 import type { Case } from '../../harness/kernel/case.ts';

@@ -1,5 +1,4 @@
 /** Calls of pure operations, whose meaning comes from the table. */
-
 import type { Language } from '../../kernel/case.ts';
 import type { Position } from '../../kernel/ir.ts';
 import { type Overload, operationNamed } from '../../kernel/operations/index.ts';

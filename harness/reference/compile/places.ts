@@ -1,5 +1,4 @@
 /** References: where they point, and loads and stores through them. */
-
 import type { Expression, Sym } from '../../kernel/ir.ts';
 import { strideOf, structLayout } from '../../kernel/layout.ts';
 import { times } from '../../kernel/times.ts';
