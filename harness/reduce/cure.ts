@@ -2,10 +2,11 @@
 import { createTrial } from '../engine/trial.ts';
 import type { Case } from '../kernel/case.ts';
 import type { Module } from '../kernel/ir.ts';
-import { draftOf, mapModules } from './draft.ts';
+import { draftOf, mapModules, withText } from './draft.ts';
 import { type Failure, failsAlike, type Oracle, soundTrial } from './reduce.ts';
 import { canShrink, keyOf } from './shrink.ts';
 import { traitsOfCase } from './signature.ts';
+import { withoutAliases } from './spelling.ts';
 import { ANY_ZERO_VALUE } from './suspicions.ts';
 import { withoutTrait } from './traits.ts';
 
@@ -45,8 +46,19 @@ export function isCured(before: Failure, { verdict: { status } }: Failure): bool
   return status === 'pass' || (status === 'undetermined' && stopsEarly(before));
 }
 
+/** A compiler that takes an aliased type for another has a message for each place where two types meet. */
+async function restsOnAlias(failure: Failure, oracle: Oracle): Promise<boolean> {
+  if (!stopsEarly(failure) || !canShrink(failure.subject)) return false;
+  const draft = draftOf(failure.subject);
+  const text = [...draft.modules.keys()].find((each) => withoutAliases(each) !== each);
+  const subject = text === undefined ? undefined : withText(draft, text, withoutAliases(text))?.subject;
+  const trial = subject && soundTrial(subject, createTrial(failure.subject));
+  return !!trial && isCured(failure, { subject, verdict: await oracle(trial) });
+}
+
 /** The first suspicion whose rewrite cures a reduced case. */
 export async function cureOf(failure: Failure, oracle: Oracle): Promise<string | undefined> {
+  if (await restsOnAlias(failure, oracle)) return 'type alias';
   const suspicions = [...traitsOfCase(failure.subject)].filter(([, rank]) => rank === 'suspicion');
   if (suspicions.every(([trait]) => trait === ANY_ZERO_VALUE)) return undefined;
   for (const [trait] of suspicions) {

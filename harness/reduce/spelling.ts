@@ -20,3 +20,11 @@ export const deleteLines: Pass = (draft) =>
       .map((_, i) => () => withText(draft, text, lines.toSpliced(i, extentAt(lines, i)).join('\n')))
       .reverse();
   });
+
+/** The text with each alias written out. The printer keeps only some aliases, so this cannot be done on the IR. */
+export function withoutAliases(text: string): string {
+  const found = /\balias\s+(\w+)\s*=\s*([^;]+);/.exec(text);
+  if (!found) return text;
+  const [declaration, name, type] = found;
+  return withoutAliases(text.replace(declaration, '').replace(new RegExp(`\\b${name}\\b`, 'g'), () => type!));
+}

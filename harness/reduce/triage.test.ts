@@ -214,3 +214,13 @@ describe('a known finding does not take in', () => {
     expect(await add(body, 'override k = 1i;')).toMatchObject({ title: 'SIGSEGV', isNew: true });
   });
 });
+
+test('refusals that rest on an alias are one finding, whatever their messages', async () => {
+  const add = await triageOf([
+    [/var v: array<T,/, 'rejected', 'error: wrong type'],
+    [/= array<T,/, 'rejected', 'error: wrong part'],
+  ]);
+  const { id, title } = await add('var v: array<T, 2>; outp.x = v[0];', 'alias T = U; alias U = i32;');
+  expect(title).toBe('type alias');
+  expect(await add('let v = array<T, 1>(inp.x); outp.x = v[0];', 'alias T = i32;')).toMatchObject({ id });
+});
