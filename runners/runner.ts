@@ -88,15 +88,12 @@ export function chooseDevice<Found extends DeviceSummary>(
   remedy: string,
 ): Found {
   if (devices.length === 0) throw new BackendUnavailable('no device was found', remedy);
-  const matching = devices.filter((device) => isWanted(device, spec));
+  const wanted = (spec.device ?? '').toLowerCase();
+  const matching = devices.filter(({ device }) => device.toLowerCase().includes(wanted));
   const chosen = matching.find(({ software }) => !software) ?? matching[0];
   if (chosen) return chosen;
   throw new BackendUnavailable(
     `no device has "${spec.device}" in its name`,
     `Set "device" to part of one of these names: ${devices.map(({ device }) => device).join('; ')}.`,
   );
-}
-
-export function isWanted({ device }: DeviceSummary, spec: BackendSpec): boolean {
-  return device.toLowerCase().includes((spec.device ?? '').toLowerCase());
 }

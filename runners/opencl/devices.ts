@@ -1,11 +1,9 @@
 /** OpenCL's devices, described in WebGPU's terms. */
 import type { DeviceInfo } from '../../harness/engine/protocol.ts';
 import { cString, type Handle } from '../native/library.ts';
-import { type BackendSpec, type DeviceSummary, isWanted } from '../runner.ts';
+import type { DeviceSummary } from '../runner.ts';
 import { CL, type OpenCl, unsigned } from './api.ts';
 import { type Loaded, listHandles } from './loader.ts';
-
-export const POCL = 'Portable Computing Language';
 
 export interface FoundDevice extends DeviceSummary {
   readonly handle: Handle;
@@ -36,15 +34,6 @@ export function findDevices({ cl, platforms }: Loaded): FoundDevice[] {
       software: (unsigned(cl.deviceInfo(handle, CL.DEVICE_TYPE)) & CL.DEVICE_TYPE_CPU) !== 0,
     }));
   });
-}
-
-/** PoCL can take seconds to start its devices, so it is not asked if another platform has the hardware wanted. */
-export function findCandidates(loaded: Loaded, spec: BackendSpec): FoundDevice[] {
-  const platforms = loaded.platforms.filter(
-    (platform) => cString(loaded.cl.platformInfo(platform, CL.PLATFORM_NAME)) !== POCL,
-  );
-  const others = findDevices({ ...loaded, platforms });
-  return others.some((device) => !device.software && isWanted(device, spec)) ? others : findDevices(loaded);
 }
 
 export function featuresOf(cl: OpenCl, device: Handle): string[] {

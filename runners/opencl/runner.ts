@@ -5,7 +5,7 @@ import { answerKernelJob } from '../native/launch.ts';
 import { pointerBytes } from '../native/library.ts';
 import { chooseDevice, type DeviceSummary, type Runner } from '../runner.ts';
 import { installedPrefix } from '../setup/packages.ts';
-import { featuresOf, findCandidates, findDevices, limitsOf, POCL } from './devices.ts';
+import { featuresOf, findDevices, limitsOf } from './devices.ts';
 import { Execution } from './execution.ts';
 import { loadOpenCl, REMEDY } from './loader.ts';
 import { poclShortcut, type Shortcut } from './pocl-header.ts';
@@ -17,7 +17,7 @@ const LIBRARIES =
 /** Only for the PoCL that `setup` pins, whose header is known. */
 function shortcutFor({ driver }: DeviceSummary): Shortcut | undefined {
   const prefix = installedPrefix('pocl');
-  if (!prefix || !driver.startsWith(POCL)) return undefined;
+  if (!prefix || !driver.startsWith('Portable Computing Language')) return undefined;
   const pinned = loadedLibraries(/^libpocl\.so/).some((path) => path.startsWith(prefix));
   return pinned ? poclShortcut(prefix) : undefined;
 }
@@ -28,7 +28,7 @@ export const runner: Runner = {
   open(spec) {
     const loaded = loadOpenCl(spec);
     const { cl } = loaded;
-    const { handle: device, ...summary } = chooseDevice(findCandidates(loaded, spec), spec, REMEDY);
+    const { handle: device, ...summary } = chooseDevice(findDevices(loaded), spec, REMEDY);
     const context = cl.createContext(null, 1, pointerBytes(device), null, null);
     const queue = cl.createQueue(context, device, 0);
     const named = spec.library && isAbsolute(spec.library) ? [spec.library] : [];
