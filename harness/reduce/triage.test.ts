@@ -103,7 +103,7 @@ describe('a fault that a rewrite cures', () => {
     const add = await triageOf([[/alias/, 'rejected', 'error: no aliases'], ...ZERO_FAULTS]);
     await add(ZERO_FIRST);
     expect(await add('outp = vec4<Word>(1, vec2<i32>(), 2);', 'alias Word = i32;')).toMatchObject({
-      title: 'error: no aliases',
+      title: 'type alias',
     });
   });
 
