@@ -1,10 +1,11 @@
 /** Reduces and groups failures, and writes a folder for each finding. */
 import type { Case } from '../harness/kernel/case.ts';
+import { groupBy } from '../harness/kernel/group-by.ts';
 import { ANY_STATUS } from '../harness/reduce/signature.ts';
 import type { KnownFinding } from '../harness/reduce/triage.ts';
 import type { Baseline } from '../harness/results/baseline.ts';
 import { type Finding, isFailure, type Result, STATUSES } from '../harness/results/schema.ts';
-import { groupBy, interleaved } from '../reports/summary.ts';
+import { interleaved } from '../reports/summary.ts';
 import type { InquiryRequest } from './inquiry.ts';
 import type { SharedOptions } from './options.ts';
 import { writeFinding } from './out-folder.ts';

@@ -2,12 +2,12 @@
 import { join } from 'node:path';
 import type { PlannedBatch } from '../harness/engine/plan.ts';
 import type { Rotation } from '../harness/engine/rotation.ts';
+import { groupBy } from '../harness/kernel/group-by.ts';
 import type { KnownFinding } from '../harness/reduce/triage.ts';
 import type { Baseline } from '../harness/results/baseline.ts';
 import { plural } from '../harness/results/exit-code.ts';
 import { HuntLog } from '../harness/results/hunt-log.ts';
 import { type Finding, isFailure, type Result } from '../harness/results/schema.ts';
-import { groupBy } from '../reports/summary.ts';
 import { plainText } from '../reports/text.ts';
 import type { Undertaking } from './campaign.ts';
 import { type FindingOptions, findingsIn, investigate } from './findings.ts';

@@ -1,6 +1,6 @@
 /** Error statistics, and statements that never ran, as text. */
+import { groupBy } from '../harness/kernel/group-by.ts';
 import type { BufferErrors, CaseInfo, Result } from '../harness/results/schema.ts';
-import { groupBy } from './summary.ts';
 
 function figure(value: number | undefined): string {
   if (value === undefined) return 'not finite';

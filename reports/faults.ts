@@ -1,9 +1,10 @@
 /** What is broken on a backend, and where the evidence points. */
 import { gistOf } from '../harness/engine/verdict.ts';
+import { groupBy } from '../harness/kernel/group-by.ts';
 import type { Finding, Result } from '../harness/results/schema.ts';
 import { countResults, type Status } from '../harness/results/status.ts';
 import { isTrouble } from './standing.ts';
-import { backendLabel, groupBy, isOfFiles } from './summary.ts';
+import { backendLabel, isOfFiles } from './summary.ts';
 import type { Column } from './survey.ts';
 
 /** A finding with its results; or, where nothing was reduced, failures that look alike. */

@@ -1,9 +1,10 @@
 /** A run as GitHub Actions shows it: a step summary, and annotations. */
+import { groupBy } from '../harness/kernel/group-by.ts';
 import { type Conclusion, EXIT, plural } from '../harness/results/exit-code.ts';
 import type { Run } from '../harness/results/schema.ts';
 import { type Alarm, alarmDetails, alarmsOf } from './alarms.ts';
 import { clipped, code, codeBlock, table } from './markdown-text.ts';
-import { backendLabel, groupBy, rowsOf, tally } from './summary.ts';
+import { backendLabel, rowsOf, tally } from './summary.ts';
 import { plainText } from './text.ts';
 
 /** GitHub shows ten annotations of a level for each step, and drops a summary of more than 1 MiB. */

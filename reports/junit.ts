@@ -1,7 +1,8 @@
 /** A run as JUnit XML. Its failures are just those that fail the run: a known failure is a skipped test. */
+import { groupBy } from '../harness/kernel/group-by.ts';
 import { isFailure, type Result, type Run } from '../harness/results/schema.ts';
 import { type Alarm, alarmDetails, alarmsOf } from './alarms.ts';
-import { groupBy, isOfFiles } from './summary.ts';
+import { isOfFiles } from './summary.ts';
 import { markupText } from './text.ts';
 
 interface Test {

@@ -1,4 +1,5 @@
 /** What every report format shows of a run: the matrix, and how to replay a result. */
+import { groupBy } from '../harness/kernel/group-by.ts';
 import { plural } from '../harness/results/exit-code.ts';
 import type { BackendInfo, Result, Run } from '../harness/results/schema.ts';
 import { STATUSES, type Status } from '../harness/results/status.ts';
@@ -23,16 +24,6 @@ export function tally(results: readonly Result[]): Tally {
   }
   for (const [status, count] of sum.statuses) if (count === 0) sum.statuses.delete(status);
   return sum;
-}
-
-export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)!.push(item);
-  }
-  return groups;
 }
 
 /** Whether the run's cases are a user's files, which are few enough to be shown one by one. */

@@ -1,7 +1,8 @@
 /** Any number of runs, side by side: a column for each backend of each run, and a row for each case. */
+import { groupBy } from '../harness/kernel/group-by.ts';
 import { incomparability } from '../harness/results/compare.ts';
 import type { BackendInfo, CaseInfo, Result, Run } from '../harness/results/schema.ts';
-import { backendLabel, groupBy } from './summary.ts';
+import { backendLabel } from './summary.ts';
 
 export interface NamedRun {
   readonly name: string;

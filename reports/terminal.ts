@@ -1,4 +1,5 @@
 /** The summary of a run, for a terminal or a CI log. */
+import { groupBy } from '../harness/kernel/group-by.ts';
 import { plural } from '../harness/results/exit-code.ts';
 import { type CaseInfo, countResults, isFailure, type Result, type Run } from '../harness/results/schema.ts';
 import { errorRows, unexecutedLines } from './errors.ts';
@@ -6,7 +7,6 @@ import {
   backendLabel,
   checkedShare,
   detailLines,
-  groupBy,
   interleaved,
   isOfFiles,
   replayCommand,

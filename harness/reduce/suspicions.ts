@@ -4,6 +4,7 @@
  */
 import * as b from '../kernel/build.ts';
 import { concretize } from '../kernel/conversion.ts';
+import { groupBy } from '../kernel/group-by.ts';
 import type { Expression, ExpressionOf, Module } from '../kernel/ir.ts';
 import { times } from '../kernel/times.ts';
 import { countOf, isAbstract, isInteger, scalarOf, type Type } from '../kernel/types.ts';
@@ -74,18 +75,6 @@ function replacing(
   return sites.length > 0 ? [[name, rewrite]] : [];
 }
 
-function byName(
-  operations: readonly Operation[],
-  nameOf: (each: Operation) => string,
-): [string, Operation[]][] {
-  const groups = new Map<string, Operation[]>();
-  for (const each of operations) {
-    const name = nameOf(each);
-    (groups.get(name) ?? groups.set(name, []).get(name)!).push(each);
-  }
-  return [...groups];
-}
-
 const isOperation = (each: Expression): each is Operation => each.kind === 'operation';
 const isVector = ({ type }: Expression): boolean => type.kind === 'vector';
 const isZeroValue = (each: Expression): boolean => each.kind === 'construct' && each.args.length === 0;
@@ -128,7 +117,7 @@ function nestedOperands(scene: Scene): Suspicion[] {
   const sites = scene.expressions
     .filter(isOperation)
     .filter((each) => each.args.some(isNested) && phaseOf(each) !== 'run time');
-  return byName(sites, ({ name }) => `nested vector in a folded ${name}`).flatMap(([name, own]) =>
+  return [...groupBy(sites, ({ name }) => `nested vector in a folded ${name}`)].flatMap(([name, own]) =>
     replacing(scene, name, own, (rebuilt) => mapOperands(rebuilt, flatten)),
   );
 }
@@ -205,7 +194,7 @@ function integerResults({ module, expressions }: Scene): Suspicion[] {
     )
     .filter((each) => phaseOf(each) === 'run time')
     .reverse();
-  return byName(sites, ({ name, args }) => `${RESULT_OF} ${scalarOf(args[0]!.type)!.name} ${name}`).map(
+  return [...groupBy(sites, ({ name, args }) => `${RESULT_OF} ${scalarOf(args[0]!.type)!.name} ${name}`)].map(
     ([name, own]) => [name, () => withOpaque(module, own)],
   );
 }

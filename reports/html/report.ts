@@ -1,7 +1,7 @@
 /** Runs as one self-contained page. The code that shows them is in `page/`. */
+import { groupBy } from '../../harness/kernel/group-by.ts';
 import type { Result, Run } from '../../harness/results/schema.ts';
 import { isTrouble } from '../standing.ts';
-import { groupBy } from '../summary.ts';
 import { caveatsOf, type NamedRun } from '../survey.ts';
 import { terminalReport } from '../terminal.ts';
 import { htmlDocument } from './document.ts';

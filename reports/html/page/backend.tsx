@@ -1,8 +1,8 @@
 /** One backend: what it is, what is broken on it, and how to repeat its run. */
 import type { JSX } from 'preact';
+import { groupBy } from '../../../harness/kernel/group-by.ts';
 import { countResults } from '../../../harness/results/status.ts';
 import { figure } from '../../standing.ts';
-import { groupBy } from '../../summary.ts';
 import type { Column } from '../../survey.ts';
 import { shellCommand } from '../../text.ts';
 import { Code } from './code.tsx';

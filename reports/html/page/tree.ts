@@ -1,6 +1,6 @@
 /** The rows of the matrix: cases grouped by the segments of their ids, or by their feature tags. */
+import { groupBy } from '../../../harness/kernel/group-by.ts';
 import { isTrouble, type Standing, standingOf } from '../../standing.ts';
-import { groupBy } from '../../summary.ts';
 import type { Column, Row } from '../../survey.ts';
 import { matcherOf } from './view.tsx';
 
