@@ -38,27 +38,37 @@ const sums = {
 async function evaluate(fault, { wanted = IDS, suite = sums } = {}) {
   const dawn = await realBackend('dawn');
   let jobs = 0;
+  const ran = [];
   const backend = {
     id: 'dawn',
     info: dawn.info,
     close: async () => {},
     run(job, timeoutMs) {
       jobs += 1;
-      const source = fault(job.modules[0].source, jobs);
+      if (job.kind === 'run') ran.push(job.modules[0].source.match(/(?<=\.r)\d/g).join(''));
+      const source = fault(job.modules[0].source, jobs, job.kind);
       return source.kind ? source : dawn.run({ ...job, modules: [{ language: 'wgsl', source }] }, timeoutMs);
     },
   };
   const planned = { suite: 'sums', seed: 1, ids: IDS, wanted };
   const { results } = await evaluateBatch(suite, planned, [backend], { timeoutMs: 60_000 });
+  const kernels = [...ran];
   const suspects = results
     .filter(({ status }) => status !== 'pass')
     .map((result) => ({ result, subject: () => suite.assemble(result.batch ?? [result.case]) }));
   const failed =
     suite === sums ? await confirm(suspects, backend, 60_000) : suspects.map(({ result }) => result);
-  return { results, failed, jobs, summary: failed.map((result) => `${result.case} ${result.status}`) };
+  return {
+    results,
+    failed,
+    jobs,
+    kernels,
+    summary: failed.map((result) => `${result.case} ${result.status}`),
+  };
 }
 
 const CRASH = { kind: 'crash', log: 'the worker died' };
+const REFUSAL = { kind: 'rejected', log: 'no' };
 
 describe('a batch', () => {
   test('that passes is compiled once', async () => {
@@ -81,6 +91,32 @@ describe('a batch', () => {
       source.includes('r5') ? CRASH : source.replace('+ 2u', '+ 2.5'),
     );
     expect(summary).toEqual(['sums/2 rejected', 'sums/5 crash']);
+  });
+
+  test('that is refused still runs all the cases that are not at fault in one kernel', async () => {
+    const { summary, kernels } = await evaluate((source) => source.replace(/\+ [25]u/, '+ 2.5'));
+    expect(summary).toEqual(['sums/2 rejected', 'sums/5 rejected']);
+    expect(kernels).toEqual(['123456', '2', '5', '1346']);
+  });
+
+  test.each([
+    ['refuses', REFUSAL],
+    ['crashes on', CRASH],
+    ['accepts', { kind: 'done' }],
+  ])('has the same verdicts on a backend that %s every module with no pipeline', async (_, outcome) => {
+    const { summary } = await evaluate((source, _job, kind) =>
+      kind === 'compile' ? outcome : source.replace('+ 2u', '+ 2.5'),
+    );
+    expect(summary).toEqual(['sums/2 rejected']);
+  });
+
+  test('keeps a refusal that needs two cases, beside one that needs only itself', async () => {
+    const fault = (source) => (/r4.*r6|r2/.test(source) ? REFUSAL : source);
+    const { summary, failed, results } = await evaluate(fault);
+    expect(summary).toEqual(['sums/1 rejected', 'sums/2 rejected']);
+    expect(failed[0].batch).toEqual(IDS.toSpliced(1, 1));
+    for (const [i, id] of IDS.entries())
+      expect((await evaluate(fault, { wanted: [id] })).results).toEqual([results[i]]);
   });
 
   test('pays for a case that crashes only twice: in the batch, and alone', async () => {

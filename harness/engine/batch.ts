@@ -3,6 +3,7 @@ import type { Case } from '../kernel/case.ts';
 import { isFailure, type Result } from '../results/schema.ts';
 import { type Judgement, judge } from './judge.ts';
 import type { Backend } from './protocol.ts';
+import { piecesOf, piecesOfRefused, type Screen, screenOn } from './split.ts';
 import { createTrial, type Trial } from './trial.ts';
 import { bareVerdict, errorVerdict, type Verdict } from './verdict.ts';
 
@@ -10,7 +11,8 @@ export interface Batch {
   readonly ids: readonly string[];
   /** The cases that need a verdict. The others still share the kernel, so a filter changes no verdict. */
   readonly wanted: ReadonlySet<string>;
-  /** The trial of any subset of `ids`. May throw. */
+  /** The kernel of any subset of `ids`, and its trial. Both may throw. */
+  subject(ids: readonly string[]): Case;
   trial(ids: readonly string[]): Trial;
 }
 
@@ -20,7 +22,11 @@ export interface BatchOptions {
   readonly skip?: ReadonlyMap<string, ReadonlySet<string>>;
 }
 
-type Attempt = (ids: readonly string[]) => Promise<Judgement>;
+/** What can be tried with some of a batch's cases on one backend. */
+interface Bench {
+  attempt(ids: readonly string[]): Promise<Judgement>;
+  readonly screen: Screen;
+}
 
 /** The failure that a kernel of `ids` lays on `id`. What belongs to no case is laid on the first. */
 function failureOf(judgement: Judgement, ids: readonly string[], id: string): Verdict | undefined {
@@ -33,12 +39,6 @@ function failureOf(judgement: Judgement, ids: readonly string[], id: string): Ve
   return candidates.find((verdict) => verdict && isFailure(verdict.status));
 }
 
-/** Quarters find one culprit in as many kernels as halves do, and many in fewer, for half of the text compiled. */
-function piecesOf(ids: readonly string[]): (readonly string[])[] {
-  const size = Math.ceil(ids.length / (ids.length > 8 ? 4 : 2));
-  return Array.from({ length: Math.ceil(ids.length / size) }, (_, i) => ids.slice(i * size, (i + 1) * size));
-}
-
 /** These cost a new worker, or the whole timeout. */
 const isFatal = ({ status }: Verdict): boolean => status === 'crash' || status === 'timeout';
 
@@ -47,7 +47,7 @@ const isFatal = ({ status }: Verdict): boolean => status === 'crash' || status =
  * at every level.
  */
 async function settleAlone(
-  attempt: Attempt,
+  bench: Bench,
   ids: readonly string[],
   wanted: ReadonlySet<string>,
 ): Promise<Map<string, Verdict> | undefined> {
@@ -55,7 +55,7 @@ async function settleAlone(
   let explained = false;
   for (const id of ids.toSorted((a, b) => Number(wanted.has(b)) - Number(wanted.has(a)))) {
     if (explained && !wanted.has(id)) break;
-    const verdict = (await settle(attempt, [id], new Set([id]))).get(id)!;
+    const verdict = (await settle(bench, [id], new Set([id]))).get(id)!;
     explained ||= isFatal(verdict);
     if (wanted.has(id)) verdicts.set(id, verdict);
   }
@@ -63,24 +63,24 @@ async function settleAlone(
 }
 
 async function settle(
-  attempt: Attempt,
+  bench: Bench,
   ids: readonly string[],
   wanted: ReadonlySet<string>,
   triedAlone = false,
 ): Promise<Map<string, Verdict>> {
-  const judgement = await attempt(ids);
+  const judgement = await bench.attempt(ids);
   const mine = ids.filter((id) => wanted.has(id));
   if (judgement.kind === 'whole' && (ids.length === 1 || judgement.shared)) {
     return new Map(mine.map((id) => [id, judgement.verdict]));
   }
   const fatal = judgement.kind === 'whole' && isFatal(judgement.verdict);
-  const alone = fatal && !triedAlone && (await settleAlone(attempt, ids, wanted));
+  const alone = fatal && !triedAlone && (await settleAlone(bench, ids, wanted));
   if (alone) return alone;
 
   const verdicts = new Map<string, Verdict>();
   const settleApart = async (group: readonly string[], needed = wanted): Promise<void> => {
     if (!group.some((id) => needed.has(id))) return;
-    for (const [id, verdict] of await settle(attempt, group, needed, triedAlone || fatal))
+    for (const [id, verdict] of await settle(bench, group, needed, triedAlone || fatal))
       verdicts.set(id, verdict);
   };
   const blameBatch = (id: string): void => {
@@ -102,7 +102,9 @@ async function settle(
   }
   // The first case answers for a failure that no piece repeats, so its verdict needs those of all the others.
   const needed = wanted.has(ids[0]!) ? new Set(ids) : wanted;
-  for (const piece of piecesOf(ids)) await settleApart(piece, needed);
+  const refused = judgement.kind === 'whole' && judgement.verdict.status === 'rejected';
+  const pieces = refused ? await piecesOfRefused(ids, bench.screen) : piecesOf(ids);
+  for (const piece of pieces) await settleApart(piece, needed);
   if (unexplained()) blameBatch(ids[0]!);
   return new Map(mine.map((id) => [id, verdicts.get(id)!]));
 }
@@ -126,8 +128,11 @@ export async function runBatch(batch: Batch, backend: Backend, options: BatchOpt
   const skipped = options.skip?.get(backend.id);
   const ids = batch.ids.filter((id) => !skipped?.has(id));
   if (!ids.some((id) => batch.wanted.has(id))) return [];
-  const attempt: Attempt = (group) => attemptOn(backend, () => batch.trial(group), options.timeoutMs);
-  const verdicts = await settle(attempt, ids, batch.wanted);
+  const bench: Bench = {
+    attempt: (group) => attemptOn(backend, () => batch.trial(group), options.timeoutMs),
+    screen: screenOn(backend, batch.subject, options.timeoutMs),
+  };
+  const verdicts = await settle(bench, ids, batch.wanted);
   return [...verdicts].map(([id, verdict]) => ({ case: id, backend: backend.id, ...verdict }));
 }
 

@@ -25,16 +25,18 @@ function memoize<Key, Value>(keyOf: (key: Key) => string, make: (key: Key) => Va
 
 function generatedBatch(suite: Suite, planned: PlannedBatch): Batch {
   const unit = memoize(String, (id: string) => generateUnit(suite, id, planned.seed));
+  const subject = memoize(String, (ids: readonly string[]) =>
+    timed('generation', () => suite.assemble(ids.map(unit))),
+  );
   const trial = memoize(String, (ids: readonly string[]): Trial => {
-    const generated = timed('generation', () => suite.assemble(ids.map(unit)));
-    const made = createTrial(generated, { measure: suite.measure });
+    const made = createTrial(subject(ids), { measure: suite.measure });
     const { invalid, outOfBounds } = made.subject;
     const [defect] = invalid || outOfBounds ? [] : made.prediction().defects;
     if (defect)
       throw new Error(`the generated kernel has a defect at line ${defect.line}: ${defect.message}`);
     return made;
   });
-  return { ids: planned.ids, wanted: new Set(planned.wanted), trial };
+  return { ids: planned.ids, wanted: new Set(planned.wanted), subject, trial };
 }
 
 function describeBatch(batch: Batch, backends: readonly Backend[]): CaseInfo[] {
@@ -78,7 +80,12 @@ export async function evaluateCase(
   options: BatchOptions,
 ): Promise<Evaluation> {
   const trial = createTrial(subject, { detailed: true });
-  const batch: Batch = { ids: [subject.id], wanted: new Set([subject.id]), trial: () => trial };
+  const batch: Batch = {
+    ids: [subject.id],
+    wanted: new Set([subject.id]),
+    subject: () => subject,
+    trial: () => trial,
+  };
   const results: Result[] = [];
   for (const backend of backends) results.push(...(await runBatch(batch, backend, options)));
   return { cases: describeCases(trial), results };

@@ -44,14 +44,15 @@ function reachedIn(subject: Case): (fault: Fault) => boolean {
 }
 
 /** Generates and predicts each kernel once, and only when it is asked for. */
-function batchOf({ suite: name, ids, wanted, seed }: PlannedBatch): Batch & { readonly subject: Case } {
+function batchOf({ suite: name, ids, wanted, seed }: PlannedBatch): Batch {
   const suite = SUITES.find((each) => each.name === name)!;
-  const subject = generateCase(suite, ids, seed);
+  const whole = generateCase(suite, ids, seed);
+  const subject = (some: readonly string[]): Case =>
+    some.length === ids.length ? whole : generateCase(suite, some, seed);
   const trials = new Map<string, Trial>();
   const trial = (some: readonly string[]): Trial => {
     const key = String(some);
-    if (!trials.has(key))
-      trials.set(key, createTrial(some.length === ids.length ? subject : generateCase(suite, some, seed)));
+    if (!trials.has(key)) trials.set(key, createTrial(subject(some)));
     return trials.get(key)!;
   };
   return { ids, wanted: new Set(wanted), trial, subject };
@@ -102,7 +103,7 @@ export async function benchmark(
 
   const expose = async (planned: PlannedBatch, due: readonly Score[]): Promise<void> => {
     const batch = batchOf(planned);
-    const reached = reachedIn(batch.subject);
+    const reached = reachedIn(batch.subject(batch.ids));
     for (const score of due.filter(({ fault }) => reached(fault))) {
       const backend = backends.get(score.fault) ?? (await openProvider(score.fault));
       backends.set(score.fault, backend);
