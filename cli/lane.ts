@@ -20,6 +20,8 @@ import { suiteOf } from './suites.ts';
 export interface LaneSettings {
   readonly specs: readonly BackendSpec[];
   readonly timeoutMs: number;
+  /** The most workers that a backend may start ahead of need. */
+  readonly spares: number;
 }
 
 export interface Work extends Pick<BatchOptions, 'skip'> {
@@ -28,7 +30,7 @@ export interface Work extends Pick<BatchOptions, 'skip'> {
 
 export type Opening = { readonly info: DeviceInfo } | { readonly reason: string; readonly remedy: string };
 
-const { specs, timeoutMs } = workerData as LaneSettings;
+const { specs, timeoutMs, spares } = workerData as LaneSettings;
 const opened = new Map<string, Backend>();
 
 function plainCases(): Case[] {
@@ -37,7 +39,7 @@ function plainCases(): Case[] {
 
 async function open(spec: BackendSpec): Promise<Opening> {
   try {
-    const backend = await openBackend(spec);
+    const backend = await openBackend(spec, spares);
     opened.set(spec.id, new Vigil(backend, plainCases));
     return { info: backend.info };
   } catch (error) {

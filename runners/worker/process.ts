@@ -8,6 +8,7 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { execa } from 'execa';
 import type { DeviceInfo, Job, Outcome } from '../../harness/engine/protocol.ts';
+import { RUNNERS } from '../registry.ts';
 import { type BackendSpec, BackendUnavailable, type DeviceSummary } from '../runner.ts';
 import { cacheDirectory } from '../setup/packages.ts';
 import { Client } from './client.ts';
@@ -29,6 +30,11 @@ export const NO_DISK_CACHES = {
   __GL_SHADER_DISK_CACHE: '0',
 };
 
+/** Node takes three times as long to start when it has certificates to read, and a bare driver opens no connection. */
+function unneededBy({ runner, translator }: BackendSpec): NodeJS.ProcessEnv {
+  return RUNNERS[runner]?.use === 'default' && !translator ? { NODE_EXTRA_CA_CERTS: undefined } : {};
+}
+
 export class WorkerProcess {
   readonly #log = new Log();
   readonly #client: Client;
@@ -48,6 +54,7 @@ export class WorkerProcess {
       env: {
         ...NO_DISK_CACHES,
         ...process.env,
+        ...unneededBy(spec),
         GPUCONFORM_CACHE: cacheDirectory(),
         ...temporary,
         ...spec.env,
