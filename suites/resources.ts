@@ -20,6 +20,9 @@ const DECLARE_INVOCATION = b.bind('i', b.swizzle(b.name(ID), 0));
 /** The number of the running invocation, in the body of a `linearEntryPoint`. */
 export const INVOCATION = b.name(DECLARE_INVOCATION.symbol);
 
+/** Zero in the body of a `linearEntryPoint`, which only the dispatch shows. */
+export const OPAQUE_ZERO = b.swizzle(b.name(ID), 1);
+
 /** An entry point for a one-dimensional dispatch. */
 export function linearEntryPoint(name: string, workgroupSize: number, body: Block): Declaration {
   return b.entryPoint(name, [workgroupSize], [[ID, 'global_invocation_id']], [DECLARE_INVOCATION, ...body]);

@@ -20,6 +20,7 @@ import { rewriteBlock, rewriteExpression } from '../../harness/kernel/walk.ts';
 import { outputPattern } from '../inputs.ts';
 import { bindInOrder, bufferVariable, INVOCATION, linearEntryPoint, sourceOf } from '../resources.ts';
 import { type Global, type Launch, launchKey, type RowTest } from './row-test.ts';
+import { inSections } from './sections.ts';
 
 const workgroupSizeOf = ({ divergent }: Launch): number => (divergent ? 64 : 1);
 
@@ -92,7 +93,7 @@ interface RowKernel {
 }
 
 function kernelOf(tests: readonly Placed[]): RowKernel {
-  const { rows, space } = tests[0]!;
+  const { rows, space, divergent } = tests[0]!;
   const input = inputRow(tests);
   const output = struct(
     'Out',
@@ -107,13 +108,15 @@ function kernelOf(tests: readonly Placed[]): RowKernel {
   const blocks = tests.map((test) => statementsOf(test, inp, outp));
   const body: Block =
     blocks.length === 1 ? blocks[0]! : blocks.map((block) => ({ kind: 'block', body: block }));
+  // Divergent loads and stores already end a compiler's block.
+  const sections = divergent ? undefined : inSections(tests, body);
   const module = b.module([
     ...(input ? [input, output] : [output]).map((type) => ({ kind: 'struct', type }) as const),
     ...bindInOrder(inp ? [inp, outp] : [outp]),
     ...tests.flatMap((test) => test.globals.map((global) => global.declaration)),
-    rows === 1
+    rows === 1 && !sections
       ? b.entryPoint('main', [1], [], body)
-      : linearEntryPoint('main', workgroupSizeOf(tests[0]!), body),
+      : linearEntryPoint('main', workgroupSizeOf(tests[0]!), sections ?? body),
   ]);
   return { module, input, output };
 }
