@@ -8,6 +8,7 @@ import { runtimeArrayOf } from '../../kernel/layout.ts';
 import { countOf, sameType, type Type, u32 } from '../../kernel/types.ts';
 import { operandsOf } from '../../kernel/walk.ts';
 import { mapFunctions, type Program, rewriteFunction } from '../program.ts';
+import { SharedClamps } from './shared-clamps.ts';
 
 export function clampIndices(program: Program): Program {
   return mapFunctions(program, clampFunction);
@@ -24,16 +25,19 @@ function clampFunction(declaration: FunctionDeclaration): FunctionDeclaration {
   const lengthOf = (view: Expression): Sym =>
     view.kind === 'name' ? lengths.get(view.symbol)! : lengthOf(operandsOf(view)[0]!);
 
+  const clamps = new SharedClamps();
   const clamped = ({ base, index }: ExpressionOf<'index'>): Expression => {
     const count = countOf(b.valueType(base));
     // The front end has checked constant indices against fixed sizes, and no binding is empty.
     if (index.kind === 'literal' && (count !== undefined || index.value === 0)) return index;
     const last = count ? b.uint(count - 1) : b.operation('subtract', b.name(lengthOf(base)), b.uint(1));
     if (index.kind === 'literal') return b.operation('min', b.uint(Number(index.value)), last);
-    return b.operation('min', sameType(index.type, u32) ? index : b.convert(u32, index), last);
+    const value = b.operation('min', sameType(index.type, u32) ? index : b.convert(u32, index), last);
+    if (index.kind === 'name') clamps.note(index.symbol, count ?? lengthOf(base), value);
+    return value;
   };
 
-  return rewriteFunction(
+  const rewritten = rewriteFunction(
     { ...declaration, parameters },
     {
       expression: (expression) => {
@@ -55,6 +59,7 @@ function clampFunction(declaration: FunctionDeclaration): FunctionDeclaration {
       },
     },
   );
+  return clamps.share(rewritten);
 }
 
 function hasLength(type: Type): boolean {
