@@ -20,8 +20,6 @@ import { suiteOf } from './suites.ts';
 export interface LaneSettings {
   readonly specs: readonly BackendSpec[];
   readonly timeoutMs: number;
-  /** The most workers that a backend may start ahead of need. */
-  readonly spares: number;
 }
 
 export interface Work extends Pick<BatchOptions, 'skip'> {
@@ -30,7 +28,7 @@ export interface Work extends Pick<BatchOptions, 'skip'> {
 
 export type Opening = { readonly info: DeviceInfo } | { readonly reason: string; readonly remedy: string };
 
-const { specs, timeoutMs, spares } = workerData as LaneSettings;
+const { specs, timeoutMs } = workerData as LaneSettings;
 const opened = new Map<string, Backend>();
 
 function plainCases(): Case[] {
@@ -39,7 +37,7 @@ function plainCases(): Case[] {
 
 async function open(spec: BackendSpec): Promise<Opening> {
   try {
-    const backend = await openBackend(spec, spares);
+    const backend = await openBackend(spec);
     opened.set(spec.id, new Vigil(backend, plainCases));
     return { info: backend.info };
   } catch (error) {

@@ -38,12 +38,6 @@ export interface Rig {
 const STARTS_AT_ONCE = 32;
 
 /**
- * With many jobs, a run would end by waiting for the one batch whose cases keep crashing. With few, spares would only
- * take their cores, and `--jobs 1` must never open a device twice.
- */
-const sparesFor = (jobs: number): number => Math.min(4, Math.floor(jobs / 4));
-
-/**
  * The reference turns each kernel into JavaScript that runs briefly, and Node 20 spends more on optimising it, on
  * other cores, than that saves. The first flag is gone from later versions of V8.
  */
@@ -83,7 +77,6 @@ export async function withRig<T>(options: RigOptions, use: (rig: Rig) => Promise
   const settings: LaneSettings = {
     specs: ids.map((id) => backendSpec(id, config)),
     timeoutMs: options.timeout,
-    spares: sparesFor(options.jobs),
   };
   const module = createRequire(import.meta.url).resolve('#root/dist/cli/lane.js');
   tuneForShortLivedCode();

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { takeEffort } from '../harness/engine/effort.ts';
 import { knownJob } from './known-kernels.ts';
 import { JOBS_PER_WORKER, openBackend } from './session.ts';
@@ -108,50 +108,6 @@ test('a worker that is killed is a crash, and one that is closed is not', async 
   await eventually(() => expect(JSON.parse(readFileSync(file, 'utf8'))[1]).not.toBe(worker));
   await backend.close();
   expect(await closed).toEqual({ kind: 'error', log: 'the backend was closed' });
-});
-
-describe('spare workers', () => {
-  async function open(spares, env) {
-    const file = join(folderWith(), 'starts');
-    const backend = await openBackend(unrulySpec({ STARTS_FILE: file, ...env }), spares);
-    onTestFinished(() => backend.close());
-    const started = () => readFileSync(file, 'utf8').trim().split('\n').map(Number);
-    const kindsOf = async (behaviours, timeout = PATIENT) =>
-      (await Promise.all(behaviours.map((each) => backend.run(copyJob(each), timeout)))).map(
-        ({ kind }) => kind,
-      );
-    return { backend, started, kindsOf, running: () => started().filter(isRunning).length };
-  }
-
-  test('are started while workers keep dying, up to the limit, and end with the backend', async () => {
-    const { backend, kindsOf, started, running } = await open(2);
-    expect(await kindsOf(Array(5).fill('abort'))).toEqual(Array(5).fill('crash'));
-    await eventually(() => expect([started().length, running()]).toEqual([7, 2]));
-    expect(await kindsOf(['entry'])).toEqual(['done']);
-    expect(started()).toHaveLength(7);
-    await backend.close();
-    await eventually(() => expect(running()).toBe(0));
-  });
-
-  test('are not started unless they are allowed', async () => {
-    const { kindsOf, started } = await open();
-    expect(await kindsOf(['abort', 'abort', 'abort', 'entry'])).toEqual(['crash', 'crash', 'crash', 'done']);
-    expect(started()).toHaveLength(4);
-  });
-
-  test('cost no job if they fail to start', async () => {
-    const { kindsOf, started } = await open(1, { FAILING_START: '2' });
-    expect(await kindsOf(['abort', 'entry'])).toEqual(['crash', 'done']);
-    expect(started()).toHaveLength(3);
-  });
-
-  test('are ended by a hang, which may have reset their device', async () => {
-    const { kindsOf, started, running } = await open(2);
-    await kindsOf(['abort', 'abort', 'abort', 'entry']);
-    await eventually(() => expect(started()).toHaveLength(5));
-    expect(await kindsOf(['stall'], 200)).toEqual(['timeout']);
-    await eventually(() => expect(running()).toBe(0));
-  });
 });
 
 test('a blocked worker, its child and its files go when its parent is killed', async () => {

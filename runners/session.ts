@@ -4,25 +4,16 @@ import type { Backend, DeviceInfo, Job, Outcome } from '../harness/engine/protoc
 import { FATAL, faultInProof, lackFor } from './fitness.ts';
 import { type BackendSpec, BackendUnavailable, type DeviceSummary } from './runner.ts';
 import { START_TIMEOUT_MS, WorkerProcess } from './worker/process.ts';
-import { Reserve, type Starting, startWorker } from './worker/reserve.ts';
 
 export { BackendUnavailable };
 
 /** A driver may hold on to what it has compiled, so a worker is retired after this many jobs. */
 export const JOBS_PER_WORKER = 1000;
 
-/**
- * Starts a worker and proves that it runs kernels. Rejects with `BackendUnavailable`. While its workers keep dying,
- * up to `spares` are started ahead.
- */
-export async function openBackend(spec: BackendSpec, spares = 0): Promise<Backend> {
-  const { worker, opened } = startWorker(spec);
-  const session = new Session(
-    spec,
-    await waited('start', spec.id, opened),
-    worker,
-    new Reserve(spec, spares),
-  );
+/** Starts a worker and proves that it runs kernels. Rejects with `BackendUnavailable`. */
+export async function openBackend(spec: BackendSpec): Promise<Backend> {
+  const worker = new WorkerProcess(spec);
+  const session = new Session(spec, await waited('start', spec.id, worker.open()), worker);
   const fault = await faultInProof(session, START_TIMEOUT_MS);
   if (fault === undefined) return session;
   await session.close();
@@ -52,7 +43,6 @@ class Session implements Backend {
     private readonly spec: BackendSpec,
     readonly info: DeviceInfo,
     worker: WorkerProcess,
-    private readonly reserve: Reserve,
   ) {
     this.id = spec.id;
     this.#worker = worker;
@@ -62,48 +52,39 @@ class Session implements Backend {
     const lack = lackFor(job, this.info);
     if (lack) return Promise.resolve({ kind: 'unsupported', log: lack });
     const closings = this.#closings;
-    const isOpen = (): boolean => closings === this.#closings;
     const outcome = this.#last.then(async (): Promise<Outcome> => {
-      const result = isOpen() && (await this.#attempt(job, timeoutMs, isOpen));
-      return result && isOpen() ? result : { kind: 'error', log: 'the backend was closed' };
+      const result = closings === this.#closings && (await this.#attempt(job, timeoutMs));
+      return result && closings === this.#closings
+        ? result
+        : { kind: 'error', log: 'the backend was closed' };
     });
     this.#last = outcome;
     return outcome;
   }
 
-  async close(): Promise<void> {
+  close(): Promise<void> {
     this.#closings++;
-    await Promise.all([this.#worker.stop(), this.reserve.clear()]);
+    return this.#worker.stop();
   }
 
-  async #attempt(job: Job, timeoutMs: number, isOpen: () => boolean): Promise<Outcome> {
+  async #attempt(job: Job, timeoutMs: number): Promise<Outcome> {
     try {
-      if (!this.#worker.alive) await this.#restart(isOpen);
+      if (!this.#worker.alive) await this.#restart();
     } catch (error) {
       return { kind: 'error', log: `the worker could not be restarted: ${(error as Error).message}` };
     }
     const outcome = await waited('kernel', this.id, this.#worker.run(job, timeoutMs));
-    this.#jobs++;
-    if (!this.#worker.alive && isOpen()) this.reserve.afterDeath(this.#jobs);
-    // A hang or a lost device may have reset the GPU under the spares.
-    else if (FATAL.has(outcome.kind)) await this.reserve.clear();
-    if (FATAL.has(outcome.kind) || this.#jobs >= JOBS_PER_WORKER) await this.#worker.stop();
+    if (FATAL.has(outcome.kind) || ++this.#jobs >= JOBS_PER_WORKER) await this.#worker.stop();
     return outcome;
   }
 
-  async #restart(isOpen: () => boolean): Promise<void> {
-    const spare = this.reserve.take();
-    if (spare) await this.#adopt(spare).catch(() => this.reserve.clear());
-    if (!this.#worker.alive && isOpen()) await this.#adopt(startWorker(this.spec));
-  }
-
-  async #adopt({ worker, opened }: Starting): Promise<void> {
-    this.#worker = worker;
+  async #restart(): Promise<void> {
+    this.#worker = new WorkerProcess(this.spec);
     this.#jobs = 0;
-    const { device } = await waited('start', this.id, opened);
+    const { device } = await waited('start', this.id, this.#worker.open());
     if (device === this.info.device) return;
     // A GPU that a crash took away must not be replaced, unnoticed, by a software device.
-    await worker.stop();
+    await this.#worker.stop();
     throw new Error(`it opened ${device} in place of ${this.info.device}`);
   }
 }

@@ -1,8 +1,8 @@
 // A runner for the `command` tests. It only copies a buffer, unless a job's entry point names a way to misbehave.
-import { appendFileSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
+import { writeFileSync, writeSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 
-const { PID_FILE, STARTS_FILE, FAILING_START, GREETING, MODE } = process.env;
+const { PID_FILE, GREETING, MODE } = process.env;
 const send = (message) => process.stdout.write(`${JSON.stringify(message)}\n`);
 const block = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
 const done = (id, allocations) => send({ type: 'answer', id, answer: { kind: 'done', allocations } });
@@ -20,7 +20,6 @@ const BEHAVIOURS = {
     writeSync(2, 'last words\n');
     process.exit(3);
   },
-  abort: () => process.kill(process.ppid, 'SIGKILL'),
   stall: () => {
     writeSync(2, 'stalling\n');
     if (PID_FILE) writeFileSync(PID_FILE, JSON.stringify([process.pid, process.ppid]));
@@ -29,11 +28,6 @@ const BEHAVIOURS = {
   chatty: (id, allocations) =>
     process.stderr.write(`first${'x'.repeat(1e6)}last`, () => done(id, allocations)),
 };
-
-if (STARTS_FILE) {
-  appendFileSync(STARTS_FILE, `${process.pid}\n`);
-  if (readFileSync(STARTS_FILE, 'utf8').trim().split('\n').length === Number(FAILING_START)) process.exit(1);
-}
 
 for await (const line of createInterface({ input: process.stdin })) {
   const { type, id, job } = JSON.parse(line);
