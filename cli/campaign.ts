@@ -22,6 +22,8 @@ import { VERSION } from './version.ts';
 /** One kernel's worth of work. */
 export interface Task {
   readonly cases: number;
+  /** It is begun before the others. Results keep the order of the tasks. */
+  readonly startsFirst?: boolean;
   /** A user's case, which cannot be generated again from its id. */
   readonly subject?: Case;
   evaluate(rig: Rig): Promise<Evaluation>;
@@ -106,7 +108,8 @@ async function evaluateAll(
     done[place] = evaluation;
     progress.advance(task.cases, evaluation.results.filter(({ status }) => isFailure(status)).length);
   };
-  await Promise.all(tasks.map(evaluate)).finally(progress.stop);
+  const inTurn = [...tasks.entries()].sort(([, a], [, b]) => Number(!a.startsFirst) - Number(!b.startsFirst));
+  await Promise.all(inTurn.map(([place, task]) => evaluate(task, place))).finally(progress.stop);
 }
 
 const keyOf = (result: Result): string => JSON.stringify([result.case, result.backend]);

@@ -14,7 +14,7 @@ import {
 } from '../options.ts';
 import { publish } from '../publish.ts';
 import { queueOption } from '../queue/address.ts';
-import { ALL_SUITES } from '../suites.ts';
+import { ALL_SUITES, suiteOf } from '../suites.ts';
 
 interface RunOptions extends SharedOptions, SelectionOptions, GateOptions {
   readonly resume?: boolean;
@@ -30,6 +30,7 @@ async function run(patterns: string[], options: RunOptions): Promise<void> {
   const tasks = (shard ? shardOf(batches, shard) : batches).map(
     (planned): Task => ({
       cases: planned.wanted.length,
+      startsFirst: suiteOf(planned.ids[0]!).startsFirst,
       evaluate: ({ pool, backends }) =>
         pool.call('batch', {
           planned,

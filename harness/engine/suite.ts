@@ -24,6 +24,8 @@ export interface Suite<Unit = unknown> {
   readonly languages?: readonly Language[];
   /** Too costly for any profile: it runs only when a pattern starts with its name. */
   readonly onlyWhenNamed?: boolean;
+  /** A compiler may take many seconds over one of its kernels, which is best not left to the end of a run. */
+  readonly startsFirst?: boolean;
   /** Its share of a hunt's time, by default 1. With 0, seeds change it little, and a hunt must name it. */
   readonly huntShare?: number;
   /** Error statistics by case id, from the allocations that a backend gave back. */

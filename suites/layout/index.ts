@@ -74,6 +74,7 @@ function generate(id: string, random: Random): Case {
 
 export const layout = singleCaseSuite({
   name: 'layout',
+  startsFirst: true,
   description: 'Random nested types with @align and @size, read, written and copied by member and whole',
   ids: numberedIds('layout', { smoke: 3, gate: 120, full: 1000 }),
   generate,
