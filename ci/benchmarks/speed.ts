@@ -1,5 +1,5 @@
 /**
- * The speed of `run` on Dawn, beside a bare loop over the same kernels and beside a process for each case.
+ * The speed of `run` on Dawn, beside a tenth of it, a bare loop over the same kernels, and a process for each case.
  *
  *     node dist/ci/benchmarks/speed.js [--sample 1] [--jobs CORES] [--processes 60] [--profile gate]
  */
@@ -119,9 +119,10 @@ async function timeProcesses(groups: readonly (readonly Recording[])[]) {
   );
 }
 
-async function timeRun() {
+/** Runs one batch in `parts`. */
+async function timeRun(parts: number) {
   const out = join(scratch, 'out');
-  const settings = { backend: 'dawn', profile, shard: `1/${sample}`, jobs, out };
+  const settings = { backend: 'dawn', profile, shard: `1/${parts}`, jobs, out };
   const flags = Object.entries(settings).map(([name, value]) => `--${name}=${value}`);
   const seconds = await secondsOf(() =>
     execaNode(script('../../cli/main.js'), ['run', ...flags, '--no-reduce', '--report-only'], {
@@ -145,10 +146,14 @@ const batches = shardOf(plan(ALL_SUITES, { patterns: [], profile, seed: DEFAULT_
 const singles = batches.flatMap((batch) => batch.ids.map((id) => ({ ...batch, ids: [id], wanted: [id] })));
 const [spread = []] = dealt(singles, Math.ceil(singles.length / processes));
 
-const run = await timeRun();
+const run = await timeRun(sample);
+const tenth = await timeRun(10 * sample);
 const bare = await timeProcesses(dealt(await recordAll(batches), jobs));
 const apart = await timeProcesses((await recordAll(spread)).map((recording) => [recording]));
-console.table({ run, 'bare loop': bare, 'process per kernel': apart });
+console.table({ run, 'a tenth of run': tenth, 'bare loop': bare, 'process per kernel': apart });
+console.log(
+  `${(run.cases / tenth.cases).toFixed(1)} times the cases take ${(run.seconds / tenth.seconds).toFixed(1)} times as long`,
+);
 console.log(`run takes ${(run.seconds / bare.seconds).toFixed(2)} times as long as the bare loop`);
 console.log(
   `run gives ${(run['cases/s'] / apart['cases/s']).toFixed(1)} times the verdicts of a process per kernel`,
