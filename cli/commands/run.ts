@@ -5,6 +5,7 @@ import { InputError } from '../../harness/kernel/errors.ts';
 import { scopeOf, skipsIn } from '../baseline.ts';
 import { campaign, type RunHeader, type Task } from '../campaign.ts';
 import { fingerprintOf, type GateOptions, gated, openBaseline, withGateOptions } from '../gating.ts';
+import type { Work } from '../lane.ts';
 import {
   flag,
   type SelectionOptions,
@@ -27,6 +28,7 @@ async function run(patterns: string[], options: RunOptions): Promise<void> {
     throw new InputError('a shard cannot update the baseline; give --update-baseline to merge');
   const baseline = openBaseline(options, seed);
   const batches = plan(ALL_SUITES, { patterns, profile, seed });
+  let skip: Work['skip'];
   const tasks = (shard ? shardOf(batches, shard) : batches).map(
     (planned): Task => ({
       cases: planned.wanted.length,
@@ -35,7 +37,7 @@ async function run(patterns: string[], options: RunOptions): Promise<void> {
         pool.call('batch', {
           planned,
           backends: backends.map(({ id }) => id),
-          skip: skipsIn(baseline, backends),
+          skip: (skip ??= skipsIn(baseline, backends)),
         }),
     }),
   );

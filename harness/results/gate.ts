@@ -41,6 +41,7 @@ export function surprisesOf(
   scope: Scope,
 ): Surprise[] {
   const passedBy = new Map(Object.entries(baseline.passed));
+  const present = new Set(run.results.map((result) => result.case));
   const surprises = run.backends.flatMap((backend): Surprise[] => {
     const listings = listingsFor(baseline, backend);
     const passed = unpackIds(passedBy.get(backend.id) ?? []);
@@ -50,7 +51,9 @@ export function surprisesOf(
         surpriseIn(result, listings.get(result.case), passed.has(result.case));
       return surprise ? [{ ...surprise, backend: backend.id, case: result.case }] : [];
     });
-    const gone = [...new Set([...passed, ...listings.keys()])].filter(scope.isGone);
+    const gone = [...new Set([...passed, ...listings.keys()])].filter(
+      (id) => !present.has(id) && scope.isGone(id),
+    );
     return [
       ...unexpected,
       ...gone.map(
