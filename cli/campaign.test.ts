@@ -114,3 +114,15 @@ describe('the --out folder', () => {
     expect(existsSync(join(space.folder, 'known.json'))).toBe(false);
   });
 });
+
+test('a run begins with the suite that starts first, and lists its results in the usual order', async () => {
+  const space = workspace({});
+  await space.gpuconform('run', 'programs/0', 'layout/0', '--backend', 'cpu', '--jobs', '1');
+  const [, ...done] = space
+    .read('gpuconform-out/journal.jsonl')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect(done.map(({ cases }) => cases[0].id)).toEqual(['layout/0', 'programs/0']);
+  expect(space.results().results.map((result) => result.case)).toEqual(['programs/0', 'layout/0']);
+});

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { takeEffort } from '../harness/engine/effort.ts';
 import { knownJob } from './known-kernels.ts';
 import { JOBS_PER_WORKER, openBackend } from './session.ts';
@@ -84,6 +84,13 @@ test.each([
 
 test('a program that is not there is unavailable', async () => {
   await expect(openBackend({ id: 'x', runner: 'command', command: ['./absent'] })).rejects.toThrow(/ENOENT/);
+});
+
+test("a user's program keeps the certificates that a bare driver's worker goes without", async () => {
+  vi.stubEnv('NODE_EXTRA_CA_CERTS', join(folderWith({ 'lab.pem': '' }), 'lab.pem'));
+  onTestFinished(() => vi.unstubAllEnvs());
+  const command = ['sh', '-c', 'echo "trusts $NODE_EXTRA_CA_CERTS" >&2'];
+  await expect(openBackend({ id: 'x', runner: 'command', command })).rejects.toThrow(/trusts .*lab\.pem/);
 });
 
 test('a restart onto another device is an error', async () => {

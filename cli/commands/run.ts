@@ -33,12 +33,10 @@ async function run(patterns: string[], options: RunOptions): Promise<void> {
     (planned): Task => ({
       cases: planned.wanted.length,
       startsFirst: suiteOf(planned.ids[0]!).startsFirst,
-      evaluate: ({ pool, backends }) =>
-        pool.call('batch', {
-          planned,
-          backends: backends.map(({ id }) => id),
-          skip: (skip ??= skipsIn(baseline, backends)),
-        }),
+      evaluate: ({ pool, backends }) => {
+        skip ??= skipsIn(baseline, backends);
+        return pool.call('batch', { planned, backends: backends.map(({ id }) => id), skip });
+      },
     }),
   );
   const allBackends = options.backend === undefined;

@@ -35,13 +35,13 @@ const sums = {
 };
 
 /** Runs the batch on Dawn. `fault` gives the source that Dawn gets, or an outcome in its place. */
-async function evaluate(fault, { wanted = IDS, suite = sums } = {}) {
+async function evaluate(fault, { wanted = IDS, suite = sums, info } = {}) {
   const dawn = await realBackend('dawn');
   let jobs = 0;
   const ran = [];
   const backend = {
     id: 'dawn',
-    info: dawn.info,
+    info: { ...dawn.info, ...info },
     close: async () => {},
     run(job, timeoutMs) {
       jobs += 1;
@@ -103,11 +103,20 @@ describe('a batch', () => {
     ['refuses', REFUSAL],
     ['crashes on', CRASH],
     ['accepts', { kind: 'done' }],
-  ])('has the same verdicts on a backend that %s every module with no pipeline', async (_, outcome) => {
-    const { summary } = await evaluate((source, _job, kind) =>
-      kind === 'compile' ? outcome : source.replace('+ 2u', '+ 2.5'),
+  ])('shows the same faults on a backend that %s every module with no pipeline', async (_, outcome) => {
+    const { summary, failed } = await evaluate((source, _job, kind) =>
+      kind === 'compile' ? outcome : /r4.*r6|r2/.test(source) ? REFUSAL : source,
     );
-    expect(summary).toEqual(['sums/2 rejected']);
+    expect(summary).toContain('sums/2 rejected');
+    expect(failed.filter(({ batch }) => batch).map(({ batch }) => batch.slice(-3))).toEqual([IDS.slice(3)]);
+    expect(summary).toHaveLength(2);
+  });
+
+  test('gives a translator only whole kernels', async () => {
+    const kinds = new Set();
+    const fault = (source, _job, kind) => (kinds.add(kind) && source.includes('r2') ? REFUSAL : source);
+    const { summary } = await evaluate(fault, { info: { directLanguage: 'opencl' } });
+    expect([summary, [...kinds]]).toEqual([['sums/2 rejected'], ['run']]);
   });
 
   test('keeps a refusal that needs two cases, beside one that needs only itself', async () => {

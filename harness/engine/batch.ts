@@ -3,7 +3,7 @@ import type { Case } from '../kernel/case.ts';
 import { isFailure, type Result } from '../results/schema.ts';
 import { type Judgement, judge } from './judge.ts';
 import type { Backend } from './protocol.ts';
-import { piecesOf, piecesOfRefused, type Screen, screenOn } from './split.ts';
+import { piecesOf, type Screen, screenOn, suspectsIn } from './split.ts';
 import { createTrial, type Trial } from './trial.ts';
 import { bareVerdict, errorVerdict, type Verdict } from './verdict.ts';
 
@@ -42,6 +42,28 @@ function failureOf(judgement: Judgement, ids: readonly string[], id: string): Ve
 /** These cost a new worker, or the whole timeout. */
 const isFatal = ({ status }: Verdict): boolean => status === 'crash' || status === 'timeout';
 
+function wantedFirst(ids: readonly string[], wanted: ReadonlySet<string>): string[] {
+  return ids.toSorted((a, b) => Number(wanted.has(b)) - Number(wanted.has(a)));
+}
+
+/** The cases of a refused kernel that the screen points to, and that do not run alone either. */
+async function culpritsIn(
+  bench: Bench,
+  ids: readonly string[],
+  wanted: ReadonlySet<string>,
+): Promise<Map<string, Verdict>> {
+  const culprits = new Map<string, Verdict>();
+  const open = new Set(ids.filter((id) => wanted.has(id)));
+  for (const id of wantedFirst(await suspectsIn(ids, bench.screen), wanted)) {
+    const judgement = await bench.attempt([id]);
+    if (judgement.kind !== 'whole') continue;
+    culprits.set(id, judgement.verdict);
+    if (isFailure(judgement.verdict.status)) open.delete(id);
+    if (open.size === 0) break;
+  }
+  return culprits;
+}
+
 /**
  * The verdict on each wanted case alone, if some case alone is fatal. Splitting would pay for that case again
  * at every level.
@@ -53,7 +75,7 @@ async function settleAlone(
 ): Promise<Map<string, Verdict> | undefined> {
   const verdicts = new Map<string, Verdict>();
   let explained = false;
-  for (const id of ids.toSorted((a, b) => Number(wanted.has(b)) - Number(wanted.has(a)))) {
+  for (const id of wantedFirst(ids, wanted)) {
     if (explained && !wanted.has(id)) break;
     const verdict = (await settle(bench, [id], new Set([id]))).get(id)!;
     explained ||= isFatal(verdict);
@@ -77,7 +99,8 @@ async function settle(
   const alone = fatal && !triedAlone && (await settleAlone(bench, ids, wanted));
   if (alone) return alone;
 
-  const verdicts = new Map<string, Verdict>();
+  const refused = judgement.kind === 'whole' && judgement.verdict.status === 'rejected';
+  const verdicts = refused ? await culpritsIn(bench, ids, wanted) : new Map<string, Verdict>();
   const settleApart = async (group: readonly string[], needed = wanted): Promise<void> => {
     if (!group.some((id) => needed.has(id))) return;
     for (const [id, verdict] of await settle(bench, group, needed, triedAlone || fatal))
@@ -101,9 +124,8 @@ async function settle(
     return verdicts;
   }
   // The first case answers for a failure that no piece repeats, so its verdict needs those of all the others.
-  const needed = wanted.has(ids[0]!) ? new Set(ids) : wanted;
-  const refused = judgement.kind === 'whole' && judgement.verdict.status === 'rejected';
-  const pieces = refused ? await piecesOfRefused(ids, bench.screen) : piecesOf(ids);
+  const needed = wanted.has(ids[0]!) && unexplained() ? new Set(ids) : wanted;
+  const pieces = verdicts.size > 0 ? [ids.filter((id) => !verdicts.has(id))] : piecesOf(ids);
   for (const piece of pieces) await settleApart(piece, needed);
   if (unexplained()) blameBatch(ids[0]!);
   return new Map(mine.map((id) => [id, verdicts.get(id)!]));

@@ -7,10 +7,10 @@ type Ids = readonly string[];
 /** What a backend makes of the text of some cases' kernel, short of a pipeline. */
 export type Screen = (ids: Ids) => Promise<Outcome['kind']>;
 
-/** Only WGSL has a step that checks a module and generates no code. Never rejects. */
+/** Only WebGPU has a step that checks a module and generates no code; a translator has none. Never rejects. */
 export function screenOn(backend: Backend, subject: (ids: Ids) => Case, timeoutMs: number): Screen {
   return async (ids) => {
-    if (backend.info.languages[0] !== 'wgsl') return 'unsupported';
+    if (backend.info.languages[0] !== 'wgsl' || backend.info.directLanguage) return 'unsupported';
     try {
       const modules = [{ language: 'wgsl', source: subject(ids).dispatches[0]!.kernel!.text }] as const;
       return (await backend.run({ kind: 'compile', modules, pipelines: [] }, timeoutMs)).kind;
@@ -26,7 +26,8 @@ export function piecesOf(ids: Ids): Ids[] {
   return Array.from({ length: Math.ceil(ids.length / size) }, (_, i) => ids.slice(i * size, (i + 1) * size));
 }
 
-async function suspectsIn(ids: Ids, screen: Screen): Promise<Ids> {
+/** The cases that may be refused alone. It is a hint: a verdict comes only from a kernel that was given to run. */
+export async function suspectsIn(ids: Ids, screen: Screen): Promise<Ids> {
   const kind = await screen(ids);
   if (kind === 'done' || kind === 'unsupported') return [];
   if (kind !== 'rejected' || ids.length === 1) return ids;
@@ -34,14 +35,4 @@ async function suspectsIn(ids: Ids, screen: Screen): Promise<Ids> {
   for (const piece of ids.length > 4 ? piecesOf(ids) : ids.map((id) => [id]))
     suspects.push(...(await suspectsIn(piece, screen)));
   return suspects;
-}
-
-/**
- * Each case whose text is refused alone, and all the others together, so that those still share one compilation.
- * The screen only guides the split: every verdict comes from a kernel that was given to run.
- */
-export async function piecesOfRefused(ids: Ids, screen: Screen): Promise<Ids[]> {
-  const suspects = await suspectsIn(ids, screen);
-  if (suspects.length === 0) return piecesOf(ids);
-  return [...suspects.map((id) => [id]), ids.filter((id) => !suspects.includes(id))];
 }
