@@ -20,7 +20,7 @@ import { type PlannedBatch, plan } from '../../harness/engine/plan.ts';
 import type { Backend, Job } from '../../harness/engine/protocol.ts';
 import { shardOf } from '../../harness/engine/shard.ts';
 import { PROFILES } from '../../harness/engine/suite.ts';
-import type { Result } from '../../harness/results/schema.ts';
+import type { BackendInfo, Result } from '../../harness/results/schema.ts';
 import { openBackend } from '../../runners/session.ts';
 import { NO_DISK_CACHES } from '../../runners/worker/process.ts';
 
@@ -40,6 +40,7 @@ const { sample, jobs, processes, profile } = settingsSchema.parse(parseArgs({ op
 
 const script = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 const scratch = mkdtempSync(join(tmpdir(), 'gpuconform-speed-'));
+const out = join(scratch, 'out');
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 
 /** What the engine gave a backend for one batch, less any job that would end a bare loop. */
@@ -121,7 +122,6 @@ async function timeProcesses(groups: readonly (readonly Recording[])[]) {
 
 /** Runs one batch in `parts`. */
 async function timeRun(parts: number) {
-  const out = join(scratch, 'out');
   const settings = { backend: 'dawn', profile, shard: `1/${parts}`, jobs, out };
   const flags = Object.entries(settings).map(([name, value]) => `--${name}=${value}`);
   const seconds = await secondsOf(() =>
@@ -130,8 +130,7 @@ async function timeRun(parts: number) {
       ipc: false,
     }),
   );
-  const { backends, results, effort = [] } = readRun(out);
-  console.log(`${backends[0]!.device}, ${backends[0]!.driver}`);
+  const { results, effort = [] } = readRun(out);
   const kernels = effort.reduce((sum, { activity, count }) => sum + (activity === 'kernel' ? count : 0), 0);
   return rates(seconds, kernels, results);
 }
@@ -146,15 +145,26 @@ const batches = shardOf(plan(ALL_SUITES, { patterns: [], profile, seed: DEFAULT_
 const singles = batches.flatMap((batch) => batch.ids.map((id) => ({ ...batch, ids: [id], wanted: [id] })));
 const [spread = []] = dealt(singles, Math.ceil(singles.length / processes));
 
-const run = await timeRun(sample);
+const recordings = await recordAll(batches);
+// A virtual machine's speed drifts, so the bare loop is timed between two runs.
+const before = await timeRun(sample);
+const bare = await timeProcesses(dealt(recordings, jobs));
+const after = await timeRun(sample);
 const tenth = await timeRun(10 * sample);
-const bare = await timeProcesses(dealt(await recordAll(batches), jobs));
 const apart = await timeProcesses((await recordAll(spread)).map((recording) => [recording]));
-console.table({ run, 'a tenth of run': tenth, 'bare loop': bare, 'process per kernel': apart });
+const [{ device, driver }] = readRun(out).backends as [BackendInfo];
+console.log(`${device}, ${driver}`);
+console.table({
+  run: before,
+  'bare loop': bare,
+  'run again': after,
+  'a tenth of run': tenth,
+  'process per kernel': apart,
+});
+const seconds = (before.seconds + after.seconds) / 2;
+const times = (ratio: number): string => `${ratio.toFixed(2)} times`;
+console.log(`run takes ${times(seconds / bare.seconds)} as long as the bare loop`);
 console.log(
-  `${(run.cases / tenth.cases).toFixed(1)} times the cases take ${(run.seconds / tenth.seconds).toFixed(1)} times as long`,
+  `run gives ${times(after.cases / seconds / apart['cases/s'])} the verdicts of a process per kernel`,
 );
-console.log(`run takes ${(run.seconds / bare.seconds).toFixed(2)} times as long as the bare loop`);
-console.log(
-  `run gives ${(run['cases/s'] / apart['cases/s']).toFixed(1)} times the verdicts of a process per kernel`,
-);
+console.log(`${times(after.cases / tenth.cases)} the cases take ${times(seconds / tenth.seconds)} as long`);
