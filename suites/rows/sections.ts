@@ -19,8 +19,8 @@ function shareOf({ inputs, results }: RowTest): number {
 }
 
 /**
- * Puts the statement of each test in a section, for a `linearEntryPoint`. Every section runs, under a condition that
- * no compiler can settle or take for another's. Nothing if the tests fit in one.
+ * Puts the statement of each test in a section, for a `linearEntryPoint`. Every section runs, under a condition of
+ * its own that only the dispatch settles. Nothing if the tests fit in one.
  */
 export function inSections(tests: readonly RowTest[], statements: readonly Statement[]): Block | undefined {
   const sections = batchesOf(tests.map((test, i) => ({ id: String(i), key: '', share: shareOf(test) })));
