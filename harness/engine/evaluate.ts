@@ -23,7 +23,8 @@ function memoize<Key, Value>(keyOf: (key: Key) => string, make: (key: Key) => Va
   };
 }
 
-function generatedBatch(suite: Suite, planned: PlannedBatch): Batch {
+/** Generates and predicts each kernel once, and only when it is asked for. */
+export function generatedBatch(suite: Suite, planned: PlannedBatch): Batch {
   const unit = memoize(String, (id: string) => generateUnit(suite, id, planned.seed));
   const subject = memoize(String, (ids: readonly string[]) =>
     timed('generation', () => suite.assemble(ids.map(unit))),

@@ -1,11 +1,10 @@
 /** Takes faults through the kernels of a plan, each until its first catch. */
 import { createRequire } from 'node:module';
 import { type Batch, runBatch } from '../../../harness/engine/batch.ts';
+import { generatedBatch } from '../../../harness/engine/evaluate.ts';
 import { judge, judgeCase } from '../../../harness/engine/judge.ts';
 import type { PlannedBatch } from '../../../harness/engine/plan.ts';
 import type { Backend } from '../../../harness/engine/protocol.ts';
-import { generateCase } from '../../../harness/engine/suite.ts';
-import { createTrial, type Trial } from '../../../harness/engine/trial.ts';
 import type { Case } from '../../../harness/kernel/case.ts';
 import { meets } from '../../../harness/results/baseline.ts';
 import type { Result } from '../../../harness/results/schema.ts';
@@ -41,21 +40,6 @@ function reachedIn(subject: Case): (fault: Fault) => boolean {
     'reaches' in fault
       ? !subject.invalid && fault.reaches(subject)
       : sources.some(({ text, module }) => mutantOf(fault, text, module) !== undefined);
-}
-
-/** Generates and predicts each kernel once, and only when it is asked for. */
-function batchOf({ suite: name, ids, wanted, seed }: PlannedBatch): Batch {
-  const suite = SUITES.find((each) => each.name === name)!;
-  const whole = generateCase(suite, ids, seed);
-  const subject = (some: readonly string[]): Case =>
-    some.length === ids.length ? whole : generateCase(suite, some, seed);
-  const trials = new Map<string, Trial>();
-  const trial = (some: readonly string[]): Trial => {
-    const key = String(some);
-    if (!trials.has(key)) trials.set(key, createTrial(subject(some)));
-    return trials.get(key)!;
-  };
-  return { ids, wanted: new Set(wanted), trial, subject };
 }
 
 /** The cases that fail in the kernel that they share. */
@@ -102,7 +86,7 @@ export async function benchmark(
   const backends = new Map<Fault, Backend>();
 
   const expose = async (planned: PlannedBatch, due: readonly Score[]): Promise<void> => {
-    const batch = batchOf(planned);
+    const batch = generatedBatch(SUITES.find(({ name }) => name === planned.suite)!, planned);
     const reached = reachedIn(batch.subject(batch.ids));
     for (const score of due.filter(({ fault }) => reached(fault))) {
       const backend = backends.get(score.fault) ?? (await openProvider(score.fault));
