@@ -1,5 +1,6 @@
 /** The types of one program, and the parts that types have. */
 import type { Random } from 'fast-check';
+import { scalarCount } from '../../harness/kernel/scalar-count.ts';
 import { times } from '../../harness/kernel/times.ts';
 import {
   array,
@@ -29,10 +30,6 @@ const MOST_SCALARS = 12;
 export function partTypes(type: Type): Type[] {
   if (type.kind === 'struct') return type.members.map((member) => member.type);
   return times(countOf(type) ?? 0, () => elementOf(type)!);
-}
-
-function scalarCount(type: Type): number {
-  return type.kind === 'scalar' ? 1 : partTypes(type).reduce((sum, part) => sum + scalarCount(part), 0);
 }
 
 /** Whether `whole` is a `part` or has one somewhere inside. */

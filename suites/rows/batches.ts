@@ -1,6 +1,6 @@
 /** What batching needs to know of a case, without generating it. */
-export interface Listing {
-  readonly id: string;
+export interface Listing<Id = string> {
+  readonly id: Id;
   /** Only cases with the same key share a kernel. */
   readonly key: string;
   /** The share of one kernel that the case takes up. */
@@ -8,9 +8,9 @@ export interface Listing {
 }
 
 /** Fills kernels in order, so that neighbours, which tend to fail together, stay together. */
-export function batchesOf(listings: readonly Listing[]): string[][] {
-  const batches: string[][] = [];
-  const open = new Map<string, { ids: string[]; used: number }>();
+export function batchesOf<Id>(listings: readonly Listing<Id>[]): Id[][] {
+  const batches: Id[][] = [];
+  const open = new Map<string, { ids: Id[]; used: number }>();
   for (const { id, key, share } of listings) {
     let batch = open.get(key);
     if (!batch || batch.used + share > 1) {

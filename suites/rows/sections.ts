@@ -1,7 +1,7 @@
 /** Breaks a long run of straight code, which takes a compiler longer than the same code in short sections. */
 import * as b from '../../harness/kernel/build.ts';
 import type { Block, Statement } from '../../harness/kernel/ir.ts';
-import { countOf, elementOf, type Type } from '../../harness/kernel/types.ts';
+import { scalarCount } from '../../harness/kernel/scalar-count.ts';
 import { OPAQUE_ZERO } from '../resources.ts';
 import { batchesOf } from './batches.ts';
 import type { RowTest } from './row-test.ts';
@@ -9,13 +9,9 @@ import type { RowTest } from './row-test.ts';
 /** Of the scalars that a section loads and stores. */
 const SECTION_SIZE = 64;
 
-function scalarsIn(type: Type): number {
-  return type.kind === 'scalar' ? 1 : countOf(type)! * scalarsIn(elementOf(type)!);
-}
-
 function shareOf({ inputs, results }: RowTest): number {
   const types = [...inputs.map(({ symbol }) => symbol.type), ...results.map(({ type }) => type)];
-  return types.reduce((sum, type) => sum + scalarsIn(type), 0) / SECTION_SIZE;
+  return types.reduce((sum, type) => sum + scalarCount(type), 0) / SECTION_SIZE;
 }
 
 /**
@@ -23,11 +19,11 @@ function shareOf({ inputs, results }: RowTest): number {
  * its own that only the dispatch settles. Nothing if the tests fit in one.
  */
 export function inSections(tests: readonly RowTest[], statements: readonly Statement[]): Block | undefined {
-  const sections = batchesOf(tests.map((test, i) => ({ id: String(i), key: '', share: shareOf(test) })));
+  const sections = batchesOf(tests.map((test, i) => ({ id: statements[i]!, key: '', share: shareOf(test) })));
   if (sections.length === 1) return undefined;
-  return sections.map((places, k) => ({
+  return sections.map((body, k) => ({
     kind: 'if',
     condition: b.operation('less', OPAQUE_ZERO, b.uint(k + 1)),
-    body: places.map((place) => statements[Number(place)]!),
+    body,
   }));
 }

@@ -1,4 +1,5 @@
 import type { Expression, ExpressionOf } from '../../kernel/ir.ts';
+import { scalarCount, scalarsBefore } from '../../kernel/scalar-count.ts';
 import type { StructType, Type } from '../../kernel/types.ts';
 import { zeroValue } from '../../kernel/values.ts';
 import { type Data, type Datum, nominalOf } from '../datum.ts';
@@ -11,18 +12,7 @@ import type { Atom } from './emitter.ts';
 import { compilePure } from './operations.ts';
 import { compilePlace, compilePointee, load, pointerTo } from './places.ts';
 import { type Scope, siteOf } from './scope.ts';
-import {
-  atomCount,
-  isPacked,
-  memberIndex,
-  type Operand,
-  pack,
-  scalarCount,
-  scalarsBefore,
-  scalarsOf,
-  slice,
-  unpack,
-} from './values.ts';
+import { atomCount, isPacked, memberIndex, type Operand, pack, scalarsOf, slice, unpack } from './values.ts';
 
 /** Emits the code that evaluates an expression, in WGSL's order, and gives the atoms that then hold it. */
 export function compileExpression(scope: Scope, expression: Expression): Operand {

@@ -2,6 +2,7 @@
 import type { Language } from '../../kernel/case.ts';
 import type { Position } from '../../kernel/ir.ts';
 import { type Overload, operationNamed } from '../../kernel/operations/index.ts';
+import { scalarCount } from '../../kernel/scalar-count.ts';
 import { times } from '../../kernel/times.ts';
 import { isFloat, scalarOf, type Type, typeName } from '../../kernel/types.ts';
 import type { Datum } from '../datum.ts';
@@ -11,7 +12,7 @@ import type { Atom } from './emitter.ts';
 import type { Argument } from './expressions.ts';
 import { compilePlain } from './plain.ts';
 import type { Scope } from './scope.ts';
-import { atomCount, columnsOf, isPacked, type Operand, scalarCount, scalarsOf, unpack } from './values.ts';
+import { atomCount, columnsOf, isPacked, type Operand, scalarsOf, unpack } from './values.ts';
 
 export function scalarFunction(language: Language, name: string, type: Type, at: Position | undefined) {
   const overload = { parameters: [type, type], result: type };

@@ -1,6 +1,7 @@
 /** References: where they point, and loads and stores through them. */
 import type { Expression, Sym } from '../../kernel/ir.ts';
 import { strideOf, structLayout } from '../../kernel/layout.ts';
+import { scalarCount, scalarsBefore } from '../../kernel/scalar-count.ts';
 import { times } from '../../kernel/times.ts';
 import {
   countOf,
@@ -18,7 +19,7 @@ import { COSTS } from './costs.ts';
 import type { Atom } from './emitter.ts';
 import { compileExpression } from './expressions.ts';
 import { type Scope, siteOf } from './scope.ts';
-import { isPacked, memberIndex, type Operand, pack, scalarCount, scalarsBefore } from './values.ts';
+import { isPacked, memberIndex, type Operand, pack } from './values.ts';
 
 /** Part of a `Shared` or of `Cells`: an address known at run time, plus an offset known now. */
 export interface MemoryPlace {

@@ -3,13 +3,14 @@ import { FORMATS, type Format } from '../../kernel/formats.ts';
 import type { Position } from '../../kernel/ir.ts';
 import type { Operation } from '../../kernel/operations/index.ts';
 import { floatNameOf, type Machine } from '../../kernel/operations/meaning.ts';
+import { scalarCount } from '../../kernel/scalar-count.ts';
 import { isFloat, type Type } from '../../kernel/types.ts';
 import { NOT_FINITE } from '../datum.ts';
 import { NOMINAL } from '../float/nominal.ts';
 import type { Atom } from './emitter.ts';
 import type { Argument } from './expressions.ts';
 import type { Scope } from './scope.ts';
-import { isPacked, type Operand, scalarCount } from './values.ts';
+import { isPacked, type Operand } from './values.ts';
 
 /** What a meaning sees as an operand: an atom, or a literal of its own. */
 type Term = Atom | number | boolean;

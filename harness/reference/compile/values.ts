@@ -3,8 +3,9 @@
  * struct is *packed*: one atom for an array of all its scalars, which never changes. A pointer is two atoms,
  * its variable and an address.
  */
+import { scalarCount } from '../../kernel/scalar-count.ts';
 import { times } from '../../kernel/times.ts';
-import { countOf, elementOf, type StructType, type Type } from '../../kernel/types.ts';
+import type { StructType, Type } from '../../kernel/types.ts';
 import type { Data, Datum } from '../datum.ts';
 import type { Atom, Emitter } from './emitter.ts';
 
@@ -16,25 +17,6 @@ export function isPacked(type: Type): boolean {
 
 export function atomCount(type: Type): number {
   return type.kind === 'vector' ? type.width : type.kind === 'pointer' ? 2 : 1;
-}
-
-const memberStarts = new WeakMap<StructType, readonly number[]>();
-
-/** How many scalars come before member `index`. */
-export function scalarsBefore(type: StructType, index: number): number {
-  let starts = memberStarts.get(type);
-  if (!starts) {
-    let end = 0;
-    starts = [0, ...type.members.map((member) => (end += scalarCount(member.type)))];
-    memberStarts.set(type, starts);
-  }
-  return starts[index]!;
-}
-
-export function scalarCount(type: Type): number {
-  if (type.kind === 'struct') return scalarsBefore(type, type.members.length);
-  const element = elementOf(type);
-  return element ? countOf(type)! * scalarCount(element) : 1;
 }
 
 export function memberIndex(type: StructType, name: string): number {
