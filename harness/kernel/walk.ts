@@ -26,17 +26,57 @@ export function operandsOf(expression: Expression): readonly Expression[] {
   }
 }
 
+/** `items` itself if `map` changes none. A copy is dear, and most of a tree comes through a pass unchanged. */
+function mapped<Item>(items: readonly Item[], map: (item: Item) => Item): readonly Item[] {
+  let copy: Item[] | undefined;
+  for (let i = 0; i < items.length; i++) {
+    const item = map(items[i]!);
+    if (item === items[i]) continue;
+    copy ??= [...items];
+    copy[i] = item;
+  }
+  return copy ?? items;
+}
+
 /** The same expression with each direct operand replaced, in evaluation order. */
 export function mapOperands(expression: Expression, map: (operand: Expression) => Expression): Expression {
-  const before = operandsOf(expression);
-  const after = before.map((operand) => map(operand));
-  if (after.every((operand, i) => operand === before[i])) return expression;
-  const [first, second] = after as [Expression, Expression];
-  if ('args' in expression) return { ...expression, args: after };
-  if ('operand' in expression) return { ...expression, operand: first };
-  if (expression.kind === 'logical') return { ...expression, left: first, right: second };
-  if (expression.kind === 'index') return { ...expression, base: first, index: second };
-  return 'base' in expression ? { ...expression, base: first } : expression;
+  switch (expression.kind) {
+    case 'literal':
+    case 'name':
+      return expression;
+    case 'load':
+    case 'materialize':
+    case 'address':
+    case 'deref': {
+      const operand = map(expression.operand);
+      return operand === expression.operand ? expression : { ...expression, operand };
+    }
+    case 'operation':
+    case 'construct':
+    case 'call': {
+      const args = mapped(expression.args, map);
+      return args === expression.args ? expression : { ...expression, args };
+    }
+    case 'logical': {
+      const left = map(expression.left);
+      const right = map(expression.right);
+      return left === expression.left && right === expression.right
+        ? expression
+        : { ...expression, left, right };
+    }
+    case 'index': {
+      const base = map(expression.base);
+      const index = map(expression.index);
+      return base === expression.base && index === expression.index
+        ? expression
+        : { ...expression, base, index };
+    }
+    case 'member':
+    case 'swizzle': {
+      const base = map(expression.base);
+      return base === expression.base ? expression : { ...expression, base };
+    }
+  }
 }
 
 export interface StatementMap {
@@ -49,14 +89,22 @@ export interface StatementMap {
 export function mapStatement(statement: Statement, { expression, block }: StatementMap): Statement {
   const header = (part?: Statement): Statement | undefined => part && block([part])[0];
   switch (statement.kind) {
-    case 'declare':
-      return statement.init ? { ...statement, init: expression(statement.init) } : statement;
+    case 'declare': {
+      const init = statement.init && expression(statement.init);
+      return init === statement.init ? statement : { ...statement, init };
+    }
     case 'assert':
       return { ...statement, condition: expression(statement.condition) };
-    case 'block':
-      return { ...statement, body: block(statement.body) };
-    case 'assign':
-      return { ...statement, target: expression(statement.target), value: expression(statement.value) };
+    case 'block': {
+      const body = block(statement.body);
+      return body === statement.body ? statement : { ...statement, body };
+    }
+    case 'assign': {
+      const [target, value] = [expression(statement.target), expression(statement.value)];
+      return target === statement.target && value === statement.value
+        ? statement
+        : { ...statement, target, value };
+    }
     case 'increment':
       return { ...statement, target: expression(statement.target) };
     case 'phony':
@@ -130,11 +178,7 @@ export function visitBlock(block: Block, visitor: Visitor): void {
   };
   for (const statement of block) {
     visitor.statement?.(statement);
-    // The commonest kinds are spared the copy that `mapStatement` makes.
-    if (statement.kind === 'block') visitBlock(statement.body, visitor);
-    else if (statement.kind === 'assign') [statement.target, statement.value].forEach(children.expression);
-    else if (statement.kind !== 'declare') mapStatement(statement, children);
-    else if (statement.init) children.expression(statement.init);
+    mapStatement(statement, children);
   }
 }
 
@@ -169,7 +213,7 @@ export function rewriteBlock(block: Block, rewriter: Rewriter): Block {
     expression: (expression) => rewriteExpression(expression, rewriter),
     block: (inner) => rewriteBlock(inner, rewriter),
   };
-  if (!rewriter.statement) return block.map((statement) => mapStatement(statement, children));
+  if (!rewriter.statement) return mapped(block, (statement) => mapStatement(statement, children));
   return block.flatMap((statement) => {
     const rebuilt = mapStatement(statement, children);
     return rewriter.statement?.(rebuilt, statement) ?? [rebuilt];

@@ -30,8 +30,8 @@ export function typed({ text, level, operator, operand, unsigned, literal }: Cod
   return { text, level, operator, operand, unsigned, literal, type };
 }
 
-export function atom(text: string): Code {
-  return { text, level: POSTFIX };
+export function atom(text: string, literal?: Code['literal']): Code {
+  return { text, level: POSTFIX, literal };
 }
 
 function within(level: number, code: Code): string {

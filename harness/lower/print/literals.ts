@@ -4,23 +4,21 @@ import { atom, type Code, prefix } from './code.ts';
 import type { Output } from './output.ts';
 
 export function literal(out: Output, type: ScalarType, value: ScalarValue): Code {
-  if (typeof value === 'boolean') return { ...atom(String(value)), literal: value };
+  if (typeof value === 'boolean') return atom(String(value), value);
   const number = Number(value);
   if (type.name === 'u32') return unsignedLiteral(number);
   if (type.name === 'i32') {
     // C has no negative literals, and 2147483648 is not an `int`.
-    const code = number === I32_MIN ? atom('(-2147483647 - 1)') : signed(number || 0, String);
-    return { ...code, literal: number, unsigned: unsignedLiteral(number >>> 0) };
+    const { text, level, operator, operand } =
+      number === I32_MIN ? atom('(-2147483647 - 1)') : signed(number || 0, String);
+    return { text, level, operator, operand, literal: number, unsigned: unsignedLiteral(number >>> 0) };
   }
   const code = signed(number, floatText);
   return type.name === 'f16' ? out.dialect.cast(code, type, out) : code;
 }
 
 function unsignedLiteral(value: number): Code {
-  return {
-    ...atom(value > 0xffffff ? `0x${value.toString(16).padStart(8, '0')}u` : `${value}u`),
-    literal: value,
-  };
+  return atom(value > 0xffffff ? `0x${value.toString(16).padStart(8, '0')}u` : `${value}u`, value);
 }
 
 function signed(value: number, spell: (magnitude: number) => string): Code {
@@ -32,8 +30,8 @@ function signed(value: number, spell: (magnitude: number) => string): Code {
 function floatText(value: number): string {
   const isSafe = (decimal: number): boolean =>
     [1 - 2 ** -50, 1 + 2 ** -50].every((nudge) => Math.fround(decimal * nudge) === value);
-  const exact = Number.isInteger(value) && value < 2 ** 32 ? [value] : [];
-  const rounded = Array.from({ length: 9 }, (_, i) => Number(value.toPrecision(i + 1)));
-  const text = String([...exact, ...rounded].find(isSafe));
+  let decimal = Number.isInteger(value) && value < 2 ** 32 ? value : Number.NaN;
+  for (let digits = 1; digits <= 9 && !isSafe(decimal); digits++) decimal = Number(value.toPrecision(digits));
+  const text = String(decimal);
   return /[.e]/.test(text) ? `${text}f` : `${text}.0f`;
 }
