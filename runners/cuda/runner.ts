@@ -62,6 +62,8 @@ export const runner: Runner = {
     const { handle, ...summary } = chooseDevice(findDevices(cuda), spec, REMEDY);
     const nvrtc = loadNvrtc(Math.floor(cuda.version / 1000));
     cuda.setContext(cuda.retainContext(handle));
+    // Never freed: the driver gives a block back with its last buffer, and a new one waits while a process opens the GPU.
+    cuda.allocate(1);
 
     const attribute = (name: keyof typeof DEVICE_ATTRIBUTES) =>
       cuda.deviceAttribute(DEVICE_ATTRIBUTES[name], handle);

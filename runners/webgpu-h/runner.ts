@@ -26,6 +26,7 @@ export async function openLibrary(spec: BackendSpec, knownVersion?: string): Pro
   const adapter = chooseDevice(await findNativeAdapters(library, apiOf(spec)), spec, noAdapterRemedy(spec));
   const device = await openNativeDevice(library, adapter);
   const steps = new NativeSteps(device);
+  steps.holdMemory();
   const path = fileOf(library);
   return {
     info: {

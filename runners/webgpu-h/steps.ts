@@ -11,10 +11,23 @@ interface Commands {
   readonly copies: readonly { readonly buffer: Handle; readonly size: number }[];
 }
 
+const JOB_USAGE = ['Storage', 'Uniform', 'CopySrc', 'CopyDst'];
+const COPY_USAGE = ['MapRead', 'CopyDst'];
+
 export class NativeSteps implements Steps<Handle, Handle, Commands> {
   #owned: { kind: string; handle: Handle }[] = [];
 
   constructor(private readonly device: NativeDevice) {}
+
+  /**
+   * wgpu gives a block of memory back with its last buffer, and a job that needs a new one waits for whichever
+   * process is opening the GPU. So a buffer of each kind is made, and never released.
+   */
+  holdMemory(): void {
+    const { library, handle } = this.device;
+    for (const usage of [JOB_USAGE, COPY_USAGE])
+      library.call('wgpuDeviceCreateBuffer', handle, { size: 4, usage });
+  }
 
   /** wgpu-native aborts on a scope for internal errors, so all but validation errors are left uncaptured. */
   async checked<Result>(work: () => Result): Promise<Result> {
@@ -55,7 +68,7 @@ export class NativeSteps implements Steps<Handle, Handle, Commands> {
     const buffers = allocations.map((bytes) => {
       const buffer = this.create('Buffer', {
         size: bytes.length,
-        usage: ['Storage', 'Uniform', 'CopySrc', 'CopyDst'],
+        usage: JOB_USAGE,
       });
       library.call('wgpuQueueWriteBuffer', queue, buffer, 0, bytes, bytes.length);
       return buffer;
@@ -81,7 +94,7 @@ export class NativeSteps implements Steps<Handle, Handle, Commands> {
     library.call('wgpuComputePassEncoderEnd', pass);
 
     const copies = allocations.map(({ length: size }, index) => {
-      const buffer = this.create('Buffer', { size, usage: ['MapRead', 'CopyDst'] });
+      const buffer = this.create('Buffer', { size, usage: COPY_USAGE });
       library.call('wgpuCommandEncoderCopyBufferToBuffer', encoder, buffers[index], 0, buffer, 0, size);
       return { buffer, size };
     });
