@@ -5,10 +5,9 @@ import type { Case } from '../harness/kernel/case.ts';
 import type { Baseline } from '../harness/results/baseline.ts';
 import { deviceKey } from '../harness/results/device.ts';
 import { plural } from '../harness/results/exit-code.ts';
-import { markKnown } from '../harness/results/gate.ts';
-import { type Finding, isFailure, type Result, type Run } from '../harness/results/schema.ts';
+import { isFailure, type Result, type Run } from '../harness/results/schema.ts';
 import { GENERATOR_VERSION } from '../suites/version.ts';
-import { findingsIn, investigate } from './findings.ts';
+import { investigate } from './findings.ts';
 import { interruptibly } from './interruption.ts';
 import { type Identity, type Journal, openJournal } from './journal.ts';
 import type { SharedOptions } from './options.ts';
@@ -16,14 +15,15 @@ import { claimFolder, JOURNAL, removeReports } from './out-folder.ts';
 import { startProgress } from './progress.ts';
 import { withoutPassword } from './queue/address.ts';
 import { withLab } from './queue/lab.ts';
-import { type Rig, withRig } from './rig.ts';
+import { Review } from './review.ts';
+import { type Rig, type RigOptions, withRig } from './rig.ts';
 import { VERSION } from './version.ts';
 
 /** One kernel's worth of work. */
 export interface Task {
   readonly cases: number;
-  /** It is begun before the others. Results keep the order of the tasks. */
-  readonly startsFirst?: boolean;
+  /** The lower is begun sooner. Results keep the order of the tasks. */
+  readonly turn?: number;
   /** A user's case, which cannot be generated again from its id. */
   readonly subject?: Case;
   evaluate(rig: Rig): Promise<Evaluation>;
@@ -37,7 +37,7 @@ export interface Undertaking {
   outcome(): Pick<Run, 'cases' | 'results' | 'findings'>;
 }
 
-export interface CampaignOptions extends SharedOptions {
+export interface CampaignOptions extends SharedOptions, Pick<RigOptions, 'batches'> {
   /** What tells these tasks from any others. With it, results are journalled. */
   readonly identity?: Identity;
   readonly resume?: boolean;
@@ -46,7 +46,7 @@ export interface CampaignOptions extends SharedOptions {
 /** Opens the backends, has `start` use them, and makes a run of what it gives: after Ctrl-C, a partial one. */
 export function recordRun(
   header: RunHeader,
-  options: SharedOptions,
+  options: SharedOptions & Pick<RigOptions, 'batches'>,
   start: (rig: Rig) => Undertaking,
 ): Promise<Run> {
   claimFolder(options.out);
@@ -108,11 +108,9 @@ async function evaluateAll(
     done[place] = evaluation;
     progress.advance(task.cases, evaluation.results.filter(({ status }) => isFailure(status)).length);
   };
-  const inTurn = [...tasks.entries()].sort(([, a], [, b]) => Number(!a.startsFirst) - Number(!b.startsFirst));
+  const inTurn = [...tasks.entries()].sort(([, a], [, b]) => (a.turn ?? 0) - (b.turn ?? 0));
   await Promise.all(inTurn.map(([place, task]) => evaluate(task, place))).finally(progress.stop);
 }
-
-const keyOf = (result: Result): string => JSON.stringify([result.case, result.backend]);
 
 /** Runs the tasks, then reduces the failures that the baseline does not list. */
 export function campaign(
@@ -121,36 +119,22 @@ export function campaign(
   options: CampaignOptions,
   baseline?: Baseline,
 ): Promise<Run> {
-  const known = (backend: string) => findingsIn(baseline, backend);
+  const subjects = new Map(tasks.flatMap(({ subject }) => (subject ? [[subject.id, subject]] : [])));
   return recordRun(header, options, (rig) => {
     const evaluations: Evaluation[] = [];
-    const explained = new Map<string, Result>();
-    const findings: Finding[][] = [];
-    const results = (): Result[] => {
-      const raw = evaluations.flatMap((evaluation) => evaluation.results);
-      const marked = baseline ? markKnown({ backends: [...rig.backends], results: raw }, baseline) : raw;
-      return marked.map((result) => (isFailure(result.status) && explained.get(keyOf(result))) || result);
-    };
-    const reduceAll = async (): Promise<void> => {
-      const subjects = new Map(tasks.flatMap(({ subject }) => (subject ? [[subject.id, subject]] : [])));
-      const unexpected = results().filter((result) => isFailure(result.status) && !result.known);
-      if (options.reduce && unexpected.length > 0)
-        console.error(`Reducing ${plural(unexpected.length, 'failure')} (--no-reduce skips this)`);
-      const reductions = rig.backends.map(async ({ id }, place) => {
-        const own = unexpected.filter(({ backend }) => backend === id);
-        const outcome = await investigate(rig, own, header.seed, { ...options, subjects, known });
-        for (const result of outcome.results) explained.set(keyOf(result), result);
-        findings[place] = outcome.findings;
-      });
-      await Promise.all(reductions);
+    const results = (): Result[] => evaluations.flatMap((evaluation) => evaluation.results);
+    const review = new Review(rig.backends, baseline);
+    const reduceAll = (): Promise<void> => {
+      const { length } = review.unexpectedIn(results());
+      if (options.reduce && length > 0)
+        console.error(`Reducing ${plural(length, 'failure')} (--no-reduce skips this)`);
+      return review.examine(results(), (failures, known) =>
+        investigate(rig, failures, header.seed, { ...options, subjects, known }),
+      );
     };
     return {
       finished: evaluateAll(tasks, rig, evaluations, journalFor(rig, options)).then(reduceAll),
-      outcome: () => ({
-        cases: evaluations.flatMap(({ cases }) => cases),
-        results: results(),
-        findings: findings.flat(),
-      }),
+      outcome: () => ({ cases: evaluations.flatMap(({ cases }) => cases), ...review.outcomeOf(results()) }),
     };
   });
 }

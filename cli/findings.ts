@@ -1,6 +1,5 @@
 /** Reduces and groups failures, and writes a folder for each finding. */
 import type { Case } from '../harness/kernel/case.ts';
-import { groupBy } from '../harness/kernel/group-by.ts';
 import { ANY_STATUS } from '../harness/reduce/signature.ts';
 import type { KnownFinding } from '../harness/reduce/triage.ts';
 import type { Baseline } from '../harness/results/baseline.ts';
@@ -24,7 +23,7 @@ export function findingsIn(baseline: Baseline | undefined, backend: string): Kno
 export interface FindingOptions extends Pick<SharedOptions, 'out' | 'reduce' | 'reduceBudget'> {
   /** A user's cases, by id. */
   readonly subjects?: ReadonlyMap<string, Case>;
-  readonly known?: (backend: string) => readonly KnownFinding[];
+  readonly known?: readonly KnownFinding[];
 }
 
 export interface Investigation {
@@ -37,47 +36,46 @@ export interface Investigation {
 /** Starting a worker is dear, on a GPU above all, so this many failures are rerun in one. */
 const RERUNS_PER_WORKER = 100;
 
-async function confirmAll(
-  pool: Rig['pool'],
-  failures: InquiryRequest['failures'],
+const withSubjects = (results: readonly Result[], { subjects }: FindingOptions): InquiryRequest['failures'] =>
+  results.map((result) => ({ result, subject: subjects?.get(result.case) }));
+
+/** Reduces one backend's confirmed failures, in a fixed order, so that the findings do not depend on the job count. */
+export async function explain(
+  { pool, backends }: Rig,
+  confirmed: readonly Result[],
   seed: number,
-): Promise<Result[]> {
-  const lots = Array.from({ length: Math.ceil(failures.length / RERUNS_PER_WORKER) }, (_, i) =>
-    failures.slice(i * RERUNS_PER_WORKER, (i + 1) * RERUNS_PER_WORKER),
-  );
-  return (await Promise.all(lots.map((lot) => pool.call('confirm', { failures: lot, seed })))).flat();
+  options: FindingOptions,
+): Promise<Investigation> {
+  const ordered = interleaved(confirmed.filter(({ status }) => isFailure(status)));
+  if (ordered.length === 0) return { results: [...confirmed], findings: [] };
+  const { backend } = ordered[0]!;
+  const { findings, explanations } = await pool.call('triage', {
+    backends: [backend, ...backends.map(({ id }) => id).filter((id) => id !== backend)],
+    failures: withSubjects(ordered, options),
+    seed,
+    known: options.known ?? [],
+    budget: options.reduce ? options.reduceBudget : 0,
+  });
+  for (const { finding, files } of findings) writeFinding(options.out, finding.id, files);
+  const explained = new Map(ordered.map((result, i) => [result, explanations[i]]));
+  return {
+    results: confirmed.map((result) => ({ ...result, finding: explained.get(result) })),
+    findings: findings.map(({ finding }) => finding),
+  };
 }
 
-/**
- * Tells flakes from failures, then reduces. Each backend's failures are taken in a fixed order, so the findings
- * do not depend on the job count.
- */
+/** Tells one backend's flakes from its failures, then explains them. */
 export async function investigate(
-  { pool, backends }: Rig,
+  rig: Rig,
   failures: readonly Result[],
   seed: number,
   options: FindingOptions,
 ): Promise<Investigation> {
-  const withSubject = (result: Result) => ({ result, subject: options.subjects?.get(result.case) });
-  const outcomes = new Map<Result, Result>();
-  const inquiries = [...groupBy(failures, ({ backend }) => backend)].map(async ([backend, own]) => {
-    const confirmed = await confirmAll(pool, own.map(withSubject), seed);
-    const ordered = interleaved(confirmed.filter(({ status }) => isFailure(status)));
-    const { findings, explanations } = await pool.call('triage', {
-      backends: [backend, ...backends.map(({ id }) => id).filter((id) => id !== backend)],
-      failures: ordered.map(withSubject),
-      seed,
-      known: options.known?.(backend) ?? [],
-      budget: options.reduce ? options.reduceBudget : 0,
-    });
-    const explained = new Map(ordered.map((result, i) => [result, explanations[i]]));
-    for (const [i, result] of confirmed.entries())
-      outcomes.set(own[i]!, { ...result, finding: explained.get(result) });
-    return findings.map(({ finding, files }) => {
-      writeFinding(options.out, finding.id, files);
-      return finding;
-    });
-  });
-  const findings = (await Promise.all(inquiries)).flat();
-  return { results: failures.map((result) => outcomes.get(result)!), findings };
+  const lots = Array.from({ length: Math.ceil(failures.length / RERUNS_PER_WORKER) }, (_, i) =>
+    failures.slice(i * RERUNS_PER_WORKER, (i + 1) * RERUNS_PER_WORKER),
+  );
+  const confirmed = await Promise.all(
+    lots.map((lot) => rig.pool.call('confirm', { failures: withSubjects(lot, options), seed })),
+  );
+  return explain(rig, confirmed.flat(), seed, options);
 }

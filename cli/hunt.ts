@@ -53,7 +53,7 @@ export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baselin
   let verdicts = 0;
 
   const examine = async (dossier: Dossier, failures: readonly Result[], seed: number): Promise<void> => {
-    const outcome = await investigate(rig, failures, seed, { ...options, known: () => dossier.known });
+    const outcome = await investigate(rig, failures, seed, { ...options, known: dossier.known });
     for (const failure of failures) unexamined.delete(failure);
     for (const finding of outcome.findings) {
       dossier.known.push(finding);
@@ -74,7 +74,7 @@ export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baselin
     const evaluation = await rig.pool.call('hunt', { planned, backends, avoid });
     const results = evaluation.results.map((result) => ({ ...result, seed: planned.seed }));
     backends = backends.filter((id) => !results.some((result) => result.abandoned && result.backend === id));
-    rotation.charge(planned, Date.now() - started);
+    rotation.charge(planned, evaluation.milliseconds ?? Date.now() - started);
     verdicts += results.length;
     for (const result of results) {
       if (isFailure(result.status)) unexamined.add(result);
@@ -99,7 +99,9 @@ export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baselin
     while (Date.now() < deadline && backends.length > 0);
   };
   return {
-    finished: Promise.all(Array.from({ length: rig.pool.size }, work)).finally(() => clearInterval(status)),
+    finished: Promise.all(Array.from({ length: rig.pool.appetite }, work)).finally(() =>
+      clearInterval(status),
+    ),
     outcome: () => ({ cases: [], results: [...log.results, ...unexamined], findings }),
   };
 }

@@ -2,7 +2,8 @@
 import type { Suspect } from '../harness/engine/batch.ts';
 import { compileJob, runJob } from '../harness/engine/job.ts';
 import { judgeCase } from '../harness/engine/judge.ts';
-import type { Backend, Job } from '../harness/engine/protocol.ts';
+import type { Backend, DeviceInfo, Job } from '../harness/engine/protocol.ts';
+import type { Lender } from '../harness/engine/roster.ts';
 import { generateCase } from '../harness/engine/suite.ts';
 import { createTrial, type Trial } from '../harness/engine/trial.ts';
 import type { Case } from '../harness/kernel/case.ts';
@@ -29,27 +30,31 @@ export interface Inquiry {
   readonly attempts: number;
 }
 
-function jobOf({ subject }: Trial, { info }: Backend): Job {
+function jobOf({ subject }: Trial, info: DeviceInfo): Job {
   if (subject.probe) return { kind: 'probe', name: subject.probe.name };
   const [{ kernel, native }] = subject.dispatches as [Case['dispatches'][number]];
   return subject.invalid ? compileJob(subject, kernel ?? native![0]!.source, info) : runJob(subject, info);
 }
 
+/** A new finding, and the failure that was reduced to it. */
+interface Discovery {
+  readonly known: KnownFinding;
+  readonly origin: Result;
+  readonly reduction: Reduction;
+}
+
 async function document(
-  known: KnownFinding,
-  origin: Result,
-  { subject, verdict, attempts, minimal }: Reduction,
-  [backend, ...others]: readonly Backend[],
-  timeoutMs: number,
+  { known, origin, reduction: { subject, verdict, attempts, minimal } }: Discovery,
+  backend: Pick<Backend, 'id' | 'info'>,
+  askOthers: (trial: Trial) => Promise<Omit<Result, 'case'>[]>,
 ): Promise<Inquiry['findings'][number]> {
   const trial = createTrial({ ...subject, parts: undefined });
-  const results: Result[] = [{ ...verdict, case: known.id, backend: backend!.id }];
-  for (const other of others)
-    results.push({ ...(await judgeCase(trial, other, timeoutMs)), case: known.id, backend: other.id });
-  const job = jobOf(trial, backend!);
+  const verdicts = [{ ...verdict, backend: backend.id }, ...(await askOthers(trial))];
+  const results = verdicts.map((each) => ({ ...each, case: known.id }));
+  const job = jobOf(trial, backend.info);
   const finding: Finding = {
     ...known,
-    backend: backend!.id,
+    backend: backend.id,
     file: `findings/${known.id}/case.json`,
     title: titleOf(known.signature),
     case: origin.case,
@@ -59,7 +64,7 @@ async function document(
     sources: 'modules' in job ? job.modules.map(({ language, source }) => ({ language, text: source })) : [],
     results,
   };
-  return { finding, files: findingFiles({ finding, trial, job, device: backend!.info }) };
+  return { finding, files: findingFiles({ finding, trial, job, device: backend.info }) };
 }
 
 export function suspectsOf({ failures, seed }: Pick<InquiryRequest, 'failures' | 'seed'>): Suspect[] {
@@ -69,24 +74,32 @@ export function suspectsOf({ failures, seed }: Pick<InquiryRequest, 'failures' |
   }));
 }
 
+/** The failures are those of the first of `backends`. The others run each new finding. */
 export async function inquire(
   request: InquiryRequest,
-  backends: readonly Backend[],
+  [own, ...others]: readonly string[],
+  lender: Lender,
   timeoutMs: number,
 ): Promise<Inquiry> {
-  const backend = backends[0]!;
-  const triage = new Triage(
-    backend.id,
-    (trial) => judgeCase(trial, backend, timeoutMs),
-    request.budget,
-    request.known,
-  );
-  const findings: Inquiry['findings'][number][] = [];
+  const discoveries: Discovery[] = [];
   const explanations: string[] = [];
-  for (const { result, subject } of suspectsOf(request)) {
-    const { finding, reduction } = await triage.add({ subject: subject(), verdict: result });
-    if (reduction) findings.push(await document(finding, result, reduction, backends, timeoutMs));
-    explanations.push(finding.id);
-  }
-  return { findings, explanations, attempts: triage.attempts };
+  const { attempts, ...device } = await lender.lend(own!, async (backend) => {
+    const attempt = (trial: Trial) => judgeCase(trial, backend, timeoutMs);
+    const triage = new Triage(backend.id, attempt, request.budget, request.known);
+    for (const { result, subject } of suspectsOf(request)) {
+      const { finding, reduction } = await triage.add({ subject: subject(), verdict: result });
+      if (reduction) discoveries.push({ known: finding, origin: result, reduction });
+      explanations.push(finding.id);
+    }
+    return { attempts: triage.attempts, id: backend.id, info: backend.info };
+  });
+  const askOthers = (trial: Trial) =>
+    Promise.all(
+      others.map((id) =>
+        lender.lend(id, async (other) => ({ ...(await judgeCase(trial, other, timeoutMs)), backend: id })),
+      ),
+    );
+  const findings: Inquiry['findings'][number][] = [];
+  for (const discovery of discoveries) findings.push(await document(discovery, device, askOthers));
+  return { findings, explanations, attempts };
 }

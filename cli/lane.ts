@@ -1,12 +1,16 @@
-/** What each thread of a run does. It has a worker of its own for every backend. */
+/** What each thread of a run does. It has workers of its own for every backend. */
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { workerData } from 'node:worker_threads';
 import { anchored, anchorResult } from '../harness/engine/anchor.ts';
 import { type BatchOptions, confirm } from '../harness/engine/batch.ts';
-import { type Evaluation, evaluateBatch, evaluateCase } from '../harness/engine/evaluate.ts';
+import { chargeBy } from '../harness/engine/effort.ts';
+import { type Evaluation, evaluateCase, evaluateOnLoan } from '../harness/engine/evaluate.ts';
+import { Meter } from '../harness/engine/meter.ts';
 import type { PlannedBatch } from '../harness/engine/plan.ts';
-import { serve } from '../harness/engine/pool.ts';
 import type { Backend, DeviceInfo } from '../harness/engine/protocol.ts';
+import { type Lender, Roster } from '../harness/engine/roster.ts';
 import { generateCase } from '../harness/engine/suite.ts';
+import { serve } from '../harness/engine/thread.ts';
 import { Vigil } from '../harness/engine/vigil.ts';
 import type { Case } from '../harness/kernel/case.ts';
 import { steer } from '../harness/reduce/steer.ts';
@@ -29,16 +33,22 @@ export interface Work extends Pick<BatchOptions, 'skip'> {
 export type Opening = { readonly info: DeviceInfo } | { readonly reason: string; readonly remedy: string };
 
 const { specs, timeoutMs } = workerData as LaneSettings;
+/** The first worker of each backend. */
 const opened = new Map<string, Backend>();
+let roster: Roster | undefined;
+const suiteInHand = new AsyncLocalStorage<string>();
+chargeBy(() => suiteInHand.getStore());
 
 function plainCases(): Case[] {
   return ['layout/0', 'buffers/0'].map((id) => generateCase(suiteOf(id), [id], 1));
 }
 
+const start = async (spec: BackendSpec): Promise<Backend> => new Vigil(await openBackend(spec), plainCases);
+
 async function open(spec: BackendSpec): Promise<Opening> {
   try {
-    const backend = await openBackend(spec);
-    opened.set(spec.id, new Vigil(backend, plainCases));
+    const backend = await start(spec);
+    opened.set(spec.id, backend);
     return { info: backend.info };
   } catch (error) {
     if (error instanceof BackendUnavailable) return { reason: error.reason, remedy: error.remedy };
@@ -46,41 +56,70 @@ async function open(spec: BackendSpec): Promise<Opening> {
   }
 }
 
-const backendsNamed = (ids: readonly string[]): Backend[] => ids.map((id) => opened.get(id)!);
+/** A worker on the same device: a GPU that has no room must not give way to a software device. */
+async function startAnother({ id, device }: BackendInfo): Promise<Backend | undefined> {
+  const backend = await start(specs.find((spec) => spec.id === id)!).catch(() => undefined);
+  if (backend?.info.device === device) return backend;
+  await backend?.close();
+  return undefined;
+}
+
+function evaluate(
+  { planned, backends, skip }: Work & { planned: PlannedBatch },
+  lender: Lender,
+): Promise<Evaluation> {
+  return suiteInHand.run(planned.suite, () =>
+    evaluateOnLoan(suiteOf(planned.ids[0]!), planned, backends, lender, { timeoutMs, skip }),
+  );
+}
 
 const lane = {
-  /** The first lane tries every backend. */
+  /** The first lanes try every backend. */
   open: (): Promise<Opening[]> => Promise.all(specs.map(open)),
 
-  /** The others need the devices that it found: a GPU that has no room must not give way to a software device. */
-  async join(backends: readonly BackendInfo[]): Promise<void> {
-    await Promise.all(backends.map(({ id }) => open(specs.find((spec) => spec.id === id)!)));
-    if (backends.some(({ id, device }) => opened.get(id)?.info.device !== device))
-      throw new Error('a device could not be opened once more');
+  /** Every lane gets the devices that those found, and its share of the jobs. */
+  async join({ backends, jobs }: { backends: readonly BackendInfo[]; jobs: number }): Promise<void> {
+    await Promise.all(
+      backends.map(async (info) => {
+        const backend = opened.get(info.id) ?? (await startAnother(info));
+        if (backend) opened.set(info.id, backend);
+      }),
+    );
+    roster = new Roster([...opened.values()], jobs, (id) =>
+      startAnother(backends.find((each) => each.id === id)!),
+    );
+    if (opened.size < backends.length) throw new Error('a device could not be opened once more');
   },
 
-  async batch({ planned, backends, skip }: Work & { planned: PlannedBatch }): Promise<Evaluation> {
-    return evaluateBatch(suiteOf(planned.ids[0]!), planned, backendsNamed(backends), {
-      timeoutMs,
-      skip,
-    });
-  },
+  batch: (work: Work & { planned: PlannedBatch }): Promise<Evaluation> => evaluate(work, roster!),
 
-  /** A batch, less the cases that hold a trigger that their backend is to `avoid`. */
+  /**
+   * A batch, less the cases that hold a trigger that their backend is to `avoid`. `milliseconds` is what it cost,
+   * without its wait for workers.
+   */
   async hunt({
     avoid,
     ...work
-  }: Work & { planned: PlannedBatch; avoid: Parameters<typeof steer>[2] }): Promise<Evaluation> {
-    return lane.batch({ ...work, skip: steer(suiteOf(work.planned.ids[0]!), work.planned, avoid) });
+  }: Work & { planned: PlannedBatch; avoid: Parameters<typeof steer>[2] }): Promise<
+    Evaluation & { milliseconds?: number }
+  > {
+    const meter = new Meter(roster!);
+    const evaluation = await meter.begin(() =>
+      evaluate({ ...work, skip: steer(suiteOf(work.planned.ids[0]!), work.planned, avoid) }, meter),
+    );
+    return { ...evaluation, milliseconds: meter.milliseconds };
   },
 
-  /** A user's case. `anchored` is the case as it was judged, where a backend's output became its `expect`. */
+  /**
+   * A user's case, for a lane that has one job. `anchored` is the case as it was judged, where a backend's output
+   * became its `expect`.
+   */
   async case({
     subject: given,
     twin,
     backends,
   }: Work & { subject: Case; twin?: Twin }): Promise<Evaluation & { anchored?: Case }> {
-    const all = [...(twin ? [twinBackend(twin, given)] : []), ...backendsNamed(backends)];
+    const all = [...(twin ? [twinBackend(twin, given)] : []), ...backends.map((id) => opened.get(id)!)];
     const { subject, anchor } = await anchored(given, all, timeoutMs);
     const { cases, results } = await evaluateCase(
       subject,
@@ -93,16 +132,17 @@ const lane = {
 
   /** Reruns failures of one backend in a fresh worker. */
   async confirm(request: Pick<InquiryRequest, 'failures' | 'seed'>): Promise<Result[]> {
-    return confirm(suspectsOf(request), opened.get(request.failures[0]!.result.backend)!, timeoutMs);
+    const id = request.failures[0]!.result.backend;
+    return roster!.lend(id, (backend) => confirm(suspectsOf(request), backend, timeoutMs));
   },
 
   /** Reduces and groups failures of the first of `backends`. The others run each new finding. */
   async triage({ backends, ...request }: Work & InquiryRequest): Promise<Inquiry> {
-    return inquire(request, backendsNamed(backends), timeoutMs);
+    return inquire(request, backends, roster!, timeoutMs);
   },
 
   async close(): Promise<void> {
-    await Promise.all([...opened.values()].map((backend) => backend.close()));
+    await (roster?.close() ?? Promise.all([...opened.values()].map((backend) => backend.close())));
   },
 };
 

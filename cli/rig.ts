@@ -4,7 +4,8 @@ import { setFlagsFromString } from 'node:v8';
 import { Pool } from '../harness/engine/pool.ts';
 import type { BackendInfo } from '../harness/results/schema.ts';
 import { backendSpec, defaultBackendIds, loadConfig } from '../runners/config.ts';
-import type { Lane, LaneSettings } from './lane.ts';
+import type { Lane, LaneSettings, Opening } from './lane.ts';
+import { firstThreads, sharesOf } from './shares.ts';
 
 /** Nothing can be tested. Commands exit 125 on it. */
 export class CannotTestError extends Error {
@@ -16,6 +17,8 @@ export interface RigOptions {
   readonly backend?: readonly string[];
   readonly config?: string;
   readonly jobs: number;
+  /** How many generated batches there are to run on every backend, if that is the work. */
+  readonly batches?: number;
   /** In milliseconds. */
   readonly timeout: number;
   /** The URL at which agents take the work, in place of this machine's backends. */
@@ -25,7 +28,7 @@ export interface RigOptions {
 }
 
 /** Whatever does a lane's work: threads here, or agents elsewhere. */
-export type Crew = Pick<Pool<Lane>, 'call' | 'size'> & Partial<Pick<Pool<Lane>, 'effort'>>;
+export type Crew = Pick<Pool<Lane>, 'call' | 'size' | 'appetite'> & Partial<Pick<Pool<Lane>, 'effort'>>;
 
 export interface Rig {
   readonly pool: Crew;
@@ -52,8 +55,12 @@ function tuneForShortLivedCode(): void {
   for (const flag of flags) setFlagsFromString(`--${flag}`);
 }
 
-async function openAll(pool: Pool<Lane>, ids: readonly string[], named: boolean): Promise<Rig> {
-  const openings = await pool.call('open', undefined);
+async function rigOf(
+  pool: Pool<Lane>,
+  openings: readonly Opening[],
+  ids: readonly string[],
+  options: RigOptions,
+): Promise<Rig> {
   const backends: BackendInfo[] = [];
   const missing = new Map<string, string>();
   openings.forEach((opening, i) => {
@@ -64,13 +71,18 @@ async function openAll(pool: Pool<Lane>, ids: readonly string[], named: boolean)
     } else missing.set(id, `${id} is not available: ${opening.reason}\n  ${opening.remedy}`);
   });
   const reasons = [...missing.values()].join('\n');
-  if (named && missing.size > 0) throw new CannotTestError(reasons);
+  if (options.backend && missing.size > 0) throw new CannotTestError(reasons);
   if (backends.length === 0) throw new CannotTestError(`no backend is available\n${reasons}`);
-  pool.warmUpWith('join', backends, Math.ceil(STARTS_AT_ONCE / backends.length));
+  const shares = sharesOf(options.jobs, options.batches === undefined ? 1 : backends.length);
+  const atOnce = Math.ceil(STARTS_AT_ONCE / backends.length);
+  await pool.staff(shares, 'join', (jobs) => ({ backends, jobs }), atOnce);
   return { pool, backends, missing: [...missing.keys()] };
 }
 
-/** Opens and proves the backends, hands them to `use`, and ends every worker afterwards. */
+const devicesIn = (openings: readonly Opening[]): string =>
+  JSON.stringify(openings.map((opening) => 'info' in opening && opening.info.device));
+
+/** Opens and proves the backends, hands them to `use`, and then has every worker end. The process lasts until they have. */
 export async function withRig<T>(options: RigOptions, use: (rig: Rig) => Promise<T>): Promise<T> {
   const config = await loadConfig(options.config);
   const ids = options.backend ?? defaultBackendIds(config);
@@ -80,12 +92,21 @@ export async function withRig<T>(options: RigOptions, use: (rig: Rig) => Promise
   };
   const module = createRequire(import.meta.url).resolve('#root/dist/cli/lane.js');
   tuneForShortLivedCode();
-  const pool = new Pool<Lane>(module, settings, options.jobs);
-  options.signal?.addEventListener('abort', () => pool.close());
-  try {
+  const attempt = async (threads: number): Promise<T> => {
     options.signal?.throwIfAborted();
-    return await use(await openAll(pool, ids, options.backend !== undefined));
-  } finally {
+    const pool = new Pool<Lane>(module, settings, threads, ['batch', 'hunt']);
+    options.signal?.addEventListener('abort', () => pool.close());
+    try {
+      const [first, ...others] = await pool.callEach('open', undefined);
+      if (others.every((each) => devicesIn(each) === devicesIn(first!)))
+        return await use(await rigOf(pool, first!, ids, options));
+    } finally {
+      // A GPU's driver takes a second or two to let its workers go, in which the reports can be written.
+      void pool.close();
+    }
+    // A device had no room for them all, so the first thread must have it before any other asks.
     await pool.close();
-  }
+    return attempt(1);
+  };
+  return attempt(firstThreads(options.jobs, options.batches ?? 1));
 }

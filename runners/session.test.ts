@@ -1,9 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { takeEffort } from '../harness/engine/effort.ts';
+import { takeEffort, timed } from '../harness/engine/effort.ts';
 import { knownJob } from './known-kernels.ts';
 import { JOBS_PER_WORKER, openBackend } from './session.ts';
 import { realBackend } from './testing/backends.ts';
@@ -51,6 +52,21 @@ describe('a runner that misbehaves costs one job', () => {
     const outcomes = await Promise.all([backend.run(copyJob('stall'), 200), backend.run(copyJob(), PATIENT)]);
     expect(outcomes.map(({ kind }) => kind)).toEqual(['timeout', 'done']);
   });
+});
+
+test("a thread's own work for other jobs is not counted against a kernel", async () => {
+  const backend = await realBackend(unrulySpec());
+  const clock = vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });
+  onTestFinished(() => vi.useRealTimers());
+  const heard = vi.fn();
+  const outcome = backend.run(copyJob('stall'), 1000).then(heard);
+  await setImmediate();
+  timed('reference', () => vi.spyOn(performance, 'now').mockReturnValueOnce(performance.now() + 700));
+  await clock.advanceTimersByTimeAsync(1699);
+  expect([clock.getTimerCount(), heard.mock.calls]).toEqual([1, []]);
+  await clock.advanceTimersByTimeAsync(1);
+  await outcome;
+  expect(heard.mock.calls[0][0].kind).toBe('timeout');
 });
 
 test('a log keeps its two ends, and belongs to one job', async () => {

@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { plan } from '../../harness/engine/plan.ts';
 import { type Shard, shardOf } from '../../harness/engine/shard.ts';
+import { turnsOf } from '../../harness/engine/turns.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import { scopeOf, skipsIn } from '../baseline.ts';
 import { campaign, type RunHeader, type Task } from '../campaign.ts';
@@ -15,7 +16,7 @@ import {
 } from '../options.ts';
 import { publish } from '../publish.ts';
 import { queueOption } from '../queue/address.ts';
-import { ALL_SUITES, suiteOf } from '../suites.ts';
+import { ALL_SUITES } from '../suites.ts';
 
 interface RunOptions extends SharedOptions, SelectionOptions, GateOptions {
   readonly resume?: boolean;
@@ -29,10 +30,12 @@ async function run(patterns: string[], options: RunOptions): Promise<void> {
   const baseline = openBaseline(options, seed);
   const batches = plan(ALL_SUITES, { patterns, profile, seed });
   let skip: Work['skip'];
-  const tasks = (shard ? shardOf(batches, shard) : batches).map(
+  const share = shard ? shardOf(batches, shard) : batches;
+  const turns = turnsOf(share, ALL_SUITES);
+  const tasks = share.map(
     (planned): Task => ({
       cases: planned.wanted.length,
-      startsFirst: suiteOf(planned.ids[0]!).startsFirst,
+      turn: turns.get(planned),
       evaluate: ({ pool, backends }) => {
         skip ??= skipsIn(baseline, backends);
         return pool.call('batch', { planned, backends: backends.map(({ id }) => id), skip });
@@ -49,7 +52,7 @@ async function run(patterns: string[], options: RunOptions): Promise<void> {
     shard: shard && { ...shard, ...inputs, patterns, allBackends },
   };
   const identity = { seed, profile, cases: inputs.plan, shard, baseline: inputs.baseline };
-  const finished = await campaign(header, tasks, { ...options, identity }, baseline);
+  const finished = await campaign(header, tasks, { ...options, identity, batches: tasks.length }, baseline);
   process.exitCode = publish(gated(finished, baseline, scopeOf(patterns, allBackends), options), options);
 }
 

@@ -141,7 +141,11 @@ async function overBroker<T>(broker: Broker, options: RigOptions, use: (rig: Rig
     const lanes = lanesOver(new Map(backends.map((info) => [info.id, counterFor(queueOf(info), info.id)])));
     const call = (method: keyof typeof lanes, argument: never) =>
       untilEnded<unknown>(() => lanes[method](argument));
-    return await use({ pool: { size: options.jobs, call } as Crew, backends, missing: [] });
+    return await use({
+      pool: { size: options.jobs, appetite: options.jobs, call } as Crew,
+      backends,
+      missing: [],
+    });
   } finally {
     ending.abort();
     await Promise.all(opened.map((counter) => counter.close()));

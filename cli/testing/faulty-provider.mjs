@@ -1,8 +1,18 @@
 // Dawn, with a fault planted in each kernel whose source matches FAULT_WHEN.
-import { existsSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { appendFileSync, existsSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { create as createDawn, globals } from 'webgpu';
 
-const { FAULT, FAULT_WHEN, FAULT_FROM, FAULT_TO } = process.env;
+const { FAULT, FAULT_WHEN, FAULT_FROM, FAULT_TO, FAULT_ROOM_FOR_ONE } = process.env;
+
+if (FAULT_ROOM_FOR_ONE) {
+  // An abstract socket is a lock that goes with its process, however that ends.
+  await once(createServer().listen(`\0${process.cwd()}`).unref(), 'listening').catch(() => {
+    appendFileSync('turned-away', '.');
+    throw new Error('the device has no room');
+  });
+}
 
 const FAULTS = {
   rewrite: (code) => code.replace(new RegExp(FAULT_FROM, 'g'), FAULT_TO),

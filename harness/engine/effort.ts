@@ -23,34 +23,36 @@ export class Tally {
 }
 
 let tally = new Tally();
-let suite: string | undefined;
-/** All the time that has been recorded, by which an activity leaves out those within it. */
-let recordedMs = 0;
+let suiteInHand = (): string | undefined => undefined;
+let ownMs = 0;
 
 function record(item: Item, milliseconds: number): void {
-  recordedMs += milliseconds;
-  tally.add([{ suite, ...item, count: 1, seconds: milliseconds / 1000 }]);
+  tally.add([{ suite: suiteInHand(), ...item, count: 1, seconds: milliseconds / 1000 }]);
 }
 
-/** Lays what follows, until the next `takeEffort`, on a suite. */
-export function chargeTo(name: string): void {
-  suite = name;
+/** From now on, each effort is laid on the suite that `ask` gives at its end. */
+export function chargeBy(ask: typeof suiteInHand): void {
+  suiteInHand = ask;
 }
+
+/** All the time that this thread has spent on its own work, in milliseconds. */
+export const ownTime = (): number => ownMs;
 
 export function takeEffort(): Effort[] {
   const { rows } = tally;
   tally = new Tally();
-  suite = undefined;
   return rows;
 }
 
-/** Records the thread's own work. */
+/** Records the thread's own work, less the activities within it. */
 export function timed<T>(activity: Effort['activity'], work: () => T): T {
-  const start = performance.now() - recordedMs;
+  const start = performance.now() - ownMs;
   try {
     return work();
   } finally {
-    record({ activity }, performance.now() - recordedMs - start);
+    const milliseconds = performance.now() - ownMs - start;
+    ownMs += milliseconds;
+    record({ activity }, milliseconds);
   }
 }
 

@@ -2,9 +2,10 @@
 import type { Case } from '../kernel/case.ts';
 import type { CaseInfo, Result } from '../results/schema.ts';
 import { type Batch, type BatchOptions, runBatch } from './batch.ts';
-import { chargeTo, timed } from './effort.ts';
+import { timed } from './effort.ts';
 import type { PlannedBatch } from './plan.ts';
 import type { Backend } from './protocol.ts';
+import type { Lender } from './roster.ts';
 import { generateUnit, type Suite } from './suite.ts';
 import { createTrial, describeCases, type Trial } from './trial.ts';
 import { bareVerdict } from './verdict.ts';
@@ -40,9 +41,9 @@ export function generatedBatch(suite: Suite, planned: PlannedBatch): Batch {
   return { ids: planned.ids, wanted: new Set(planned.wanted), subject, trial };
 }
 
-function describeBatch(batch: Batch, backends: readonly Backend[]): CaseInfo[] {
+function describeBatch(batch: Batch, abandoned: boolean): CaseInfo[] {
   const bare = [...batch.wanted].map((id) => ({ id, tags: [] }));
-  if (backends.every(({ abandoned }) => abandoned)) return bare;
+  if (abandoned) return bare;
   try {
     return describeCases(batch.trial(batch.ids)).filter(({ id }) => batch.wanted.has(id));
   } catch {
@@ -51,27 +52,46 @@ function describeBatch(batch: Batch, backends: readonly Backend[]): CaseInfo[] {
   }
 }
 
-export async function evaluateBatch(
+/**
+ * Evaluates a batch on one worker of each of `backends`, in whatever order they are free. It is generated and
+ * predicted before any is asked for, while they work on other batches.
+ */
+export async function evaluateOnLoan(
+  suite: Suite,
+  planned: PlannedBatch,
+  backends: readonly string[],
+  lender: Lender,
+  options: BatchOptions,
+): Promise<Evaluation> {
+  const batch = generatedBatch(suite, planned);
+  const cases = describeBatch(
+    batch,
+    backends.every((id) => lender.hasGivenUp(id)),
+  );
+  const resultsOn = async (backend: Backend): Promise<Result[]> => {
+    if (!suite.languages || suite.languages.includes(backend.info.languages[0]!))
+      return runBatch(batch, backend, options);
+    const reason = `the suite is for backends that compile ${suite.languages.join(' or ')}`;
+    const verdict = bareVerdict('unsupported', reason);
+    return planned.wanted.map((id) => ({ case: id, backend: backend.id, ...verdict }));
+  };
+  const results = await Promise.all(backends.map((id) => lender.lend(id, resultsOn)));
+  return { cases, results: results.flat() };
+}
+
+export function evaluateBatch(
   suite: Suite,
   planned: PlannedBatch,
   backends: readonly Backend[],
   options: BatchOptions,
 ): Promise<Evaluation> {
-  chargeTo(suite.name);
-  const batch = generatedBatch(suite, planned);
-  const results: Result[] = [];
-  for (const backend of backends) {
-    if (suite.languages && !suite.languages.includes(backend.info.languages[0]!)) {
-      const verdict = bareVerdict(
-        'unsupported',
-        `the suite is for backends that compile ${suite.languages.join(' or ')}`,
-      );
-      results.push(...planned.wanted.map((id) => ({ case: id, backend: backend.id, ...verdict })));
-    } else {
-      results.push(...(await runBatch(batch, backend, options)));
-    }
-  }
-  return { cases: describeBatch(batch, backends), results };
+  const ids = backends.map(({ id }) => id);
+  const named = (id: string): Backend => backends[ids.indexOf(id)]!;
+  const lender: Lender = {
+    lend: (id, work) => work(named(id)),
+    hasGivenUp: (id) => named(id).abandoned !== undefined,
+  };
+  return evaluateOnLoan(suite, planned, ids, lender, options);
 }
 
 /** Evaluates a user's case. Throws `InputError` if it is not valid. */

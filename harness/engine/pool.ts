@@ -1,152 +1,151 @@
 /** Threads that generate, predict and judge, so that none of it queues on the main thread. */
-import { parentPort, Worker } from 'node:worker_threads';
-import { InputError } from '../kernel/errors.ts';
 import type { Effort } from '../results/schema.ts';
-import { Tally, takeEffort } from './effort.ts';
+import { Tally } from './effort.ts';
+import { type Request, type Service, Thread } from './thread.ts';
 
-/** What a thread can be asked to do. Arguments and results are copied between threads. */
-export type Service = Record<string, (argument: never) => Promise<unknown>> & { close(): Promise<void> };
+type Name<Methods> = keyof Methods & string;
+type Argument<Method extends Service[string]> = Parameters<Method>[0];
+type Value<Method extends Service[string]> = Awaited<ReturnType<Method>>;
 
-interface Request {
-  readonly method: string;
-  readonly argument: unknown;
+/** The place for one thread: how many calls it works on at once, and the call that warms it up. */
+interface Post extends Request {
+  readonly jobs: number;
 }
 
-type Reply = { readonly effort?: readonly Effort[] } & (
-  | { readonly kind: 'value'; readonly value: unknown }
-  | { readonly kind: 'input-error'; readonly error: Pick<InputError, 'reason' | 'file' | 'at'> }
-  | { readonly kind: 'error'; readonly error: unknown }
-);
-
-interface PromiseResolvers {
-  resolve(thread: Worker): void;
-  reject(error: Error): void;
+interface Waiter {
+  readonly request: Request;
+  resolve(value: unknown): void;
+  reject(error: unknown): void;
 }
+
+/** How many calls of `ahead` a thread has in hand. Jobs that share it need a choice, to find an idle worker. */
+const depthFor = (jobs: number): number => (jobs === 1 ? 1 : 2 * jobs);
+const sum = (numbers: readonly number[]): number => numbers.reduce((total, each) => total + each, 0);
 
 const CLOSED = new Error('the threads of the harness were stopped');
 
-/** Answers the pool's calls. To be called by the module that the threads run. */
-export function serve(service: Service): void {
-  parentPort!.on('message', async ({ method, argument }: Request) => {
-    let reply: Reply;
-    try {
-      reply = { kind: 'value', value: await service[method]!(argument as never) };
-    } catch (error) {
-      reply =
-        error instanceof InputError
-          ? { kind: 'input-error', error: { reason: error.reason, file: error.file, at: error.at } }
-          : { kind: 'error', error };
-    }
-    parentPort!.postMessage({ ...reply, effort: takeEffort() });
-  });
-}
-
-function ask(thread: Worker, request: Request): Promise<Reply> {
-  return new Promise((resolve) => {
-    const finish = (reply: Reply): void => {
-      thread.off('message', finish).off('error', fail).off('exit', exit);
-      resolve(reply);
-    };
-    const fail = (error: unknown): void => finish({ kind: 'error', error });
-    const exit = (): void => fail(new Error('a thread of the harness ended unexpectedly'));
-    if (thread.threadId < 0) exit();
-    else thread.on('message', finish).on('error', fail).on('exit', exit).postMessage(request);
-  });
-}
-
-/** Starts threads as they are needed, up to `size`, and gives each one call at a time, in order. */
+/** Gives out calls in order, each to the thread that has fewest. */
 export class Pool<Methods extends Service> {
-  private readonly threads: Worker[] = [];
-  private readonly idle: Worker[] = [];
-  private readonly waiting: PromiseResolvers[] = [];
-  private readonly tally = new Tally();
-  private closing?: Promise<void>;
-  private warmUp?: Request;
-  private warming = 0;
-  private warmingLimit = Infinity;
+  readonly #tally = new Tally();
+  readonly #threads: Thread[] = [];
+  /** Of the threads that are warm. */
+  readonly #jobs = new Map<Thread, number>();
+  readonly #waiting: Waiter[] = [];
+  #vacancies: Post[] = [];
+  #warmingLimit = 0;
+  #warming = 0;
+  #shares: readonly number[] = [];
+  #closing: Promise<unknown> | undefined;
 
+  /** It starts with `threads` threads, which take no `call` until it is staffed. Calls of `ahead` may queue in one. */
   constructor(
     private readonly module: string,
     private readonly settings: unknown,
-    readonly size: number,
-  ) {}
+    threads: number,
+    private readonly ahead: readonly Name<Methods>[],
+  ) {
+    for (let i = 0; i < threads; i++) this.#start();
+  }
+
+  /** The jobs of all its posts. */
+  get size(): number {
+    return sum(this.#shares);
+  }
+
+  /** How many calls of `ahead` it takes to keep them busy. */
+  get appetite(): number {
+    return sum(this.#shares.map(depthFor));
+  }
 
   get effort(): Effort[] {
-    return this.tally.rows;
+    return this.#tally.rows;
+  }
+
+  callEach<Method extends Name<Methods>>(
+    method: Method,
+    argument: Argument<Methods[Method]>,
+  ): Promise<Value<Methods[Method]>[]> {
+    const replies = this.#threads.map((thread) => thread.ask({ method, argument }));
+    return Promise.all(replies) as Promise<Value<Methods[Method]>[]>;
   }
 
   /**
-   * From now on a new thread gets this call before any work, and only `atOnce` threads are started at a time.
-   * If it fails, the pool makes do with the threads that it has.
+   * Makes a post for each of `shares`, whose thread is warmed up by `method`. Its first threads take the first, and
+   * the others are filled as there is work for them, `atOnce` at a time. If one of those fails to warm up, the pool
+   * makes do with the threads that it has.
    */
-  warmUpWith<Method extends keyof Methods & string>(
+  async staff<Method extends Name<Methods>>(
+    shares: readonly number[],
     method: Method,
-    argument: Parameters<Methods[Method]>[0],
+    argumentFor: (jobs: number) => Argument<Methods[Method]>,
     atOnce: number,
-  ): void {
-    this.warmUp = { method, argument };
-    this.warmingLimit = atOnce;
+  ): Promise<void> {
+    const posts = shares.map((jobs) => ({ jobs, method, argument: argumentFor(jobs) }));
+    await Promise.all(this.#threads.map((thread) => this.#warmUp(thread, posts.shift()!)));
+    this.#vacancies = posts;
+    this.#warmingLimit = atOnce;
+    this.#shares = shares;
   }
 
-  async call<Method extends keyof Methods & string>(
+  call<Method extends Name<Methods>>(
     method: Method,
-    argument: Parameters<Methods[Method]>[0],
-  ): Promise<Awaited<ReturnType<Methods[Method]>>> {
-    const thread = await this.acquire();
-    const reply = await ask(thread, { method, argument });
-    this.tally.add(reply.effort ?? []);
-    this.release(thread);
-    if (reply.kind === 'value') return reply.value as Awaited<ReturnType<Methods[Method]>>;
-    throw reply.kind === 'error'
-      ? reply.error
-      : new InputError(reply.error.reason, reply.error.file, reply.error.at);
-  }
-
-  /** Idle threads close their service first. Busy ones are stopped where they are, and their calls reject. */
-  close(): Promise<void> {
-    this.closing ??= this.stop();
-    return this.closing;
-  }
-
-  private async stop(): Promise<void> {
-    for (const { reject } of this.waiting.splice(0)) reject(CLOSED);
-    await Promise.all(
-      this.idle.splice(0).map((thread) => ask(thread, { method: 'close', argument: undefined })),
-    );
-    await Promise.all(this.threads.map((thread) => thread.terminate()));
-  }
-
-  private async acquire(): Promise<Worker> {
-    if (this.closing) throw CLOSED;
-    const idle = this.idle.pop();
-    if (idle) return idle;
+    argument: Argument<Methods[Method]>,
+  ): Promise<Value<Methods[Method]>> {
+    if (this.#closing) return Promise.reject(CLOSED);
     return new Promise((resolve, reject) => {
-      this.waiting.push({ resolve, reject });
-      void this.grow();
+      this.#waiting.push({ request: { method, argument }, resolve, reject });
+      this.#dispatch();
     });
   }
 
-  private release(thread: Worker): void {
-    const next = this.waiting.shift();
-    if (next) next.resolve(thread);
-    else this.idle.push(thread);
+  /** The calls that are not yet answered reject. */
+  async close(): Promise<void> {
+    for (const { reject } of this.#waiting.splice(0)) reject(CLOSED);
+    this.#closing ??= Promise.all(this.#threads.map((thread) => thread.close()));
+    await this.#closing;
   }
 
-  private async grow(): Promise<void> {
-    if (this.threads.length >= this.size || this.warming >= Math.min(this.warmingLimit, this.waiting.length))
-      return;
-    const thread = new Worker(this.module, { workerData: this.settings, execArgv: [] });
-    this.threads.push(thread);
-    if (!this.warmUp) return this.release(thread);
-    this.warming++;
-    const reply = await ask(thread, this.warmUp);
-    this.warming--;
-    this.tally.add(reply.effort ?? []);
-    if (reply.kind === 'value') {
-      this.release(thread);
-      return this.grow();
+  #start(): Thread {
+    const thread = new Thread(this.module, this.settings, this.#tally);
+    this.#threads.push(thread);
+    return thread;
+  }
+
+  #threadFor({ method }: Request): Thread | undefined {
+    const room = (jobs: number): number => (this.ahead.includes(method) ? depthFor(jobs) : jobs);
+    const withRoom = [...this.#jobs].flatMap(([thread, jobs]) => (thread.load < room(jobs) ? [thread] : []));
+    return withRoom.sort((a, b) => a.load - b.load)[0];
+  }
+
+  #dispatch(): void {
+    while (this.#waiting.length > 0) {
+      const thread = this.#threadFor(this.#waiting[0]!.request);
+      if (!thread) break;
+      const { request, resolve, reject } = this.#waiting.shift()!;
+      void thread
+        .ask(request)
+        .then(resolve, reject)
+        .then(() => this.#dispatch());
     }
-    this.warmingLimit = 0;
-    await thread.terminate();
+    while (this.#vacancies.length > 0 && this.#warming < Math.min(this.#warmingLimit, this.#waiting.length))
+      void this.#fill(this.#vacancies.shift()!);
+  }
+
+  async #warmUp(thread: Thread, { jobs, ...request }: Post): Promise<void> {
+    await thread.ask(request);
+    this.#jobs.set(thread, jobs);
+  }
+
+  async #fill(post: Post): Promise<void> {
+    const thread = this.#start();
+    this.#warming++;
+    try {
+      await this.#warmUp(thread, post);
+    } catch {
+      this.#vacancies = [];
+      await thread.close();
+    }
+    this.#warming--;
+    this.#dispatch();
   }
 }

@@ -7,6 +7,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { execa } from 'execa';
+import { ownTime } from '../../harness/engine/effort.ts';
 import type { DeviceInfo, Job, Outcome } from '../../harness/engine/protocol.ts';
 import { RUNNERS } from '../registry.ts';
 import { type BackendSpec, BackendUnavailable, type DeviceSummary } from '../runner.ts';
@@ -144,12 +145,23 @@ export class WorkerProcess {
   }
 }
 
-/** The result of `work`, or nothing if it comes too late. */
+/**
+ * The result of `work`, or nothing if it comes too late. A thread tends no pipe during its own work for other
+ * jobs, so that time is not counted.
+ */
 function within<Result>(timeoutMs: number, work: Promise<Result>): Promise<Result | undefined> {
   return new Promise((resolve, reject) => {
-    // If this thread was busy past the deadline, a reply that came in time is still to be read.
-    const expire = () => void setImmediate().then(() => resolve(undefined));
-    const timer = setTimeout(expire, Math.min(timeoutMs, LONGEST_TIMER_MS));
+    let timer: NodeJS.Timeout;
+    const wait = (milliseconds: number): void => {
+      const before = ownTime();
+      const expire = (): void => {
+        if (ownTime() > before) wait(ownTime() - before);
+        // If this thread was busy past the deadline, a reply that came in time is still to be read.
+        else void setImmediate().then(() => resolve(undefined));
+      };
+      timer = setTimeout(expire, Math.min(milliseconds, LONGEST_TIMER_MS));
+    };
+    wait(timeoutMs);
     work.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }

@@ -1,0 +1,26 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { ROOT, workspace } from './testing/command.ts';
+
+const module = join(ROOT, 'cli/testing/faulty-provider.mjs');
+const spaceWith = (env) =>
+  workspace({ 'gpuconform.config.json': { backends: { faulty: { runner: 'webgpu', module, env } } } });
+const CASES = ['validation/{precedence,literal}', 'layout/[0-5]'];
+
+test('jobs that share threads and workers give the results of one job', async () => {
+  const space = spaceWith({ FAULT: 'kill', FAULT_WHEN: 'laps' });
+  const run = ['run', ...CASES, 'regressions/long-loop', '--backend', 'faulty,dawn', '--no-reduce'];
+  await space.gpuconform(...run, '--jobs', '1', '--out', 'one');
+  await space.gpuconform(...run, '--jobs', '5', '--out', 'five');
+  const [one, five] = ['one', 'five'].map(space.results);
+  expect(one.results.filter(({ status }) => status === 'crash')).toHaveLength(1);
+  for (const key of ['cases', 'results', 'findings']) expect(five[key]).toEqual(one[key]);
+});
+
+test('a device with room for one worker runs everything, whatever the jobs', async () => {
+  const space = spaceWith({ FAULT_WHEN: '^$', FAULT_ROOM_FOR_ONE: '1' });
+  const { exitCode } = await space.gpuconform('run', 'layout/{1,2}?', '--backend', 'faulty', '--jobs', '4');
+  expect(exitCode).toBe(0);
+  expect(space.results().results.map(({ status }) => status)).toEqual(Array(20).fill('pass'));
+  expect(space.read('turned-away')).not.toBe('');
+});
