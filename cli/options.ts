@@ -81,24 +81,32 @@ export function withSelectionOptions(command: Command): Command {
   return withPatterns(command).addOption(profileOption('gate')).addOption(seedOption());
 }
 
-export function withRigOptions(command: Command): Command {
+export function withWorkerOptions(command: Command): Command {
   return command
-    .option('--backend <a,b>', 'the backends to test (default: all that are available)', backendList)
     .option('--config <file>', 'the config file (default: gpuconform.config.json, if there is one)')
     .option('--jobs <n>', 'how many kernels to work on at once', integerFrom(1), availableParallelism())
     .addOption(timeoutOption());
 }
 
-export function withSharedOptions(command: Command): Command {
-  return withRigOptions(command)
+export function withRigOptions(command: Command): Command {
+  return withWorkerOptions(
+    command.option('--backend <a,b>', 'the backends to test (default: all that are available)', backendList),
+  );
+}
+
+export function withOutputOptions(command: Command): Command {
+  return command
     .option('--out <dir>', 'the folder for results and reports', 'gpuconform-out')
     .option(
       '--reduce-budget <attempts>',
       'how many runs on each backend may go into shrinking',
       integerFrom(1),
       3000,
-    )
-    .option('--no-reduce', 'do not shrink failures');
+    );
+}
+
+export function withSharedOptions(command: Command): Command {
+  return withOutputOptions(withRigOptions(command)).option('--no-reduce', 'do not shrink failures');
 }
 
 /** The arguments that give one option its value again; none when it has no value. */

@@ -22,12 +22,12 @@ jobs:
           submodules: true
           persist-credentials: false
 
-      # The path of gpuconform's ci/action in your checkout. The verdict is left to `merge`.
+      # The path of gpuconform's ci/action in your checkout. The verdict and reduction are left to `merge`.
       - uses: ./ci/action
         with:
           backend: dawn,wgpu-native,opencl
           baseline: gpuconform.baseline.json
-          options: --shard ${{ matrix.index }}/${{ strategy.job-total }} --report-only
+          options: --shard ${{ matrix.index }}/${{ strategy.job-total }} --report-only --no-reduce
           artifact: shard-${{ matrix.index }}
 
   merge:
@@ -35,7 +35,7 @@ jobs:
     # GitHub counts a skipped job as passed, so this one runs even if a shard failed, and names it.
     if: always()
     runs-on: ubuntu-24.04
-    timeout-minutes: 10
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
         with:
@@ -56,4 +56,4 @@ jobs:
             shards/shard-3
             shards/shard-4
           baseline: gpuconform.baseline.json
-          software-devices: "false"
+          options: --reduce

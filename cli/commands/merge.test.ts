@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT, workspace } from '../testing/command.ts';
@@ -51,4 +52,41 @@ test('merge gives the unsharded run, gates it, and names a shard that is wrong',
     const { exitCode, stderr } = await space.gpuconform('merge', ...folders);
     expect([exitCode, stderr]).toEqual([2, expect.stringMatching(message)]);
   }
+});
+
+test('merge --reduce gives the findings of the unsharded run, on the same devices only', async () => {
+  const config = (flags) => ({ backends: { faulty: { runner: 'webgpu', module, env, flags } } });
+  const space = workspace({ 'gpuconform.config.json': config(), 'other.json': config(['verbose=1']) });
+  const run = ['run', 'layout/[0-3]', '--backend', 'faulty,cpu', '--jobs', '1'];
+  const budget = ['--reduce-budget', '40'];
+  const gate = (file) => ['--baseline', file, '--update-baseline'];
+  await Promise.all([
+    space.gpuconform(...run, ...budget, '--out', 'whole', ...gate('whole.json')),
+    space.gpuconform(...run, '--no-reduce', '--out', 'a', '--shard', '1/2'),
+    space.gpuconform(...run, '--no-reduce', '--out', 'b', '--shard', '2/2'),
+  ]);
+  const merge = ['merge', 'a', 'b', '--reduce', ...budget];
+  expect((await space.gpuconform(...merge, ...gate('merged.json'))).exitCode).toBe(0);
+  const [merged, whole] = [space.results(), space.results('whole')];
+  expect(whole.findings[0].attempts).toBeGreaterThan(0);
+  for (const key of ['cases', 'results', 'findings', 'partial']) expect(merged[key]).toEqual(whole[key]);
+  expect(space.read('merged.json')).toBe(space.read('whole.json'));
+  const filesIn = (out) =>
+    readdirSync(join(space.folder, out, 'findings'), { recursive: true })
+      .filter((name) => name.includes('/'))
+      .map((name) => [name, space.read(join(out, 'findings', name))]);
+  expect(filesIn('gpuconform-out')).toEqual(filesIn('whole'));
+
+  const other = await space.gpuconform(...merge, '--config', 'other.json');
+  expect([other.exitCode, other.stderr]).toEqual([2, expect.stringMatching(/another device.* for faulty/)]);
+  expect(space.results()).toEqual(merged);
+
+  // With every failure known, it opens no backend.
+  space.write('gpuconform.config.json', {});
+  expect((await space.gpuconform(...merge, '--baseline', 'whole.json')).exitCode).toBe(0);
+  for (const out of ['a', 'b']) {
+    const part = space.results(out);
+    space.write(`${out}/results.json`, { ...part, shard: { ...part.shard, baseline: 'abc' } });
+  }
+  expect((await space.gpuconform(...merge)).stderr).toContain('--reduce needs the --baseline');
 });

@@ -8,19 +8,20 @@ import { PROFILES } from '../../harness/engine/suite.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import { merge, type Part, wholeSet } from '../../harness/results/merge.ts';
 import type { FileSet } from '../../harness/results/save-case.ts';
-import type { Finding } from '../../harness/results/schema.ts';
+import type { Finding, Run } from '../../harness/results/schema.ts';
 import { GENERATOR_VERSION } from '../../suites/version.ts';
 import { scopeOf } from '../baseline.ts';
 import { disk, onDisk } from '../disk.ts';
 import { fingerprintOf, type GateOptions, gated, openBaseline, withGateOptions } from '../gating.ts';
+import { type SharedOptions, withOutputOptions, withWorkerOptions } from '../options.ts';
 import { claimFolder, PLAIN_NAME, writeFinding } from '../out-folder.ts';
 import { publish } from '../publish.ts';
+import { queueOption } from '../queue/address.ts';
 import { readRun } from '../read-run.ts';
+import { reducedTogether } from '../reduce-merged.ts';
 import { ALL_SUITES } from '../suites.ts';
 
-interface MergeOptions extends GateOptions {
-  readonly out: string;
-}
+type MergeOptions = GateOptions & SharedOptions;
 
 const folderOf = (path: string): string => (path.endsWith('.json') ? dirname(path) : path);
 
@@ -59,22 +60,29 @@ function filesOf(finding: Finding, parts: readonly Part[]): FileSet {
   );
 }
 
-function action(paths: readonly string[], options: MergeOptions): void {
+/** Every shard's files are read before any is written. */
+function withShardsFindings(run: Run, parts: readonly Part[], out: string): Run {
+  const folders = run.findings.map((finding) => [finding.id, filesOf(finding, parts)] as const);
+  claimFolder(out);
+  for (const [id, files] of folders) writeFinding(out, id, files);
+  return run;
+}
+
+async function action(paths: readonly string[], options: MergeOptions): Promise<void> {
   const parts = wholeSet(paths.map((path) => readPart(path, options.out)));
   const { shard, seed } = parts[0]!.run;
   const batches = planOf(parts);
   const baseline = openBaseline(options, seed);
   // A baseline decides which cases a shard skips and which failures it reduces.
-  if (
-    options.baseline !== undefined &&
-    shard.baseline &&
-    shard.baseline !== (baseline && fingerprintOf(baseline))
-  )
-    throw new InputError('the shards were run with another baseline', options.baseline);
-  const run = merge(parts, new Map(batches.flatMap(({ ids }, place) => ids.map((id) => [id, place]))));
-  const folders = run.findings.map((finding) => [finding.id, filesOf(finding, parts)] as const);
-  claimFolder(options.out);
-  for (const [id, files] of folders) writeFinding(options.out, id, files);
+  if (shard.baseline && shard.baseline !== (baseline && fingerprintOf(baseline))) {
+    if (options.baseline !== undefined)
+      throw new InputError('the shards were run with another baseline', options.baseline);
+    if (options.reduce) throw new InputError('--reduce needs the --baseline that the shards were run with');
+  }
+  const joined = merge(parts, new Map(batches.flatMap(({ ids }, place) => ids.map((id) => [id, place]))));
+  const run = options.reduce
+    ? await reducedTogether(joined, options, baseline)
+    : withShardsFindings(joined, parts, options.out);
   const whole = { ...run, effort: new Tally().add(run.effort ?? []).rows };
   process.exitCode = publish(
     gated(whole, baseline, scopeOf(shard.patterns, shard.allBackends), options),
@@ -83,9 +91,10 @@ function action(paths: readonly string[], options: MergeOptions): void {
 }
 
 export function mergeCommand(): Command {
-  return withGateOptions(new Command('merge'))
+  return withWorkerOptions(withOutputOptions(withGateOptions(new Command('merge'))))
     .description('put the shards of a run together')
     .argument('<dir...>', 'the --out folder of each shard')
-    .option('--out <dir>', 'the folder for results and reports', 'gpuconform-out')
+    .option('--reduce', "reduce all the shards' failures together, on this machine's backends")
+    .addOption(queueOption())
     .action(action);
 }
