@@ -124,6 +124,20 @@ test('a bad file exits 2 with its place and cause, and the good ones still run',
   expect(statusesOf(space.results())).toEqual({ 'good@cpu': 'pass' });
 });
 
+test('files of one name are told apart by their folders, if those differ', async () => {
+  const files = { 'k.wgsl': DOUBLE, 'b/case.wgsl': DOUBLE };
+  for (const name of ['a/case', 'b/case', 'b/other'])
+    files[`${name}.json`] = caseFile({ kernel: '../k.wgsl' });
+  const space = workspace(files);
+  const paths = ['a/case.json', 'b/case.json', 'b/other.json', 'b/case.wgsl'];
+  const { exitCode, stderr } = await check(space, ...paths, '--backend', 'cpu');
+  expect(space.results().results.map((result) => result.case)).toEqual(['a/case', 'b/case', 'other']);
+  expect([exitCode, stderr]).toEqual([
+    2,
+    expect.stringMatching(/b\/case.wgsl: .* same name .* b\/case.json/),
+  ]);
+});
+
 test('an invalid kernel passes when it is refused', async () => {
   const invalid = { version: 1, kernel: 'k.wgsl', entryPoint: 'main', invalid: true };
   const space = workspace({ 'k.wgsl': kernel('_ = id.x / 0u;'), 'c.json': invalid });

@@ -14,6 +14,7 @@ import { bareCases } from '../../suites/files/bare.ts';
 import { triple } from '../../suites/files/native.ts';
 import { campaign, type Task } from '../campaign.ts';
 import { type Subject, subjectsIn } from '../check/case-files.ts';
+import { namedApart } from '../check/names.ts';
 import { taskFor } from '../check/task.ts';
 import { TWIN, TWIN_INFO } from '../check/twin.ts';
 import { disk, writeFile } from '../disk.ts';
@@ -116,20 +117,21 @@ async function check(
     if (!(error instanceof InputError)) throw error;
     problems.push(error);
   };
-  const owners = new Map<string, string>();
-  const tasks: Task[] = [];
-  for (const path of new Set(paths)) {
+  const subjects = [...new Set(paths)].flatMap((path) => {
     try {
-      for (const subject of load(path, options)) {
-        const { id } = subject.first;
-        if (owners.has(id))
-          throw new InputError(`its case has the same name as that of ${owners.get(id)}`, path);
-        owners.set(id, path);
-        tasks.push(taskFor(subject, options.minChecked ?? 0, noteProblem));
-      }
+      return load(path, options);
     } catch (error) {
       noteProblem(error);
+      return [];
     }
+  });
+  const owners = new Map<string, string>();
+  const tasks: Task[] = [];
+  for (const subject of namedApart(subjects)) {
+    const owner = owners.get(subject.first.id);
+    if (owner) noteProblem(new InputError(`its case has the same name as that of ${owner}`, subject.file));
+    else tasks.push(taskFor(subject, options.minChecked ?? 0, noteProblem));
+    owners.set(subject.first.id, owner ?? subject.file);
   }
   const { seed, config } = options;
   const replay = [
