@@ -48,6 +48,19 @@ describe('a run that is stopped', () => {
     expect(space.results()).toMatchObject({ partial: true, results: [{ status: 'mismatch' }] });
   });
 
+  test.each(['run', 'hunt'])('before %s has opened a backend still writes its reports', async (command) => {
+    const space = workspace({
+      'gpuconform.config.json': { backends: { slow: { runner: 'webgpu', module: './slow.mjs' } } },
+      'slow.mjs': `(await import('node:fs')).writeFileSync('opening', ''); await new Promise(() => {});`,
+    });
+    const running = space.gpuconform(command, CASES[1], '--backend', 'slow');
+    await until(() => existsSync(join(space.folder, 'opening')));
+    running.kill('SIGINT');
+    expect((await running).all).toMatch(/Exit 125: .*interrupted/);
+    expect(space.results()).toMatchObject({ partial: true, backends: [] });
+    expect((await space.gpuconform('report', 'gpuconform-out')).stderr).not.toContain('itself failed');
+  });
+
   test('in a hunt is partial too', async () => {
     const { space, exitCode } = await stopMidway('SIGTERM', 'hunt', CASES[1], '--report-only');
     expect([exitCode, space.results().partial]).toEqual([125, true]);
