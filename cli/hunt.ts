@@ -38,7 +38,7 @@ function triggersOf({ known, listed, hits }: Dossier): string[][] {
 }
 
 export interface HuntOptions extends FindingOptions {
-  /** In milliseconds. Work in hand when it ends is finished. */
+  /** In milliseconds. What a backend has begun when it ends is finished. */
   readonly budget: number;
 }
 
@@ -68,10 +68,10 @@ export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baselin
     }
   };
 
-  const tryBatch = async (planned: PlannedBatch): Promise<void> => {
+  const tryBatch = async (planned: PlannedBatch, until?: number): Promise<void> => {
     const started = Date.now();
     const avoid = new Map([...dossiers].map(([id, dossier]) => [id, triggersOf(dossier)]));
-    const evaluation = await rig.pool.call('hunt', { planned, backends, avoid });
+    const evaluation = await rig.pool.call('hunt', { planned, backends, avoid, deadline: until });
     const results = evaluation.results.map((result) => ({ ...result, seed: planned.seed }));
     backends = backends.filter((id) => !results.some((result) => result.abandoned && result.backend === id));
     rotation.charge(planned, evaluation.milliseconds ?? Date.now() - started);
@@ -94,9 +94,10 @@ export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baselin
     const left = Math.max(0, Math.round((deadline - Date.now()) / 1000));
     console.error(`${plural(verdicts, 'result')}, ${plural(findings.length, 'new finding')}, ${left} s left`);
   }, STATUS_INTERVAL_MS);
-  const work = async (): Promise<void> => {
-    do await tryBatch(rotation.next());
-    while (Date.now() < deadline && backends.length > 0);
+  const work = async (_: unknown, place: number): Promise<void> => {
+    // However short the budget, each job has a batch.
+    if (place < rig.pool.size) await tryBatch(rotation.next());
+    while (Date.now() < deadline && backends.length > 0) await tryBatch(rotation.next(), deadline);
   };
   return {
     finished: Promise.all(Array.from({ length: rig.pool.appetite }, work)).finally(() =>

@@ -30,6 +30,12 @@ export interface Work extends Pick<BatchOptions, 'skip'> {
   readonly backends: readonly string[];
 }
 
+interface BatchWork extends Work {
+  readonly planned: PlannedBatch;
+  /** A time on this machine's clock, after which no backend begins it. */
+  readonly deadline?: number;
+}
+
 export type Opening = { readonly info: DeviceInfo } | { readonly reason: string; readonly remedy: string };
 
 const { specs, timeoutMs } = workerData as LaneSettings;
@@ -64,12 +70,9 @@ async function startAnother({ id, device }: BackendInfo): Promise<Backend | unde
   return undefined;
 }
 
-function evaluate(
-  { planned, backends, skip }: Work & { planned: PlannedBatch },
-  lender: Lender,
-): Promise<Evaluation> {
+function evaluate({ planned, backends, skip, deadline }: BatchWork, lender: Lender): Promise<Evaluation> {
   return suiteInHand.run(planned.suite, () =>
-    evaluateOnLoan(suiteOf(planned.ids[0]!), planned, backends, lender, { timeoutMs, skip }),
+    evaluateOnLoan(suiteOf(planned.ids[0]!), planned, backends, lender, { timeoutMs, skip, deadline }),
   );
 }
 
@@ -91,7 +94,7 @@ const lane = {
     if (opened.size < backends.length) throw new Error('a device could not be opened once more');
   },
 
-  batch: (work: Work & { planned: PlannedBatch }): Promise<Evaluation> => evaluate(work, roster!),
+  batch: (work: BatchWork): Promise<Evaluation> => evaluate(work, roster!),
 
   /**
    * A batch, less the cases that hold a trigger that their backend is to `avoid`. `milliseconds` is what it cost,
@@ -100,9 +103,7 @@ const lane = {
   async hunt({
     avoid,
     ...work
-  }: Work & { planned: PlannedBatch; avoid: Parameters<typeof steer>[2] }): Promise<
-    Evaluation & { milliseconds?: number }
-  > {
+  }: BatchWork & { avoid: Parameters<typeof steer>[2] }): Promise<Evaluation & { milliseconds?: number }> {
     const meter = new Meter(roster!);
     const evaluation = await meter.begin(() =>
       evaluate({ ...work, skip: steer(suiteOf(work.planned.ids[0]!), work.planned, avoid) }, meter),

@@ -1,8 +1,8 @@
 import { constant } from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { realBackend } from '../../runners/testing/backends.ts';
 import { confirm } from './batch.ts';
-import { evaluateBatch } from './evaluate.ts';
+import { evaluateBatch, evaluateOnLoan } from './evaluate.ts';
 
 const IDS = [1, 2, 3, 4, 5, 6].map((n) => `sums/${n}`);
 const numberOf = (id) => Number(id.split('/')[1]);
@@ -173,4 +173,21 @@ describe('a batch', () => {
     const { summary } = await evaluate((source) => source, { suite: { ...sums, arbitrary } });
     expect(summary).toEqual(['sums/2 error']);
   });
+});
+
+test('a backend that is not free by the deadline does not begin the batch', async () => {
+  const dawn = await realBackend('dawn');
+  vi.useFakeTimers({ toFake: ['Date'], now: 0 });
+  onTestFinished(() => vi.useRealTimers());
+  const lender = {
+    hasGivenUp: () => false,
+    lend(id, work) {
+      vi.setSystemTime({ early: 10, late: 11 }[id]);
+      return work({ id, info: dawn.info, run: (job, timeoutMs) => dawn.run(job, timeoutMs) });
+    },
+  };
+  const planned = { suite: 'sums', seed: 1, ids: IDS, wanted: [IDS[0]] };
+  const options = { timeoutMs: 120_000, deadline: 10 };
+  const { results } = await evaluateOnLoan(sums, planned, ['early', 'late'], lender, options);
+  expect(results).toMatchObject([{ backend: 'early', status: 'pass' }]);
 });

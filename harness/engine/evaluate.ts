@@ -54,14 +54,15 @@ function describeBatch(batch: Batch, abandoned: boolean): CaseInfo[] {
 
 /**
  * Evaluates a batch on one worker of each of `backends`, in whatever order they are free. It is generated and
- * predicted before any is asked for, while they work on other batches.
+ * predicted before any is asked for, while they work on other batches. A backend that is not free by
+ * `deadline`, a time as `Date.now` gives it, has no results.
  */
 export async function evaluateOnLoan(
   suite: Suite,
   planned: PlannedBatch,
   backends: readonly string[],
   lender: Lender,
-  options: BatchOptions,
+  options: BatchOptions & { readonly deadline?: number },
 ): Promise<Evaluation> {
   const batch = generatedBatch(suite, planned);
   const cases = describeBatch(
@@ -69,6 +70,7 @@ export async function evaluateOnLoan(
     backends.every((id) => lender.hasGivenUp(id)),
   );
   const resultsOn = async (backend: Backend): Promise<Result[]> => {
+    if (Date.now() > (options.deadline ?? Infinity)) return [];
     if (!suite.languages || suite.languages.includes(backend.info.languages[0]!))
       return runBatch(batch, backend, options);
     const reason = `the suite is for backends that compile ${suite.languages.join(' or ')}`;
