@@ -11,7 +11,7 @@ import type { Reduction } from '../harness/reduce/reduce.ts';
 import { titleOf } from '../harness/reduce/signature.ts';
 import { type KnownFinding, Triage } from '../harness/reduce/triage.ts';
 import type { FileSet } from '../harness/results/save-case.ts';
-import type { Finding, Result } from '../harness/results/schema.ts';
+import { type Finding, type Result, resultSchema } from '../harness/results/schema.ts';
 import { findingFiles } from '../reports/finding/folder.ts';
 import { suiteOf } from './suites.ts';
 
@@ -50,7 +50,8 @@ async function document(
 ): Promise<Inquiry['findings'][number]> {
   const trial = createTrial({ ...subject, parts: undefined });
   const verdicts = [{ ...verdict, backend: backend.id }, ...(await askOthers(trial))];
-  const results = verdicts.map((each) => ({ ...each, case: known.id }));
+  // The schema orders the keys, so the files are the same for a verdict that was read from a journal or a shard.
+  const results = verdicts.map((each) => resultSchema.parse({ ...each, case: known.id }));
   const job = jobOf(trial, backend.info);
   const finding: Finding = {
     ...known,

@@ -47,6 +47,7 @@ test('merge gives the unsharded run, gates it, and names a shard that is wrong',
     [['a', 'cut'], /cut: shard 2\/2 was interrupted/],
     [['a', 'short'], /short: the shard lacks its case layout\/1/],
     [['a', 'whole'], /whole: it is not a shard/],
+    [['a', 'b', '--reduce-budget', '5'], /--reduce-budget needs --reduce/],
   ];
   for (const [folders, message] of refusals) {
     const { exitCode, stderr } = await space.gpuconform('merge', ...folders);

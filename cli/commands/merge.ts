@@ -23,6 +23,8 @@ import { ALL_SUITES } from '../suites.ts';
 
 type MergeOptions = GateOptions & SharedOptions;
 
+const FOR_REDUCING = ['reduce-budget', 'config', 'jobs', 'timeout', 'queue'];
+
 const folderOf = (path: string): string => (path.endsWith('.json') ? dirname(path) : path);
 
 function readPart(path: string, out: string): Part {
@@ -68,7 +70,12 @@ function withShardsFindings(run: Run, parts: readonly Part[], out: string): Run 
   return run;
 }
 
-async function action(paths: readonly string[], options: MergeOptions): Promise<void> {
+async function action(paths: readonly string[], options: MergeOptions, command: Command): Promise<void> {
+  const stray = command.options.find(
+    (option) =>
+      FOR_REDUCING.includes(option.name()) && command.getOptionValueSource(option.attributeName()) === 'cli',
+  );
+  if (stray && !options.reduce) throw new InputError(`${stray.long} needs --reduce`);
   const parts = wholeSet(paths.map((path) => readPart(path, options.out)));
   const { shard, seed } = parts[0]!.run;
   const batches = planOf(parts);
