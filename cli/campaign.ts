@@ -37,7 +37,7 @@ export interface Undertaking {
   outcome(): Pick<Run, 'cases' | 'results' | 'findings'>;
 }
 
-export interface CampaignOptions extends SharedOptions, Pick<RigOptions, 'batches'> {
+export interface CampaignOptions extends SharedOptions, Pick<RigOptions, 'workload'> {
   /** What tells these tasks from any others. With it, results are journalled. */
   readonly identity?: Identity;
   readonly resume?: boolean;
@@ -46,7 +46,7 @@ export interface CampaignOptions extends SharedOptions, Pick<RigOptions, 'batche
 /** Opens the backends, has `start` use them, and makes a run of what it gives: after Ctrl-C, a partial one. */
 export function recordRun(
   header: RunHeader,
-  options: SharedOptions & Pick<RigOptions, 'batches'>,
+  options: SharedOptions & Pick<RigOptions, 'workload'>,
   start: (rig: Rig) => Undertaking,
 ): Promise<Run> {
   claimFolder(options.out);

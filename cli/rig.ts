@@ -5,7 +5,7 @@ import { Pool } from '../harness/engine/pool.ts';
 import type { BackendInfo } from '../harness/results/schema.ts';
 import { backendSpec, defaultBackendIds, loadConfig } from '../runners/config.ts';
 import type { Lane, LaneSettings, Opening } from './lane.ts';
-import { firstThreads, sharesOf } from './shares.ts';
+import { firstThreads, sharesOf, type Workload } from './shares.ts';
 
 /** Nothing can be tested. Commands exit 125 on it. */
 export class CannotTestError extends Error {
@@ -17,8 +17,8 @@ export interface RigOptions {
   readonly backend?: readonly string[];
   readonly config?: string;
   readonly jobs: number;
-  /** How many generated batches there are to run on every backend, if that is the work. */
-  readonly batches?: number;
+  /** Without one, each job has a thread. */
+  readonly workload?: Workload;
   /** In milliseconds. */
   readonly timeout: number;
   /** The URL at which agents take the work, in place of this machine's backends. */
@@ -73,7 +73,7 @@ async function rigOf(
   const reasons = [...missing.values()].join('\n');
   if (options.backend && missing.size > 0) throw new CannotTestError(reasons);
   if (backends.length === 0) throw new CannotTestError(`no backend is available\n${reasons}`);
-  const shares = sharesOf(options.jobs, options.batches === undefined ? 1 : backends.length);
+  const shares = sharesOf(options.jobs, backends, options.workload);
   const atOnce = Math.ceil(STARTS_AT_ONCE / backends.length);
   await pool.staff(shares, 'join', (jobs) => ({ backends, jobs }), atOnce);
   return { pool, backends, missing: [...missing.keys()] };
@@ -108,5 +108,5 @@ export async function withRig<T>(options: RigOptions, use: (rig: Rig) => Promise
     await pool.close();
     return attempt(1);
   };
-  return attempt(firstThreads(options.jobs, options.batches ?? 1));
+  return attempt(firstThreads(options.jobs, options.workload));
 }

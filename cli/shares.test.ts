@@ -1,25 +1,36 @@
 import { expect, test } from 'vitest';
 import { firstThreads, sharesOf } from './shares.ts';
+import { suiteOf } from './suites.ts';
+
+const gpus = (count) => Array(count).fill({ software: false });
+const workload = (batches, ...names) => ({ batches, suites: ['programs', ...names].map(suiteOf) });
 
 test.each([
-  [2, 3, [1, 1]],
-  [3, 1, [1, 1, 1]],
-  [8, 4, [2, 2, 2, 2]],
-  [16, 3, [3, 3, 3, 3, 2, 2]],
-])('%i jobs on %i backends are shared as %j', (jobs, backends, shares) => {
-  expect(sharesOf(jobs, backends)).toEqual(shares);
+  [2, gpus(3), [1, 1]],
+  [3, gpus(1), [1, 1, 1]],
+  [3, [{ software: true }], [2, 1]],
+  [8, gpus(4), [2, 2, 2, 2]],
+  [16, gpus(3), [3, 3, 3, 3, 2, 2]],
+])('%i jobs on %j are shared as %j', (jobs, backends, shares) => {
+  expect(sharesOf(jobs, backends, workload(100))).toEqual(shares);
+});
+
+test("each job has a thread for a sweep, and for users' cases", () => {
+  for (const work of [workload(100, 'sweep'), undefined])
+    expect(sharesOf(8, gpus(4), work)).toEqual(Array(8).fill(1));
 });
 
 test('every job has a thread, and every thread that starts early has a job', () => {
+  const endless = workload(Infinity);
   for (let jobs = 1; jobs <= 256; jobs++) {
-    for (let backends = 1; backends <= 20; backends++) {
-      const shares = sharesOf(jobs, backends);
+    for (let count = 1; count <= 20; count++) {
+      const shares = sharesOf(jobs, Array(count).fill({ software: true }), endless);
       expect(shares.reduce((sum, share) => sum + share)).toBe(jobs);
-      expect(shares[firstThreads(jobs, Number.MAX_SAFE_INTEGER) - 1]).toBeGreaterThan(0);
+      expect(shares[firstThreads(jobs, endless) - 1]).toBeGreaterThan(0);
     }
   }
 });
 
 test('a short run starts with one thread', () => {
-  expect([0, 15, 16].map((batches) => firstThreads(16, batches))).toEqual([1, 1, 2]);
+  expect([0, 15, 16, 999].map((batches) => firstThreads(16, workload(batches)))).toEqual([1, 1, 2, 4]);
 });

@@ -31,7 +31,8 @@ async function action(patterns: readonly string[], options: HuntCommandOptions):
   const seed = options.seed ?? randomInt(2 ** 31);
   const rotation = new Rotation(ALL_SUITES, patterns, seed);
   const header = { command: 'hunt', seed, profile: 'gate', replay: flag('config', options.config) } as const;
-  const run = await recordRun(header, { ...options, batches: Infinity }, (rig) => {
+  const workload = { batches: Infinity, suites: rotation.hunted };
+  const run = await recordRun(header, { ...options, workload }, (rig) => {
     console.error(`Hunting from seed ${seed} on ${rig.backends.map(({ id }) => id).join(', ')}`);
     return hunt(rig, rotation, options, baseline);
   });

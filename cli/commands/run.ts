@@ -52,7 +52,9 @@ async function run(patterns: string[], options: RunOptions): Promise<void> {
     shard: shard && { ...shard, ...inputs, patterns, allBackends },
   };
   const identity = { seed, profile, cases: inputs.plan, shard, baseline: inputs.baseline };
-  const finished = await campaign(header, tasks, { ...options, identity, batches: tasks.length }, baseline);
+  const suites = ALL_SUITES.filter(({ name }) => share.some(({ suite }) => suite === name));
+  const workload = { batches: share.length, suites };
+  const finished = await campaign(header, tasks, { ...options, identity, workload }, baseline);
   process.exitCode = publish(gated(finished, baseline, scopeOf(patterns, allBackends), options), options);
 }
 

@@ -29,6 +29,10 @@ export class Rotation {
     if (this.tracks.length === 0) throw new InputError('the patterns leave no suite to hunt in');
   }
 
+  get hunted(): Suite[] {
+    return this.tracks.map(({ suite }) => suite);
+  }
+
   next(): PlannedBatch {
     const track = this.tracks.reduce((least, each) => (each.spent < least.spent ? each : least));
     if (track.pending.length === 0) {

@@ -26,6 +26,8 @@ export interface Suite<Unit = unknown> {
   readonly onlyWhenNamed?: boolean;
   /** A compiler may take many seconds over one of its kernels, which is best not left to the end of a run. */
   readonly startsFirst?: boolean;
+  /** Its cases take longer to predict and judge than to compile and run, so jobs cannot share a thread. */
+  readonly slowToJudge?: boolean;
   /** Its share of a hunt's time, by default 1. With 0, seeds change it little, and a hunt must name it. */
   readonly huntShare?: number;
   /** Error statistics by case id, from the allocations that a backend gave back. */

@@ -71,4 +71,5 @@ export const sweep: Suite<Case> = {
     measure: measuring(sweptSubject),
   }),
   onlyWhenNamed: true,
+  slowToJudge: true,
 };
