@@ -24,7 +24,7 @@ export interface Task {
   readonly cases: number;
   /** The lower is begun sooner. Results keep the order of the tasks. */
   readonly turn?: number;
-  /** A user's case, which cannot be generated again from its id. */
+  /** A user's case, which cannot be generated again from its id. It is final only once the task is evaluated. */
   readonly subject?: Case;
   evaluate(rig: Rig): Promise<Evaluation>;
 }
@@ -119,12 +119,12 @@ export function campaign(
   options: CampaignOptions,
   baseline?: Baseline,
 ): Promise<Run> {
-  const subjects = new Map(tasks.flatMap(({ subject }) => (subject ? [[subject.id, subject]] : [])));
   return recordRun(header, options, (rig) => {
     const evaluations: Evaluation[] = [];
     const results = (): Result[] => evaluations.flatMap((evaluation) => evaluation.results);
     const review = new Review(rig.backends, baseline);
     const reduceAll = (): Promise<void> => {
+      const subjects = new Map(tasks.flatMap(({ subject }) => (subject ? [[subject.id, subject]] : [])));
       const { length } = review.unexpectedIn(results());
       if (options.reduce && length > 0)
         console.error(`Reducing ${plural(length, 'failure')} (--no-reduce skips this)`);
