@@ -112,6 +112,22 @@ test('two agents, one killed midway, give the results and findings of a local ru
   expect((await second.agent).exitCode).toBe(0);
 });
 
+test('merge --reduce has an agent reduce, on a machine that lacks the backend', async () => {
+  const [sound, home] = [spaceWith(WRONG), workspace()];
+  const run = ['run', 'layout/0', 'regressions/long-loop', '--backend', 'lab', '--jobs', '1'];
+  const budget = ['--reduce-budget', '3'];
+  const shard = (index) =>
+    sound.gpuconform(...run, '--no-reduce', '--shard', `${index}/2`, '--out', join(home.folder, `${index}`));
+  await Promise.all([startAgent(sound, 'lab'), sound.gpuconform(...run, ...budget), shard(1), shard(2)]);
+
+  const queued = ['--queue', urlWith(PASSWORD), '--timeout', '2m'];
+  expect((await home.gpuconform('merge', '1', '2', '--reduce', ...budget, ...queued)).exitCode).toBe(1);
+  const [merged, whole] = [home.results(), sound.results()];
+  expect(whole.findings[0].attempts).toBeGreaterThan(0);
+  for (const key of ['cases', 'results', 'findings']) expect(merged[key]).toEqual(whole[key]);
+  expect(home.read('gpuconform-out/results.json')).not.toContain(PASSWORD);
+});
+
 test('a queue that cannot be used, or that no agent serves, exits 125 with the reason', async () => {
   const run = (password) =>
     workspace().gpuconform(
