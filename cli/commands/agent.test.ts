@@ -2,12 +2,14 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { Queue, QueueEvents } from 'bullmq';
-import { execa, type ResultPromise } from 'execa';
-import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { execa } from 'execa';
+import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { z } from 'zod';
 import { installedPrefix } from '../../runners/setup/packages.ts';
+import { withBroker } from '../queue/broker.ts';
+import { Counter } from '../queue/counter.ts';
 import { queueOf } from '../queue/orders.ts';
-import { ROOT, workspace } from '../testing/command.ts';
+import { ROOT, statusesOf, workspace } from '../testing/command.ts';
 
 const module = join(ROOT, 'cli/testing/faulty-provider.mjs');
 const WRONG = { FAULT: 'rewrite', FAULT_WHEN: 'laps', FAULT_FROM: '= laps;', FAULT_TO: '= laps + 1;' };
@@ -25,23 +27,35 @@ async function printed(stream, text) {
   await vi.waitFor(() => expect(seen).toContain(text), { timeout: 120_000 });
 }
 
-let server: ResultPromise | undefined;
 let port: number;
-const urlWith = (password) => `redis://:${password}@127.0.0.1:${port}`;
+const urlWith = (password, user = '') => `redis://${user}:${password}@127.0.0.1:${port}`;
 
-beforeAll(async () => {
+/** It keeps nothing on disk. Its user `deaf` can read no events. */
+async function startServer() {
   const prefix = installedPrefix('valkey');
   if (!prefix) throw new Error('Valkey is missing. Run `gpuconform setup --with valkey`.');
+  const settings = `--bind 127.0.0.1 --port ${port} --requirepass ${PASSWORD} --user deaf on >${PASSWORD} ~* +@all -xread`;
+  const server = execa(join(prefix, 'bin/valkey-server'), [...settings.split(' '), '--save', ''], {
+    reject: false,
+  });
+  const stop = async () => {
+    server.kill('SIGKILL');
+    await server;
+  };
+  onTestFinished(stop);
+  await printed(server.stdout, 'Ready to accept connections');
+  return stop;
+}
+
+let stopServer: () => Promise<void>;
+
+beforeEach(async () => {
   const probe = createServer().listen(0, '127.0.0.1');
   await once(probe, 'listening');
   ({ port } = probe.address());
   await once(probe.close(), 'close');
-  const settings = ['--bind', '127.0.0.1', '--port', port, '--requirepass', PASSWORD, '--save', ''];
-  server = execa(join(prefix, 'bin/valkey-server'), settings.map(String), { reject: false });
-  await printed(server.stdout, 'Ready to accept connections');
+  stopServer = await startServer();
 });
-
-afterAll(() => server?.kill());
 
 async function startAgent(space, backends) {
   const agent = space.gpuconform(
@@ -94,22 +108,62 @@ test('two agents, one killed midway, give the results and findings of a local ru
   );
   expect([hunt.exitCode, home.results().findings.length]).toEqual([1, 1]);
 
-  const access = { connection: { host: '127.0.0.1', port, password: PASSWORD }, prefix: 'gpuconform' };
-  const name = queueOf(remote.backends[0]);
-  const [queue, events] = [new Queue(name, access), new QueueEvents(name, access)];
-  onTestFinished(() => Promise.all([queue.close(), events.close()]));
-  const send = async (order) => (await queue.add('order', order)).waitUntilFinished(events);
   const batchOf = (id) => ({
     kind: 'batch',
     planned: { suite: 'layout', seed: 1, ids: [id], wanted: [id] },
     skip: [],
   });
-  await expect(send({ ...batchOf('layout/0'), config: 'other.json' })).rejects.toThrow('malformed');
-  await expect(send(batchOf('layout/none'))).rejects.toThrow('there is no case');
-  expect((await send(batchOf('layout/0'))).results).toEqual([remote.results[0]]);
+  await withBroker(urlWith(PASSWORD), async (broker) => {
+    const counter = new Counter(broker, queueOf(remote.backends[0]));
+    onTestFinished(() => counter.close());
+    const send = (order) => counter.ask(order, z.any());
+    await expect(send({ ...batchOf('layout/0'), config: 'other.json' })).rejects.toThrow(
+      'order is malformed',
+    );
+    await expect(send(batchOf('layout/none'))).rejects.toThrow('there is no case');
+    expect((await send(batchOf('layout/0'))).results).toEqual([remote.results[0]]);
+  });
 
   second.agent.kill('SIGTERM');
   expect((await second.agent).exitCode).toBe(0);
+});
+
+test('replies are collected though their events are never heard', async () => {
+  await startAgent(workspace(), 'cpu');
+  const home = workspace();
+  const queued = ['--backend', 'cpu', '--queue', urlWith(PASSWORD, 'deaf')];
+  expect((await home.gpuconform('run', 'layout/0', ...queued)).exitCode).toBe(0);
+  expect(statusesOf(home.results())).toEqual({ 'layout/0@cpu': 'pass' });
+});
+
+/** A run whose one order is in the hands of an agent that will not finish it. */
+async function stalledRun(timeout) {
+  const [doomed, home] = [spaceWith({ FAULT: 'stall', FAULT_WHEN: 'laps' }), workspace()];
+  const { agent } = await startAgent(doomed, 'lab');
+  const queued = ['--backend', 'lab', '--queue', urlWith(PASSWORD), '--timeout', timeout];
+  const running = home.gpuconform('run', 'regressions/long-loop', ...queued);
+  onTestFinished(() => running.kill('SIGKILL'));
+  await vi.waitUntil(() => existsSync(join(doomed.folder, 'stalled')), { timeout: 120_000 });
+  return { agent, home, running };
+}
+
+test('an order that a restarted server has forgotten is sent again', async () => {
+  const { agent, home, running } = await stalledRun('2m');
+  await stopServer();
+  agent.kill('SIGKILL');
+  await startServer();
+  await startAgent(spaceWith({ FAULT: 'stall', FAULT_WHEN: 'in no kernel' }), 'lab');
+  expect((await running).exitCode).toBe(0);
+  expect(statusesOf(home.results())).toEqual({ 'regressions/long-loop@lab': 'pass' });
+});
+
+test('a server that stays away ends the run with 125', async () => {
+  const { running } = await stalledRun('5s');
+  await stopServer();
+  expect(await running).toMatchObject({
+    exitCode: 125,
+    stderr: expect.stringMatching(/^error: no agent .* lab/m),
+  });
 });
 
 test('merge --reduce has an agent reduce, on a machine that lacks the backend', async () => {

@@ -1,78 +1,13 @@
 /** Agents on other machines, in the place of this machine's threads. */
 import { setMaxListeners } from 'node:events';
-import { setTimeout } from 'node:timers/promises';
-import type { Job, Queue, QueueEvents } from 'bullmq';
-import pLimit from 'p-limit';
-import type { z } from 'zod';
 import type { Evaluation } from '../../harness/engine/evaluate.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import { type BackendInfo, backendSchema } from '../../harness/results/schema.ts';
 import type { Lane } from '../lane.ts';
 import { CannotTestError, type Crew, type Rig, type RigOptions } from '../rig.ts';
 import { type Broker, withBroker } from './broker.ts';
+import { Counter } from './counter.ts';
 import { confirmationSchema, evaluationSchema, inquirySchema, queueOf, receptionOf } from './orders.ts';
-
-/** Enough to keep a large lab busy, and all that a coordinator that is killed leaves in a queue. */
-const OUTSTANDING = 256;
-const EVENTS_KEPT = 16 * OUTSTANDING;
-/** In seconds, for replies that nobody collects. */
-const KEPT = { age: 3600 };
-const ROLL_CALL_MS = 1000;
-const FAREWELL_MS = 2000;
-
-/** One queue. A job has one reply, however many agents have tried it. */
-class Counter {
-  readonly #queue: Queue;
-  readonly #events: QueueEvents;
-  readonly #limit = pLimit(OUTSTANDING);
-  readonly #outstanding = new Set<Job>();
-
-  constructor({ bullmq, options }: Broker, name: string) {
-    this.#queue = new bullmq.Queue(name, { ...options, streams: { events: { maxLen: EVENTS_KEPT } } });
-    this.#events = new bullmq.QueueEvents(name, options);
-    this.#queue.setMaxListeners(0);
-    // A broken connection shows as agents that are not heard from.
-    for (const emitter of [this.#queue, this.#events]) (emitter as Queue).on('error', () => {});
-  }
-
-  ask<Reply>(order: object, schema: z.ZodType<Reply>): Promise<Reply> {
-    return this.#limit(async () => {
-      await this.#events.waitUntilReady();
-      const job = await this.#queue.add('order', order, { removeOnComplete: KEPT, removeOnFail: KEPT });
-      this.#outstanding.add(job);
-      const reply = await job.waitUntilFinished(this.#events).catch((error: Error) => {
-        throw new CannotTestError(`an agent failed: ${error.message}`);
-      });
-      this.#outstanding.delete(job);
-      await job.remove();
-      const { data, error } = schema.safeParse(reply);
-      if (error) throw new CannotTestError(`an agent's reply is malformed: ${error.issues[0]!.message}`);
-      return data;
-    });
-  }
-
-  /** Resolves once no agent has been connected for `patienceMs`. */
-  async deserted(patienceMs: number, signal: AbortSignal): Promise<void> {
-    let lastSeen = Date.now();
-    while (Date.now() - lastSeen < patienceMs) {
-      this.#queue.getWorkersCount().then(
-        (agents) => {
-          if (agents > 0) lastSeen = Date.now();
-        },
-        () => {},
-      );
-      await setTimeout(Math.min(ROLL_CALL_MS, patienceMs / 2), undefined, { signal });
-    }
-  }
-
-  /** Takes back the orders that no agent has begun, if the server is still there. */
-  async close(): Promise<void> {
-    this.#limit.clearQueue();
-    const withdrawn = Promise.allSettled([...this.#outstanding].map((job) => job.remove()));
-    await Promise.race([withdrawn, setTimeout(FAREWELL_MS, undefined, { ref: false })]);
-    await Promise.allSettled([this.#events.close(), this.#queue.close()]);
-  }
-}
 
 /** The calls of a lane, each split into an order for every backend. */
 function lanesOver(

@@ -1,0 +1,94 @@
+/** The coordinator's end of one queue. */
+import { randomUUID } from 'node:crypto';
+import { EventEmitter, once } from 'node:events';
+import { setTimeout } from 'node:timers/promises';
+import type { Job, Queue, QueueEvents } from 'bullmq';
+import pLimit from 'p-limit';
+import type { z } from 'zod';
+import { CannotTestError } from '../rig.ts';
+import type { Broker } from './broker.ts';
+
+/** Enough to keep a large lab busy, and all that a coordinator that is killed leaves in a queue. */
+const OUTSTANDING = 256;
+const EVENTS_KEPT = 16 * OUTSTANDING;
+/** In seconds, for replies that nobody collects. */
+const KEPT = { age: 3600 };
+const ROLL_CALL_MS = 1000;
+const LOOK_AGAIN_MS = 2000;
+const FAREWELL_MS = 2000;
+
+/** An order has one reply, however many agents have tried it. */
+export class Counter {
+  readonly #queue: Queue;
+  readonly #events: QueueEvents;
+  /** Emits the id of each job that is said to have finished. */
+  readonly #news = new EventEmitter();
+  readonly #limit = pLimit(OUTSTANDING);
+  readonly #outstanding = new Set<string>();
+
+  constructor({ bullmq, options }: Broker, name: string) {
+    this.#queue = new bullmq.Queue(name, { ...options, streams: { events: { maxLen: EVENTS_KEPT } } });
+    this.#events = new bullmq.QueueEvents(name, options);
+    for (const ending of ['completed', 'failed'] as const)
+      this.#events.on(ending, ({ jobId }: { jobId: string }) => this.#news.emit(jobId));
+    // A broken connection shows as agents that are not heard from.
+    for (const emitter of [this.#queue, this.#events]) (emitter as Queue).on('error', () => {});
+  }
+
+  ask<Reply>(order: object, schema: z.ZodType<Reply>): Promise<Reply> {
+    return this.#limit(async () => {
+      const { failedReason, returnvalue } = await this.#finishedJob(order);
+      if (failedReason) throw new CannotTestError(`an agent failed: ${failedReason}`);
+      const { data, error } = schema.safeParse(returnvalue);
+      if (error) throw new CannotTestError(`an agent's reply is malformed: ${error.issues[0]!.message}`);
+      return data;
+    });
+  }
+
+  /** Resolves once no agent has been connected for `patienceMs`. */
+  async deserted(patienceMs: number, signal: AbortSignal): Promise<void> {
+    let lastSeen = Date.now();
+    while (Date.now() - lastSeen < patienceMs) {
+      this.#queue.getWorkersCount().then(
+        (agents) => {
+          if (agents > 0) lastSeen = Date.now();
+        },
+        () => {},
+      );
+      await setTimeout(Math.min(ROLL_CALL_MS, patienceMs / 2), undefined, { signal });
+    }
+  }
+
+  /** Takes back the orders that no agent has begun, if the server is still there. */
+  async close(): Promise<void> {
+    this.#limit.clearQueue();
+    const withdrawn = Promise.allSettled([...this.#outstanding].map((id) => this.#queue.remove(id)));
+    this.#outstanding.clear();
+    await Promise.race([withdrawn, setTimeout(FAREWELL_MS, undefined, { ref: false })]);
+    await Promise.allSettled([this.#events.close(), this.#queue.close()]);
+  }
+
+  /**
+   * Not `Job.waitUntilFinished`, which waits for ever if one event is missed, as that of a quick reply may be.
+   * Here an event only hastens the next look at the job, and a job that the server has lost is added again.
+   */
+  async #finishedJob(order: object): Promise<Job> {
+    // A server that restarts gives out the same numbers again.
+    const jobId = randomUUID();
+    this.#outstanding.add(jobId);
+    while (this.#outstanding.has(jobId)) {
+      const news = once(this.#news, jobId, { signal: AbortSignal.timeout(LOOK_AGAIN_MS) }).catch(() => {});
+      const state = await this.#queue.getJobState(jobId);
+      if (state === 'unknown' && this.#outstanding.has(jobId))
+        await this.#queue.add('order', order, { jobId, removeOnComplete: KEPT, removeOnFail: KEPT });
+      const job = (state === 'completed' || state === 'failed') && (await this.#queue.getJob(jobId));
+      if (job) {
+        this.#outstanding.delete(jobId);
+        await this.#queue.remove(jobId);
+        return job;
+      }
+      await news;
+    }
+    throw new Error('the order was withdrawn');
+  }
+}
