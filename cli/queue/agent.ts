@@ -6,9 +6,11 @@ import type { Rig } from '../rig.ts';
 import { ALL_SUITES } from '../suites.ts';
 import type { Broker } from './broker.ts';
 import { type Order, orderSchema, queueOf, receptionOf } from './orders.ts';
+import { announce } from './presence.ts';
 
 /** The orders of an agent that has been silent for `lockDuration` go to another. Times are in milliseconds. */
 const TAKEOVER = { lockDuration: 10_000, stalledInterval: 2000, maxStalledCount: 5 };
+const COMPLAINT_MS = 60_000;
 
 function idsIn(order: Order): string[] {
   if ('planned' in order) return [...order.planned.ids, ...order.planned.wanted];
@@ -48,13 +50,25 @@ async function carryOut(order: Order, backend: string, { pool, backends: all }: 
 
 const summaryOf = (order: Order): string => `${order.kind} ${idsIn(order)[0]}`;
 
+/** A server that is full or away gives the same error many times a second. */
+function complainer(log: (line: string) => void): (error: Error) => void {
+  const recent = new Set<string>();
+  return ({ message }) => {
+    if (recent.has(message)) return;
+    recent.add(message);
+    setTimeout(() => recent.delete(message), COMPLAINT_MS).unref();
+    log(`queue: ${message}`);
+  };
+}
+
 /** Serves until `stopped`, and then finishes the orders in hand. */
 export async function serveQueue(
-  { bullmq, options }: Broker,
+  broker: Broker,
   rig: Rig,
   stopped: Promise<unknown>,
   log: (line: string) => void,
 ): Promise<void> {
+  const { bullmq, options } = broker;
   const existing = new Set(
     ALL_SUITES.flatMap((suite) => PROFILES.flatMap((each) => suite.batches(each).flat())),
   );
@@ -69,12 +83,16 @@ export async function serveQueue(
       new bullmq.Worker(queueOf(backend), take, { ...options, ...TAKEOVER, concurrency: rig.pool.size }),
     ];
   });
+  const complain = complainer(log);
   for (const worker of workers) {
-    worker.on('error', (error) => log(`queue: ${error.message}`));
+    worker.on('error', complain);
     worker.on('failed', (_, error) => log(`failed: ${error.message}`));
   }
   await Promise.all(workers.map((worker) => worker.waitUntilReady()));
+  const queues = workers.map(({ name }) => name);
+  const leave = announce(broker, queues, complain);
   log(`Ready: ${rig.backends.map(({ id, device }) => `${id} (${device})`).join(', ')}`);
   await stopped;
-  await Promise.all(workers.map((worker) => worker.close()));
+  log('Finishing the work in hand; a second Ctrl-C ends the agent at once');
+  await Promise.all(workers.map((worker) => worker.close())).finally(leave);
 }

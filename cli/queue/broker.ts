@@ -4,6 +4,9 @@ import { InputError } from '../../harness/kernel/errors.ts';
 import { CannotTestError } from '../rig.ts';
 import { withoutPassword } from './address.ts';
 
+/** The client's own pauses grow, until they take much of the time for which a run waits for its server. */
+const RECONNECT_MS = 500;
+
 export interface Broker {
   readonly bullmq: typeof import('bullmq');
   /** The options that every queue and worker takes. */
@@ -17,7 +20,11 @@ export async function withBroker<T>(url: string, use: (broker: Broker) => Promis
   const [bullmq, { Redis }] = await Promise.all([import('bullmq'), import('ioredis')]).catch(() => {
     throw new CannotTestError('--queue needs two optional packages: npm install bullmq ioredis');
   });
-  const connection = new Redis(url, { lazyConnect: true, maxRetriesPerRequest: null });
+  const connection = new Redis(url, {
+    lazyConnect: true,
+    maxRetriesPerRequest: null,
+    retryStrategy: () => RECONNECT_MS,
+  });
   let cause: string | undefined;
   connection.on('error', (error: Error) => {
     cause ??= error.message;

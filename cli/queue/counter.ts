@@ -13,7 +13,6 @@ const OUTSTANDING = 256;
 const EVENTS_KEPT = 16 * OUTSTANDING;
 /** In seconds, for replies that nobody collects. */
 const KEPT = { age: 3600 };
-const ROLL_CALL_MS = 1000;
 const LOOK_AGAIN_MS = 2000;
 const FAREWELL_MS = 2000;
 
@@ -22,7 +21,7 @@ export class Counter {
   readonly #queue: Queue;
   readonly #events: QueueEvents;
   /** Emits the id of each job that is said to have finished. */
-  readonly #news = new EventEmitter();
+  readonly #news = new EventEmitter().setMaxListeners(0);
   readonly #limit = pLimit(OUTSTANDING);
   readonly #outstanding = new Set<string>();
 
@@ -37,26 +36,14 @@ export class Counter {
 
   ask<Reply>(order: object, schema: z.ZodType<Reply>): Promise<Reply> {
     return this.#limit(async () => {
-      const { failedReason, returnvalue } = await this.#finishedJob(order);
+      const { failedReason, returnvalue } = await this.#finishedJob(order).catch((error: Error) => {
+        throw new CannotTestError(`the queue's server failed: ${error.message}`);
+      });
       if (failedReason) throw new CannotTestError(`an agent failed: ${failedReason}`);
       const { data, error } = schema.safeParse(returnvalue);
       if (error) throw new CannotTestError(`an agent's reply is malformed: ${error.issues[0]!.message}`);
       return data;
     });
-  }
-
-  /** Resolves once no agent has been connected for `patienceMs`. */
-  async deserted(patienceMs: number, signal: AbortSignal): Promise<void> {
-    let lastSeen = Date.now();
-    while (Date.now() - lastSeen < patienceMs) {
-      this.#queue.getWorkersCount().then(
-        (agents) => {
-          if (agents > 0) lastSeen = Date.now();
-        },
-        () => {},
-      );
-      await setTimeout(Math.min(ROLL_CALL_MS, patienceMs / 2), undefined, { signal });
-    }
   }
 
   /** Takes back the orders that no agent has begun, if the server is still there. */

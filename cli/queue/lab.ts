@@ -8,6 +8,7 @@ import { CannotTestError, type Crew, type Rig, type RigOptions } from '../rig.ts
 import { type Broker, withBroker } from './broker.ts';
 import { Counter } from './counter.ts';
 import { confirmationSchema, evaluationSchema, inquirySchema, queueOf, receptionOf } from './orders.ts';
+import { deserted } from './presence.ts';
 
 /** The calls of a lane, each split into an order for every backend. */
 function lanesOver(
@@ -59,9 +60,12 @@ async function overBroker<T>(broker: Broker, options: RigOptions, use: (rig: Rig
     });
   const counterFor = (name: string, id: string): Counter => {
     const counter = new Counter(broker, name);
-    const reason = `no agent of this release has offered ${id} for ${options.timeout / 1000} s (--timeout)`;
-    counter.deserted(options.timeout, ending.signal).then(
-      () => ending.abort(new CannotTestError(reason)),
+    const reason = (): string =>
+      broker.options.connection.status === 'ready'
+        ? `no agent of this release has offered ${id}`
+        : "the queue's server is out of reach, and no agent has been heard";
+    deserted(broker, name, options.timeout, ending.signal).then(
+      () => ending.abort(new CannotTestError(`${reason()} for ${options.timeout / 1000} s (--timeout)`)),
       () => {},
     );
     opened.push(counter);
