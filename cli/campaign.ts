@@ -6,6 +6,7 @@ import type { Baseline } from '../harness/results/baseline.ts';
 import { deviceKey } from '../harness/results/device.ts';
 import { plural } from '../harness/results/exit-code.ts';
 import { isFailure, type Result, type Run } from '../harness/results/schema.ts';
+import { plainText } from '../reports/text.ts';
 import { GENERATOR_VERSION } from '../suites/version.ts';
 import { investigate } from './findings.ts';
 import { interruptibly } from './interruption.ts';
@@ -16,7 +17,7 @@ import { startProgress } from './progress.ts';
 import { withoutPassword } from './queue/address.ts';
 import { withLab } from './queue/lab.ts';
 import { Review } from './review.ts';
-import { type Rig, type RigOptions, withRig } from './rig.ts';
+import { CannotTestError, type Rig, type RigOptions, withRig } from './rig.ts';
 import { VERSION } from './version.ts';
 
 /** One kernel's worth of work. */
@@ -43,7 +44,10 @@ export interface CampaignOptions extends SharedOptions, Pick<RigOptions, 'worklo
   readonly resume?: boolean;
 }
 
-/** Opens the backends, has `start` use them, and makes a run of what it gives: after Ctrl-C, a partial one. */
+/**
+ * Opens the backends, has `start` use them, and makes a run of what it gives: a partial one after Ctrl-C, or when a
+ * lab is lost midway.
+ */
 export function recordRun(
   header: RunHeader,
   options: SharedOptions & Pick<RigOptions, 'workload'>,
@@ -53,6 +57,7 @@ export function recordRun(
   const withBackends = options.queue === undefined ? withRig : withLab;
   const started = new Date();
   return interruptibly(async (signal) => {
+    let cutShort = false;
     let begun: { rig: Rig; work: Undertaking } | undefined;
     try {
       await withBackends({ ...options, signal }, (rig) => {
@@ -62,7 +67,9 @@ export function recordRun(
         return begun.work.finished;
       });
     } catch (error) {
-      if (!signal.aborted) throw error;
+      cutShort = true;
+      if (begun && error instanceof CannotTestError) console.error(plainText(`error: ${error.message}`));
+      else if (!signal.aborted) throw error;
     }
     return {
       version: 1,
@@ -72,7 +79,7 @@ export function recordRun(
       argv: process.argv.slice(2).map(withoutPassword),
       started: started.toISOString(),
       seconds: (Date.now() - started.getTime()) / 1000,
-      partial: signal.aborted || undefined,
+      partial: cutShort || signal.aborted || undefined,
       backends: [...(begun?.rig.backends ?? [])],
       ...(begun?.work.outcome() ?? { cases: [], results: [], findings: [] }),
       effort: begun?.rig.pool.effort,

@@ -136,6 +136,22 @@ test('replies are collected though their events are never heard', async () => {
   expect(statusesOf(home.results())).toEqual({ 'layout/0@cpu': 'pass' });
 });
 
+test('many orders at once give no warning', async () => {
+  await startAgent(workspace(), 'cpu');
+  const home = workspace();
+  const run = await home.gpuconform(
+    'run',
+    'layout/1?',
+    'layout/2?',
+    '--backend',
+    'cpu',
+    '--queue',
+    urlWith(PASSWORD),
+  );
+  expect([run.exitCode, home.results().results.length]).toEqual([0, 20]);
+  expect(run.stderr).not.toContain('Warning');
+});
+
 /** A run whose one order is in the hands of an agent that will not finish it. */
 async function stalledRun(timeout) {
   const [doomed, home] = [spaceWith({ FAULT: 'stall', FAULT_WHEN: 'laps' }), workspace()];
@@ -157,13 +173,46 @@ test('an order that a restarted server has forgotten is sent again', async () =>
   expect(statusesOf(home.results())).toEqual({ 'regressions/long-loop@lab': 'pass' });
 });
 
-test('a server that stays away ends the run with 125', async () => {
-  const { running } = await stalledRun('5s');
-  await stopServer();
-  expect(await running).toMatchObject({
+test.each([
+  ['a server that stays away', () => stopServer(), /^error: the queue's server is out of reach/m],
+  ['an agent that is frozen but connected', (agent) => agent.kill('SIGSTOP'), /^error: no agent .* lab/m],
+])('%s ends the run with 125 and a partial report', async (_, mishap, reason) => {
+  const { agent, home, running } = await stalledRun('10s');
+  await mishap(agent);
+  expect(await running).toMatchObject({ exitCode: 125, stderr: expect.stringMatching(reason) });
+  expect(home.results().partial).toBe(true);
+});
+
+test('a hunt that loses its last agent keeps its findings', async () => {
+  const { agent } = await startAgent(spaceWith(WRONG), 'lab');
+  const home = workspace();
+  const queued = ['--backend', 'lab', '--queue', urlWith(PASSWORD), '--timeout', '10s'];
+  const options = ['--jobs', '1', '--reduce-budget', '3', '--report-only'];
+  const hunting = home.gpuconform('hunt', 'regressions/long-loop', ...queued, ...options);
+  onTestFinished(() => hunting.kill('SIGKILL'));
+  await printed(hunting.stdout, 'New finding');
+  agent.kill('SIGKILL');
+  expect((await hunting).exitCode).toBe(125);
+  expect(home.results()).toMatchObject({ partial: true, findings: [{ backend: 'lab' }] });
+  expect(home.read(`gpuconform-out/${home.results().findings[0].file}`)).toContain('case.wgsl');
+});
+
+test('a full server is named as the cause, and an agent serves again once there is room', async () => {
+  const { agent } = await startAgent(workspace(), 'cpu');
+  const limitMemory = (bytes) =>
+    withBroker(urlWith(PASSWORD), ({ options }) => options.connection.config('SET', 'maxmemory', bytes));
+  const run = () =>
+    workspace().gpuconform('run', 'layout/0', '--backend', 'cpu', '--queue', urlWith(PASSWORD));
+  await Promise.all([printed(agent.stderr, 'queue: OOM'), limitMemory(1)]);
+  expect(await run()).toMatchObject({
     exitCode: 125,
-    stderr: expect.stringMatching(/^error: no agent .* lab/m),
+    stderr: expect.stringMatching(/^error: the queue's server failed: OOM/m),
   });
+  await limitMemory(0);
+  expect((await run()).exitCode).toBe(0);
+  agent.kill('SIGTERM');
+  const lines = (await agent).stderr.split('\n');
+  expect(lines.filter((line) => line.endsWith("> 'maxmemory'."))).toHaveLength(1);
 });
 
 test('merge --reduce has an agent reduce, on a machine that lacks the backend', async () => {
