@@ -42,15 +42,17 @@ const STARTS_AT_ONCE = 32;
 
 /**
  * The reference turns each kernel into JavaScript that runs briefly, and Node 20 spends more on optimising it, on
- * other cores, than that saves. The first flag is gone from later versions of V8.
+ * other cores, than that saves. The first flag is gone from later versions of V8. Optimising a long function also
+ * takes tens of megabytes, which each of V8's threads then keeps. That pays only for a user's kernel, which may run long.
  */
-function tuneForShortLivedCode(): void {
+function tuneForShortLivedCode(isGenerated: boolean): void {
   if (!process.versions.v8.startsWith('11.')) return;
   const flags = [
     'interrupt-budget=600000',
     'max-inlined-bytecode-size-cumulative=300',
     'min-semi-space-size=16',
     'no-parallel-scavenge',
+    ...(isGenerated ? ['max-optimized-bytecode-size=3000'] : []),
   ];
   for (const flag of flags) setFlagsFromString(`--${flag}`);
 }
@@ -91,7 +93,7 @@ export async function withRig<T>(options: RigOptions, use: (rig: Rig) => Promise
     timeoutMs: options.timeout,
   };
   const module = createRequire(import.meta.url).resolve('#root/dist/cli/lane.js');
-  tuneForShortLivedCode();
+  tuneForShortLivedCode(options.workload !== undefined);
   const attempt = async (threads: number): Promise<T> => {
     options.signal?.throwIfAborted();
     const pool = new Pool<Lane>(module, settings, threads, ['batch', 'hunt']);
