@@ -1,5 +1,6 @@
 /** Reduces and groups failures, and writes a folder for each finding. */
 import type { Case } from '../harness/kernel/case.ts';
+import { times } from '../harness/kernel/times.ts';
 import { ANY_STATUS } from '../harness/reduce/signature.ts';
 import type { KnownFinding } from '../harness/reduce/triage.ts';
 import type { Baseline } from '../harness/results/baseline.ts';
@@ -33,8 +34,15 @@ export interface Investigation {
   readonly findings: Finding[];
 }
 
-/** Starting a worker is dear, on a GPU above all, so this many failures are rerun in one. */
-const RERUNS_PER_WORKER = 100;
+/** Starting a worker takes about as long as this many reruns, on a GPU above all. */
+const RERUNS_PER_START = 20;
+
+/** Each lot is rerun in a fresh worker. More lots cost more starts, and fewer leave jobs idle at the end of a run. */
+export function lotsOf<T>(failures: readonly T[]): T[][] {
+  const count = Math.ceil(Math.sqrt(failures.length / RERUNS_PER_START));
+  const edge = (place: number): number => Math.floor((place * failures.length) / count);
+  return times(count, (place) => failures.slice(edge(place), edge(place + 1)));
+}
 
 const withSubjects = (results: readonly Result[], { subjects }: FindingOptions): InquiryRequest['failures'] =>
   results.map((result) => ({ result, subject: subjects?.get(result.case) }));
@@ -71,11 +79,8 @@ export async function investigate(
   seed: number,
   options: FindingOptions,
 ): Promise<Investigation> {
-  const lots = Array.from({ length: Math.ceil(failures.length / RERUNS_PER_WORKER) }, (_, i) =>
-    failures.slice(i * RERUNS_PER_WORKER, (i + 1) * RERUNS_PER_WORKER),
-  );
   const confirmed = await Promise.all(
-    lots.map((lot) => rig.pool.call('confirm', { failures: withSubjects(lot, options), seed })),
+    lotsOf(failures).map((lot) => rig.pool.call('confirm', { failures: withSubjects(lot, options), seed })),
   );
   return explain(rig, confirmed.flat(), seed, options);
 }
