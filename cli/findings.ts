@@ -34,12 +34,12 @@ export interface Investigation {
   readonly findings: Finding[];
 }
 
-/** Starting a worker takes about as long as this many reruns, on a GPU above all. */
-const RERUNS_PER_START = 20;
+/** Starting a worker is dear, on a GPU above all, so up to this many failures are rerun in one. */
+const MOST_IN_A_LONE_LOT = 20;
 
 /** Each lot is rerun in a fresh worker. More lots cost more starts, and fewer leave jobs idle at the end of a run. */
 export function lotsOf<T>(failures: readonly T[]): T[][] {
-  const count = Math.ceil(Math.sqrt(failures.length / RERUNS_PER_START));
+  const count = Math.ceil(Math.sqrt(failures.length / MOST_IN_A_LONE_LOT));
   const edge = (place: number): number => Math.floor((place * failures.length) / count);
   return times(count, (place) => failures.slice(edge(place), edge(place + 1)));
 }

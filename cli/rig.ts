@@ -43,7 +43,8 @@ const STARTS_AT_ONCE = 32;
 /**
  * The reference turns each kernel into JavaScript that runs briefly, and Node 20 spends more on optimising it, on
  * other cores, than that saves. The first flag is gone from later versions of V8. Optimising a long function also
- * takes tens of megabytes, which each of V8's threads then keeps. That pays only for a user's kernel, which may run long.
+ * takes tens of megabytes, which each of V8's threads then keeps, so it is done only for a user's kernel, which may
+ * run long.
  */
 function tuneForShortLivedCode(isGenerated: boolean): void {
   if (!process.versions.v8.startsWith('11.')) return;
