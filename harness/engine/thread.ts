@@ -39,6 +39,9 @@ export function serve(service: Service): void {
   });
 }
 
+/** V8's default is twice this or more, for each thread, and is no faster. */
+const resourceLimits = { maxYoungGenerationSizeMb: 24 };
+
 export class Thread {
   readonly #worker: Worker;
   readonly #calls = new Map<number, (ending: Ending) => void>();
@@ -50,7 +53,7 @@ export class Thread {
       this.#death ??= { kind: 'error', error };
       for (const finish of this.#calls.values()) finish(this.#death);
     };
-    this.#worker = new Worker(module, { workerData, execArgv: [] })
+    this.#worker = new Worker(module, { workerData, execArgv: [], resourceLimits })
       .on('message', ({ id, ending, effort }: Reply) => {
         tally.add(effort);
         this.#calls.get(id)?.(ending);
