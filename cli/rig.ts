@@ -51,7 +51,7 @@ function tuneForShortLivedCode(isGenerated: boolean): void {
   const flags = [
     'interrupt-budget=600000',
     'max-inlined-bytecode-size-cumulative=300',
-    'min-semi-space-size=16',
+    'min-semi-space-size=8',
     'no-parallel-scavenge',
     ...(isGenerated ? ['max-optimized-bytecode-size=3000'] : []),
   ];
@@ -76,7 +76,7 @@ async function rigOf(
   const reasons = [...missing.values()].join('\n');
   if (options.backend && missing.size > 0) throw new CannotTestError(reasons);
   if (backends.length === 0) throw new CannotTestError(`no backend is available\n${reasons}`);
-  const shares = sharesOf(options.jobs, backends, options.workload);
+  const shares = sharesOf(options.jobs, backends.length, options.workload);
   const atOnce = Math.ceil(STARTS_AT_ONCE / backends.length);
   await pool.staff(shares, 'join', (jobs) => ({ backends, jobs }), atOnce);
   return { pool, backends, missing: [...missing.keys()] };

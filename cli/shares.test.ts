@@ -2,29 +2,32 @@ import { expect, test } from 'vitest';
 import { firstThreads, sharesOf } from './shares.ts';
 import { suiteOf } from './suites.ts';
 
-const gpus = (count) => Array(count).fill({ software: false });
 const workload = (batches, ...names) => ({ batches, suites: ['programs', ...names].map(suiteOf) });
 
 test.each([
-  [2, gpus(3), [1, 1]],
-  [3, gpus(1), [1, 1, 1]],
-  [3, [{ software: true }], [2, 1]],
-  [8, gpus(4), [2, 2, 2, 2]],
-  [16, gpus(3), [3, 3, 3, 3, 2, 2]],
-])('%i jobs on %j are shared as %j', (jobs, backends, shares) => {
+  [2, 1, [2]],
+  [2, 3, [1, 1]],
+  [3, 1, [2, 1]],
+  [8, 1, [3, 3, 2]],
+  [8, 4, [2, 2, 2, 2]],
+  [16, 1, [4, 4, 4, 4]],
+  [16, 3, [4, 4, 4, 4]],
+  [24, 1, [4, 4, 4, 4, 4, 4]],
+  [36, 6, [6, 6, 6, 6, 6, 6]],
+])('%i jobs on %i backends are shared as %j', (jobs, backends, shares) => {
   expect(sharesOf(jobs, backends, workload(100))).toEqual(shares);
 });
 
 test("each job has a thread for a sweep, and for users' cases", () => {
   for (const work of [workload(100, 'sweep'), undefined])
-    expect(sharesOf(8, gpus(4), work)).toEqual(Array(8).fill(1));
+    expect(sharesOf(8, 4, work)).toEqual(Array(8).fill(1));
 });
 
 test('every job has a thread, and every thread that starts early has a job', () => {
   const endless = workload(Infinity);
   for (let jobs = 1; jobs <= 256; jobs++) {
     for (let count = 1; count <= 20; count++) {
-      const shares = sharesOf(jobs, Array(count).fill({ software: true }), endless);
+      const shares = sharesOf(jobs, count, endless);
       expect(shares.reduce((sum, share) => sum + share)).toBe(jobs);
       expect(shares[firstThreads(jobs, endless) - 1]).toBeGreaterThan(0);
     }
