@@ -15,7 +15,7 @@ import { sequence } from './passes/sequence.ts';
 import { removeVectorIndices } from './passes/vector-indices.ts';
 import { zeroInitialise } from './passes/zero-initialise.ts';
 import { printProgram } from './print/functions.ts';
-import { type Pass, programOf } from './program.ts';
+import { type Pass, type Program, programOf } from './program.ts';
 
 /** A pointer to a resource, or by value the `u32` element count of its runtime-sized array. */
 export interface LoweredArgument {
@@ -34,11 +34,21 @@ export interface Lowered {
 
 const DIALECTS: Readonly<Record<Target, Dialect>> = { opencl, cuda, msl };
 
+const applied = (passes: readonly Pass[], program: Program): Program =>
+  passes.reduce((current, pass) => pass(current), program);
+
+const neutralPrograms = new WeakMap<Kernel, Program>();
+
+/** A kernel after the passes that come before any of a dialect, which all targets share. */
+function neutralProgram(kernel: Kernel): Program {
+  const program =
+    neutralPrograms.get(kernel) ?? applied([foldConstants, sequence, removeVectorIndices], programOf(kernel));
+  neutralPrograms.set(kernel, program);
+  return program;
+}
+
 function passesFor(dialect: Dialect): readonly Pass[] {
   return [
-    foldConstants,
-    sequence,
-    removeVectorIndices,
     polyfill(dialect),
     removeContinuing,
     passGlobals,
@@ -55,7 +65,7 @@ function passesFor(dialect: Dialect): readonly Pass[] {
 export function lower(kernel: Kernel, target: Target, entryPoint = 'entry'): Lowered {
   const dialect = DIALECTS[target];
   dialect.refuse?.(kernel);
-  const program = passesFor(dialect).reduce((current, pass) => pass(current), programOf(kernel));
+  const program = applied(passesFor(dialect), neutralProgram(kernel));
   return {
     source: printProgram(program, dialect, entryPoint),
     entryPoint,

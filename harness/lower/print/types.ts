@@ -38,12 +38,18 @@ function paddingOf(type: StructType): number[] {
   return runtimeArrayOf(type) ? padding.with(-1, 0) : padding;
 }
 
+/** Asked at every access, of structs that may have hundreds of members. */
+const storedStructs = new WeakMap<StructType, boolean>();
+
 function needsStoredType(type: Type): boolean {
   if (type.kind === 'array' || type.kind === 'matrix') return needsStoredType(elementOf(type)!);
   if (type.kind !== 'struct') return isPackedVector(type);
-  return (
-    paddingOf(type).some((bytes) => bytes > 0) || type.members.some((member) => needsStoredType(member.type))
-  );
+  const needs =
+    storedStructs.get(type) ??
+    (paddingOf(type).some((bytes) => bytes > 0) ||
+      type.members.some((member) => needsStoredType(member.type)));
+  storedStructs.set(type, needs);
+  return needs;
 }
 
 /** Whether this is a view of memory that holds a stored type. */
