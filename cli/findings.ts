@@ -72,15 +72,24 @@ export async function explain(
   };
 }
 
-/** Tells one backend's flakes from its failures, then explains them. */
+/** Tells one backend's flakes from its failures. */
+export async function rerun(
+  { pool }: Rig,
+  failures: readonly Result[],
+  seed: number,
+  options: FindingOptions,
+): Promise<Result[]> {
+  const lots = await Promise.all(
+    lotsOf(failures).map((lot) => pool.call('confirm', { failures: withSubjects(lot, options), seed })),
+  );
+  return lots.flat();
+}
+
 export async function investigate(
   rig: Rig,
   failures: readonly Result[],
   seed: number,
   options: FindingOptions,
 ): Promise<Investigation> {
-  const confirmed = await Promise.all(
-    lotsOf(failures).map((lot) => rig.pool.call('confirm', { failures: withSubjects(lot, options), seed })),
-  );
-  return explain(rig, confirmed.flat(), seed, options);
+  return explain(rig, await rerun(rig, failures, seed, options), seed, options);
 }

@@ -10,7 +10,7 @@ import { HuntLog } from '../harness/results/hunt-log.ts';
 import { type Finding, isFailure, type Result } from '../harness/results/schema.ts';
 import { plainText } from '../reports/text.ts';
 import type { Undertaking } from './campaign.ts';
-import { type FindingOptions, findingsIn, investigate } from './findings.ts';
+import { explain, type FindingOptions, findingsIn, type Investigation, rerun } from './findings.ts';
 import type { Rig } from './rig.ts';
 
 /** A finding is steered away from once it has been hit this often. */
@@ -22,7 +22,7 @@ interface Dossier {
   readonly known: KnownFinding[];
   readonly listed: ReadonlySet<string>;
   readonly hits: Map<string, number>;
-  /** Failures are examined one lot at a time, so that a fault is reduced once. */
+  /** Failures are explained one lot at a time, so that a fault is reduced once. Their reruns need not wait. */
   queue: Promise<unknown>;
 }
 
@@ -52,9 +52,7 @@ export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baselin
   const unexamined = new Set<Result>();
   let verdicts = 0;
 
-  const examine = async (dossier: Dossier, failures: readonly Result[], seed: number): Promise<void> => {
-    const outcome = await investigate(rig, failures, seed, { ...options, known: dossier.known });
-    for (const failure of failures) unexamined.delete(failure);
+  const record = (dossier: Dossier, outcome: Investigation, seed: number): void => {
     for (const finding of outcome.findings) {
       dossier.known.push(finding);
       findings.push(finding);
@@ -66,6 +64,15 @@ export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baselin
       dossier.hits.set(result.finding!, (dossier.hits.get(result.finding!) ?? 0) + 1);
       log.add({ ...result, seed, known: dossier.listed.has(result.finding!) || undefined });
     }
+  };
+
+  const examine = async (dossier: Dossier, failures: readonly Result[], seed: number): Promise<void> => {
+    const confirmed = await rerun(rig, failures, seed, options);
+    dossier.queue = dossier.queue.then(async () => {
+      record(dossier, await explain(rig, confirmed, seed, { ...options, known: dossier.known }), seed);
+      for (const failure of failures) unexamined.delete(failure);
+    });
+    await dossier.queue;
   };
 
   const tryBatch = async (planned: PlannedBatch, until?: number): Promise<void> => {
@@ -83,11 +90,8 @@ export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baselin
     for (const [backend, failures] of groupBy(
       results.filter(({ status }) => isFailure(status)),
       (each) => each.backend,
-    )) {
-      const dossier = dossiers.get(backend)!;
-      dossier.queue = dossier.queue.then(() => examine(dossier, failures, planned.seed));
-      await dossier.queue;
-    }
+    ))
+      await examine(dossiers.get(backend)!, failures, planned.seed);
   };
 
   const status = setInterval(() => {
