@@ -95,6 +95,8 @@ export async function withRig<T>(options: RigOptions, use: (rig: Rig) => Promise
   };
   const module = createRequire(import.meta.url).resolve('#root/dist/cli/lane.js');
   tuneForShortLivedCode(options.workload !== undefined);
+  // V8 would let each thread's heap grow to four times what is live before it collects.
+  if (options.workload?.batches === Infinity) setFlagsFromString('--heap-growing-percent=25');
   const attempt = async (threads: number): Promise<T> => {
     options.signal?.throwIfAborted();
     const pool = new Pool<Lane>(module, settings, threads, ['batch', 'hunt']);

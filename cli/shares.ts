@@ -1,7 +1,7 @@
 /** How the jobs of a run are spread over threads. */
 import type { Suite } from '../harness/engine/suite.ts';
 
-/** Generated batches, each of which runs on every backend. */
+/** Generated batches, which may have no end. */
 export interface Workload {
   readonly batches: number;
   readonly suites: readonly Pick<Suite, 'slowToJudge'>[];

@@ -6,11 +6,12 @@ import { queueOption } from '../queue/address.ts';
 import { serveQueue } from '../queue/agent.ts';
 import { withBroker } from '../queue/broker.ts';
 import { type RigOptions, withRig } from '../rig.ts';
+import { ALL_SUITES } from '../suites.ts';
 
 function action(options: RigOptions & { readonly queue: string }): Promise<void> {
   const log = (line: string): void => console.error(plainText(line));
   return withBroker(options.queue, (broker) =>
-    withRig(options, (rig) => {
+    withRig({ ...options, workload: { batches: Infinity, suites: ALL_SUITES } }, (rig) => {
       // Each is heard once, so a second Ctrl-C ends the agent at once.
       const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
       return serveQueue(broker, rig, stopped, log);

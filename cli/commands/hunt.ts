@@ -1,5 +1,4 @@
 import { randomInt } from 'node:crypto';
-import { setFlagsFromString } from 'node:v8';
 import { Command, Option } from 'commander';
 import { Rotation } from '../../harness/engine/rotation.ts';
 import { readBaseline } from '../baseline.ts';
@@ -26,8 +25,6 @@ interface HuntCommandOptions extends SharedOptions {
 
 async function action(patterns: readonly string[], options: HuntCommandOptions): Promise<void> {
   const baseline = options.baseline === undefined ? undefined : readBaseline(options.baseline);
-  // V8 would let each thread's heap grow to four times what is live before it collects.
-  setFlagsFromString('--heap-growing-percent=25');
   const seed = options.seed ?? randomInt(2 ** 31);
   const rotation = new Rotation(ALL_SUITES, patterns, seed);
   const header = { command: 'hunt', seed, profile: 'gate', replay: flag('config', options.config) } as const;
