@@ -23,6 +23,12 @@ test("each job has a thread for a sweep, and for users' cases", () => {
     expect(sharesOf(8, 4, work)).toEqual(Array(8).fill(1));
 });
 
+test('a few batches on one backend do not wait for each other', () => {
+  expect(sharesOf(2, 1, workload(2))).toEqual([1, 1]);
+  expect(sharesOf(16, 1, workload(31))).toEqual(Array(16).fill(1));
+  expect(sharesOf(16, 4, workload(31))).toEqual([4, 4, 4, 4]);
+});
+
 test('every job has a thread, and every thread that starts early has a job', () => {
   const endless = workload(Infinity);
   for (let jobs = 1; jobs <= 256; jobs++) {

@@ -22,7 +22,9 @@ const fewestThreads = (jobs: number): number => Math.ceil(Math.min(Math.sqrt(job
  */
 export function sharesOf(jobs: number, backends: number, workload?: Workload): number[] {
   const isShared = workload && !workload.suites.some(({ slowToJudge }) => slowToJudge);
-  const most = isShared ? Math.max(backends, JOBS_PER_THREAD) : 1;
+  // Jobs that share a thread get workers of their own only when batches queue for them.
+  const isLong = isShared && workload.batches >= 2 * jobs;
+  const most = Math.max(isShared ? backends : 1, isLong ? JOBS_PER_THREAD : 1);
   const threads = Math.min(jobs, Math.max(backends, fewestThreads(jobs), Math.ceil(jobs / most)));
   return Array.from({ length: threads }, (_, place) => Math.ceil((jobs - place) / threads));
 }
