@@ -34,7 +34,7 @@ export interface Investigation {
   readonly findings: Finding[];
 }
 
-/** Starting a worker is dear, on a GPU above all, so up to this many failures are rerun in one. */
+/** Starting a worker is dear, on a GPU above all, so failures are split only beyond this many. */
 const MOST_IN_A_LONE_LOT = 20;
 
 /** Each lot is rerun in a fresh worker. More lots cost more starts, and fewer leave jobs idle at the end of a run. */

@@ -68,9 +68,11 @@ export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baselin
 
   const examine = async (dossier: Dossier, failures: readonly Result[], seed: number): Promise<void> => {
     const confirmed = await rerun(rig, failures, seed, options);
+    for (const failure of failures) unexamined.delete(failure);
+    for (const result of confirmed) unexamined.add(result);
     dossier.queue = dossier.queue.then(async () => {
       record(dossier, await explain(rig, confirmed, seed, { ...options, known: dossier.known }), seed);
-      for (const failure of failures) unexamined.delete(failure);
+      for (const result of confirmed) unexamined.delete(result);
     });
     await dossier.queue;
   };
@@ -87,11 +89,9 @@ export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baselin
       if (isFailure(result.status)) unexamined.add(result);
       else log.add(result);
     }
-    for (const [backend, failures] of groupBy(
-      results.filter(({ status }) => isFailure(status)),
-      (each) => each.backend,
-    ))
-      await examine(dossiers.get(backend)!, failures, planned.seed);
+    const failures = results.filter(({ status }) => isFailure(status));
+    const lots = [...groupBy(failures, ({ backend }) => backend)];
+    await Promise.all(lots.map(([backend, lot]) => examine(dossiers.get(backend)!, lot, planned.seed)));
   };
 
   const status = setInterval(() => {
