@@ -1,11 +1,11 @@
 /** The backends of a run, and the threads that drive them. */
 import { createRequire } from 'node:module';
-import { setFlagsFromString } from 'node:v8';
 import { Pool } from '../harness/engine/pool.ts';
 import type { BackendInfo } from '../harness/results/schema.ts';
 import { backendSpec, defaultBackendIds, loadConfig } from '../runners/config.ts';
 import type { Lane, LaneSettings, Opening } from './lane.ts';
 import { firstThreads, sharesOf, type Workload } from './shares.ts';
+import { tuneForShortLivedCode } from './tuning.ts';
 
 /** Nothing can be tested. Commands exit 125 on it. */
 export class CannotTestError extends Error {
@@ -39,24 +39,6 @@ export interface Rig {
 
 /** A GPU's driver opens devices one at a time. Lanes that start in turn can work while the rest wait for it. */
 const STARTS_AT_ONCE = 32;
-
-/**
- * The reference turns each kernel into JavaScript that runs briefly, and Node 20 spends more on optimising it, on
- * other cores, than that saves. The first flag is gone from later versions of V8. Optimising a long function also
- * takes tens of megabytes, which each of V8's threads then keeps, so it is done only for a user's kernel, which may
- * run long.
- */
-function tuneForShortLivedCode(isGenerated: boolean): void {
-  if (!process.versions.v8.startsWith('11.')) return;
-  const flags = [
-    'interrupt-budget=600000',
-    'max-inlined-bytecode-size-cumulative=300',
-    'min-semi-space-size=8',
-    'no-parallel-scavenge',
-    ...(isGenerated ? ['max-optimized-bytecode-size=3000'] : []),
-  ];
-  for (const flag of flags) setFlagsFromString(`--${flag}`);
-}
 
 async function rigOf(
   pool: Pool<Lane>,
@@ -95,8 +77,6 @@ export async function withRig<T>(options: RigOptions, use: (rig: Rig) => Promise
   };
   const module = createRequire(import.meta.url).resolve('#root/dist/cli/lane.js');
   tuneForShortLivedCode(options.workload !== undefined);
-  // V8 would let each thread's heap grow to four times what is live before it collects.
-  if (options.workload?.batches === Infinity) setFlagsFromString('--heap-growing-percent=25');
   const attempt = async (threads: number): Promise<T> => {
     options.signal?.throwIfAborted();
     const pool = new Pool<Lane>(module, settings, threads, ['batch', 'hunt']);

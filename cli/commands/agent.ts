@@ -7,9 +7,11 @@ import { serveQueue } from '../queue/agent.ts';
 import { withBroker } from '../queue/broker.ts';
 import { type RigOptions, withRig } from '../rig.ts';
 import { ALL_SUITES } from '../suites.ts';
+import { tuneForHoursOfWork } from '../tuning.ts';
 
 function action(options: RigOptions & { readonly queue: string }): Promise<void> {
   const log = (line: string): void => console.error(plainText(line));
+  tuneForHoursOfWork();
   return withBroker(options.queue, (broker) =>
     withRig({ ...options, workload: { batches: Infinity, suites: ALL_SUITES } }, (rig) => {
       // Each is heard once, so a second Ctrl-C ends the agent at once.

@@ -15,6 +15,7 @@ import {
 import { publish } from '../publish.ts';
 import { queueOption } from '../queue/address.ts';
 import { ALL_SUITES } from '../suites.ts';
+import { tuneForHoursOfWork } from '../tuning.ts';
 
 interface HuntCommandOptions extends SharedOptions {
   readonly budget: number;
@@ -25,6 +26,7 @@ interface HuntCommandOptions extends SharedOptions {
 
 async function action(patterns: readonly string[], options: HuntCommandOptions): Promise<void> {
   const baseline = options.baseline === undefined ? undefined : readBaseline(options.baseline);
+  tuneForHoursOfWork();
   const seed = options.seed ?? randomInt(2 ** 31);
   const rotation = new Rotation(ALL_SUITES, patterns, seed);
   const header = { command: 'hunt', seed, profile: 'gate', replay: flag('config', options.config) } as const;
