@@ -11,7 +11,7 @@ import { tuneForHoursOfWork } from '../tuning.ts';
 
 function action(options: RigOptions & { readonly queue: string }): Promise<void> {
   const log = (line: string): void => console.error(plainText(line));
-  tuneForHoursOfWork();
+  tuneForHoursOfWork(options.jobs);
   return withBroker(options.queue, (broker) =>
     withRig({ ...options, workload: { batches: Infinity, suites: ALL_SUITES } }, (rig) => {
       // Each is heard once, so a second Ctrl-C ends the agent at once.

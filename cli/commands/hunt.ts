@@ -26,7 +26,7 @@ interface HuntCommandOptions extends SharedOptions {
 
 async function action(patterns: readonly string[], options: HuntCommandOptions): Promise<void> {
   const baseline = options.baseline === undefined ? undefined : readBaseline(options.baseline);
-  tuneForHoursOfWork();
+  tuneForHoursOfWork(options.jobs);
   const seed = options.seed ?? randomInt(2 ** 31);
   const rotation = new Rotation(ALL_SUITES, patterns, seed);
   const header = { command: 'hunt', seed, profile: 'gate', replay: flag('config', options.config) } as const;
