@@ -32,6 +32,7 @@ export function tuneForShortLivedCode(isGenerated: boolean): void {
 export function tuneForHoursOfWork(jobs: number): void {
   set('heap-growing-percent=25');
   if (jobs <= 2) return;
+  // The maximum also caps the minimum that `tuneForShortLivedCode` sets afterwards.
   set('min-semi-space-size=4', 'max-semi-space-size=4', 'semi-space-growth-factor=1');
   set('no-maglev', ONLY_SHORT_FUNCTIONS);
 }
