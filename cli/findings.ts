@@ -1,6 +1,6 @@
 /** Reduces and groups failures, and writes a folder for each finding. */
 import type { Case } from '../harness/kernel/case.ts';
-import { times } from '../harness/kernel/times.ts';
+import { dealt } from '../harness/kernel/dealt.ts';
 import { ANY_STATUS } from '../harness/reduce/signature.ts';
 import type { KnownFinding } from '../harness/reduce/triage.ts';
 import type { Baseline } from '../harness/results/baseline.ts';
@@ -37,13 +37,6 @@ export interface Investigation {
 /** Starting a worker is dear, on a GPU above all, so failures are split only beyond this many. */
 const MOST_IN_A_LONE_LOT = 20;
 
-/** Each lot is rerun in a fresh worker. More lots cost more starts, and fewer leave jobs idle at the end of a run. */
-export function lotsOf<T>(failures: readonly T[]): T[][] {
-  const count = Math.ceil(Math.sqrt(failures.length / MOST_IN_A_LONE_LOT));
-  const edge = (place: number): number => Math.floor((place * failures.length) / count);
-  return times(count, (place) => failures.slice(edge(place), edge(place + 1)));
-}
-
 const withSubjects = (results: readonly Result[], { subjects }: FindingOptions): InquiryRequest['failures'] =>
   results.map((result) => ({ result, subject: subjects?.get(result.case) }));
 
@@ -72,17 +65,21 @@ export async function explain(
   };
 }
 
-/** Tells one backend's flakes from its failures. */
+/**
+ * Tells one backend's flakes from its failures. Each lot is rerun in a fresh worker: more lots cost more starts, and
+ * fewer leave jobs idle at the end of a run. Crashes and hangs cost most and come in streaks, so the lots are dealt.
+ */
 export async function rerun(
   { pool }: Rig,
   failures: readonly Result[],
   seed: number,
   options: FindingOptions,
 ): Promise<Result[]> {
+  const count = Math.ceil(Math.sqrt(failures.length / MOST_IN_A_LONE_LOT));
   const lots = await Promise.all(
-    lotsOf(failures).map((lot) => pool.call('confirm', { failures: withSubjects(lot, options), seed })),
+    dealt(failures, count).map((lot) => pool.call('confirm', { failures: withSubjects(lot, options), seed })),
   );
-  return lots.flat();
+  return failures.map((_, place) => lots[place % count]![Math.floor(place / count)]!);
 }
 
 export async function investigate(

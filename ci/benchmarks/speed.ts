@@ -20,6 +20,7 @@ import { type PlannedBatch, plan } from '../../harness/engine/plan.ts';
 import type { Backend, Job } from '../../harness/engine/protocol.ts';
 import { shardOf } from '../../harness/engine/shard.ts';
 import { PROFILES } from '../../harness/engine/suite.ts';
+import { dealt } from '../../harness/kernel/dealt.ts';
 import type { BackendInfo, Result } from '../../harness/results/schema.ts';
 import { openBackend } from '../../runners/session.ts';
 import { NO_DISK_CACHES } from '../../runners/worker/process.ts';
@@ -65,10 +66,6 @@ async function record(planned: PlannedBatch, dawn: Backend): Promise<Recording> 
     timeoutMs: 30_000,
   });
   return { kernels, results };
-}
-
-function dealt<T>(items: readonly T[], hands: number): T[][] {
-  return Array.from({ length: hands }, (_, hand) => items.filter((_item, place) => place % hands === hand));
 }
 
 async function recordAll(batches: readonly PlannedBatch[]): Promise<Recording[]> {
