@@ -5,16 +5,30 @@ import { unpackAssignment } from '../export/assignment.ts';
 import { suiteOf } from '../suites.ts';
 import { ROOT, workspace } from '../testing/command.ts';
 
+const INCREMENT =
+  '@group(0) @binding(0) var<storage, read_write> a: array<u32>; @compute @workgroup_size(1) fn f() { a[0]++; }';
+
+function payloadOf(read) {
+  const packed = /id="payload"[^>]*>([^<]*)/.exec(read('gpuconform-page/index.html'))[1];
+  return gunzipSync(Buffer.from(packed, 'base64')).toString();
+}
+
 test('generated cases travel as ids, and those from files as data, with no path of this machine', async () => {
   const { gpuconform, read } = workspace();
   const id = 'regressions/loop-var-not-rezeroed';
   expect((await gpuconform('export', 'programs/1', id, '--seed', '7')).exitCode).toBe(0);
-  const packed = /id="payload"[^>]*>([^<]*)/.exec(read('gpuconform-page/index.html'))[1];
-  const json = gunzipSync(Buffer.from(packed, 'base64')).toString();
+  const json = payloadOf(read);
   const [generated, embedded] = unpackAssignment(json).tasks;
   expect(generated.planned).toMatchObject({ wanted: ['programs/1'], seed: 7 });
   expect(embedded.sets[0].buffers).toEqual(generateCase(suiteOf(id), [id], 7).buffers);
   expect(json).not.toContain(`${ROOT}/suites`);
+});
+
+test('files of one name are told apart by their folders, as in check', async () => {
+  const file = { version: 1, kernel: '../k.wgsl', workgroups: [1], buffers: { a: { u32: [1] } } };
+  const { gpuconform, read } = workspace({ 'k.wgsl': INCREMENT, 'a/case.json': file, 'b/case.json': file });
+  expect((await gpuconform('export', 'a/case.json', 'b/case.json')).exitCode).toBe(0);
+  expect(unpackAssignment(payloadOf(read)).tasks.map(({ sets }) => sets[0].id)).toEqual(['a/case', 'b/case']);
 });
 
 test.each([
@@ -25,8 +39,7 @@ test.each([
 ])('export %j is refused', async (args, message) => {
   const { exitCode, stderr } = await workspace({
     'k.wgsl': 'fn (',
-    'a.wgsl':
-      '@group(0) @binding(0) var<storage, read_write> a: array<u32>; @compute @workgroup_size(1) fn f() { a[0]++; }',
+    'a.wgsl': INCREMENT,
     'sets.json': {
       version: 1,
       kernel: 'a.wgsl',

@@ -8,6 +8,7 @@ import { InputError } from '../../harness/kernel/errors.ts';
 import { bareCases } from '../../suites/files/bare.ts';
 import { SUITES } from '../../suites/index.ts';
 import { type CommandOptions, type Subject, subjectsIn } from '../check/case-files.ts';
+import { namedApart } from '../check/names.ts';
 import { disk } from '../disk.ts';
 import { ALL_SUITES, suiteOf } from '../suites.ts';
 import type { Task } from './assignment.ts';
@@ -17,7 +18,7 @@ const MAX_PAGE_BYTES = 128 * 2 ** 20;
 
 export const isFile = (name: string): boolean => /\.(json|wgsl)$/i.test(name);
 
-/** The page gets published, so it names no folder of this machine. */
+/** The page gets published, so it holds no path of this machine. */
 function withoutFolders(subject: Case): Case {
   const dispatches = subject.dispatches.map(({ kernel, native, ...rest }) => ({
     ...rest,
@@ -50,25 +51,21 @@ function load(file: string, options: CommandOptions & { readonly seed: number })
 export function fileTasks(paths: readonly string[], options: Parameters<typeof load>[1]): Task[] {
   const owners = new Map<string, string>();
   let bytes = 0;
-  return [...new Set(paths)]
-    .flatMap((path) => load(path, options))
-    .map(({ file, first, more }) => {
-      if (owners.has(first.id))
-        throw new InputError(`its case has the same name as that of ${owners.get(first.id)}`, file);
-      owners.set(first.id, file);
-      const length = more?.sets ?? 1;
-      for (const { bytes: given, expect, plainest } of first.buffers)
-        bytes += length * (given.length + (expect?.length ?? 0) + (plainest?.length ?? 0));
-      if (bytes > MAX_PAGE_BYTES)
-        throw new InputError(
-          `with it, the page is past the limit of ${MAX_PAGE_BYTES} bytes of buffers`,
-          file,
-        );
-      // A kernel that the reference cannot finish is the author's to hear of, not a visitor's.
-      createTrial(first);
-      return {
-        file,
-        sets: Array.from({ length }, (_, i) => withoutFolders(i === 0 ? first : more!.inputSet(i))),
-      };
-    });
+  const subjects = [...new Set(paths)].flatMap((path) => load(path, options));
+  return namedApart(subjects).map(({ file, first, more }) => {
+    if (owners.has(first.id))
+      throw new InputError(`its case has the same name as that of ${owners.get(first.id)}`, file);
+    owners.set(first.id, file);
+    const length = more?.sets ?? 1;
+    for (const { bytes: given, expect, plainest } of first.buffers)
+      bytes += length * (given.length + (expect?.length ?? 0) + (plainest?.length ?? 0));
+    if (bytes > MAX_PAGE_BYTES)
+      throw new InputError(`with it, the page is past the limit of ${MAX_PAGE_BYTES} bytes of buffers`, file);
+    // A kernel that the reference cannot finish is the author's to hear of, not a visitor's.
+    createTrial(first);
+    return {
+      file,
+      sets: Array.from({ length }, (_, i) => withoutFolders(i === 0 ? first : more!.inputSet(i))),
+    };
+  });
 }
