@@ -11,7 +11,7 @@ import {
   rmdirSync,
   rmSync,
 } from 'node:fs';
-import { join, resolve, sep } from 'node:path';
+import { extname, join, resolve, sep } from 'node:path';
 import { InputError } from '../harness/kernel/errors.ts';
 import type { FileSet } from '../harness/results/save-case.ts';
 import type { Run } from '../harness/results/schema.ts';
@@ -19,8 +19,16 @@ import { onDisk, writeFile } from './disk.ts';
 
 export const JOURNAL = 'journal.jsonl';
 const REPORTS = ['results.json', 'index.html', 'junit.xml'];
-/** Each of the files above holds one of these. */
-const OUR_MARK = /gpuconform|"generator":/;
+/** What tells a file of ours, by its extension. A user's page or notes may well name gpuconform. */
+const MARKS: Readonly<Record<string, RegExp>> = {
+  '.json': /"generator":/,
+  '.jsonl': /"gpuconform":"journal"/,
+  '.html': /<script id="payload" type="application\/gzip">/,
+  '.xml': /<testsuites name="gpuconform"/,
+  '.csv': /run,backend,device,driver,/,
+  '.md': /^### .+ gpuconform on /,
+  '.svg': /<title>gpuconform: /,
+};
 /** A line for each file written under `findings/`: its SHA-256, a space and `ID/NAME`. */
 const LEDGER = '.findings';
 
@@ -29,14 +37,14 @@ export const PLAIN_NAME = /^(?!\.\.?$)[^/\\:\p{C}]+$/u;
 
 const sha256 = (data: string | Uint8Array): string => createHash('sha256').update(data).digest('hex');
 
-/** Fails at the start, not after an hour's work, if results could not be written or would replace the user's files. */
-export function claimFolder(out: string): void {
+/** Fails before any work if the files, by default a run's, could not be written or would replace the user's own. */
+export function claimFolder(out: string, names: readonly string[] = [...REPORTS, JOURNAL]): void {
   onDisk('write to it', out, () => {
     mkdirSync(out, { recursive: true });
     accessSync(out, constants.W_OK);
   });
-  for (const path of [...REPORTS, JOURNAL].map((name) => join(out, name)).filter(existsSync)) {
-    if (!OUR_MARK.test(onDisk('replace it', path, () => readFileSync(path, 'latin1'))))
+  for (const path of names.map((name) => join(out, name)).filter(existsSync)) {
+    if (!MARKS[extname(path)]!.test(onDisk('replace it', path, () => readFileSync(path, 'latin1'))))
       throw new InputError(
         'gpuconform did not write this file and would replace it; name another --out',
         path,

@@ -36,9 +36,11 @@ test.each([
   [['programs', 'k.wgsl'], 'either files or patterns'],
   [['sets.json'], 'past the limit'],
   [['programs', '!programs'], 'no case'],
+  [['programs/1', '--out', 'site'], 'did not write this file'],
 ])('export %j is refused', async (args, message) => {
   const { exitCode, stderr } = await workspace({
     'k.wgsl': 'fn (',
+    'site/index.html': 'How we use gpuconform',
     'a.wgsl': INCREMENT,
     'sets.json': {
       version: 1,

@@ -10,6 +10,7 @@ import { writeFile } from '../disk.ts';
 import { type Assignment, caseCount, packAssignment } from '../export/assignment.ts';
 import { fileTasks, isFile, suiteTasks } from '../export/tasks.ts';
 import { flag, profileOption, type SelectionOptions, seedOption, timeoutOption } from '../options.ts';
+import { claimFolder } from '../out-folder.ts';
 import { VERSION } from '../version.ts';
 
 function exportPage(names: readonly string[], options: SelectionOptions & CommandOptions): void {
@@ -37,6 +38,7 @@ function exportPage(names: readonly string[], options: SelectionOptions & Comman
     timeoutMs: timeout,
     worker: bundled('export-worker.js'),
   };
+  claimFolder(out, ['index.html']);
   const page = join(out, 'index.html');
   writeFile(
     page,

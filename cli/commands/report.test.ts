@@ -35,3 +35,23 @@ test('a file that holds no run is named, and nothing is written', async () => {
   expect([exitCode, readdirSync(folder)]).toEqual([2, ['bad.json']]);
   expect(stderr).toContain('bad.json:1:1');
 });
+
+test('its own files are replaced', async () => {
+  const { gpuconform, read } = workspace({
+    'old.json': runOf([resultOf('a/1', 'dawn', 'pass')]),
+    'new.json': runOf([resultOf('a/1', 'dawn', 'crash')]),
+  });
+  for (const file of ['old.json', 'new.json']) expect((await gpuconform('report', file)).exitCode).toBe(0);
+  expect(read('gpuconform-report/dawn.md')).toContain('1 fail');
+});
+
+test.each(['index.html', 'results.csv', 'dawn.md', 'dawn.svg'])("a user's own %s is kept", async (name) => {
+  const mine = 'How we use gpuconform';
+  const { gpuconform, folder, read } = workspace({
+    'run.json': runOf([resultOf('a/1', 'dawn', 'pass')]),
+    [`site/${name}`]: mine,
+  });
+  const { exitCode, stderr } = await gpuconform('report', 'run.json', '--out', 'site');
+  expect([exitCode, readdirSync(join(folder, 'site')), read(`site/${name}`)]).toEqual([2, [name], mine]);
+  expect(stderr).toContain(`${name}: gpuconform did not write this file`);
+});

@@ -8,6 +8,7 @@ import { countPhrases, standingOf } from '../../reports/standing.ts';
 import { caveatsOf, columnsOf, type NamedRun } from '../../reports/survey.ts';
 import { plainText } from '../../reports/text.ts';
 import { writeFile } from '../disk.ts';
+import { claimFolder } from '../out-folder.ts';
 import { readRun } from '../read-run.ts';
 
 /** A report gets published, so a run is named by no more of its path than tells it from the others. */
@@ -25,6 +26,11 @@ function readRuns(paths: readonly string[]): NamedRun[] {
 function report(paths: readonly string[], { out }: { readonly out: string }): void {
   const runs = readRuns(paths);
   const columns = columnsOf(runs);
+  claimFolder(out, [
+    'index.html',
+    'results.csv',
+    ...columns.flatMap(({ key }) => [`${key}.md`, `${key}.svg`]),
+  ]);
   writeFile(join(out, 'index.html'), htmlReport(runs));
   writeFile(join(out, 'results.csv'), csvReport(columns));
   const lines = columns.map((column) => {
