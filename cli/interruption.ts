@@ -1,4 +1,9 @@
+import { once } from 'node:events';
+import { setTimeout } from 'node:timers/promises';
+
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+/** A signal this soon after another is the same one, passed on again. */
+const ECHO_MS = 500;
 
 /** Runs `work` with a signal that Ctrl-C aborts, where it would otherwise end the process. */
 export async function interruptibly<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
@@ -13,4 +18,15 @@ export async function interruptibly<T>(work: (signal: AbortSignal) => Promise<T>
       for (const name of SIGNALS) process.off(name, interrupt);
     });
   }
+}
+
+/** Resolves on Ctrl-C. A second one ends the process. */
+export function firstInterruption(): Promise<void> {
+  return new Promise((resolve) => {
+    void interruptibly(async (signal) => {
+      await once(signal, 'abort');
+      resolve();
+      await setTimeout(ECHO_MS, undefined, { ref: false });
+    });
+  });
 }

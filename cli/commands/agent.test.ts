@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { execa } from 'execa';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
@@ -181,6 +182,27 @@ test.each([
   await mishap(agent);
   expect(await running).toMatchObject({ exitCode: 125, stderr: expect.stringMatching(reason) });
   expect(home.results().partial).toBe(true);
+});
+
+test.each([
+  ['before', (agent) => stopServer().then(() => printed(agent.stderr, 'ECONNREFUSED')), () => {}],
+  ['after', () => {}, () => stopServer()],
+])('an agent with work in hand ends on Ctrl-C if its server goes %s it', async (_, before, after) => {
+  const { agent } = await stalledRun('2m');
+  await before(agent);
+  agent.kill('SIGINT');
+  await printed(agent.stderr, 'Finishing');
+  await after();
+  expect((await agent).exitCode).toBe(0);
+});
+
+test('a second signal of another kind ends an agent that has work in hand', async () => {
+  const { agent } = await stalledRun('2m');
+  agent.kill('SIGINT');
+  await printed(agent.stderr, 'Finishing');
+  await setTimeout(2000);
+  agent.kill('SIGTERM');
+  expect((await agent).signal).toBe('SIGTERM');
 });
 
 test('a hunt that loses its last agent keeps its findings', async () => {

@@ -1,6 +1,6 @@
-import { once } from 'node:events';
 import { Command } from 'commander';
 import { plainText } from '../../reports/text.ts';
+import { firstInterruption } from '../interruption.ts';
 import { withRigOptions } from '../options.ts';
 import { queueOption } from '../queue/address.ts';
 import { serveQueue } from '../queue/agent.ts';
@@ -13,11 +13,9 @@ function action(options: RigOptions & { readonly queue: string }): Promise<void>
   const log = (line: string): void => console.error(plainText(line));
   tuneForHoursOfWork(options.jobs);
   return withBroker(options.queue, (broker) =>
-    withRig({ ...options, workload: { batches: Infinity, suites: ALL_SUITES } }, (rig) => {
-      // Each is heard once, so a second Ctrl-C ends the agent at once.
-      const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
-      return serveQueue(broker, rig, stopped, log);
-    }),
+    withRig({ ...options, workload: { batches: Infinity, suites: ALL_SUITES } }, (rig) =>
+      serveQueue(broker, rig, firstInterruption(), log),
+    ),
   );
 }
 

@@ -61,7 +61,11 @@ function complainer(log: (line: string) => void): (error: Error) => void {
   };
 }
 
-/** Serves until `stopped`, and then finishes the orders in hand. */
+async function serverGone({ options: { connection } }: Broker): Promise<void> {
+  if (connection.status === 'ready') await new Promise((gone) => connection.once('close', gone));
+}
+
+/** Serves until `stopped`, and then finishes the orders in hand, unless there is no server to take their results. */
 export async function serveQueue(
   broker: Broker,
   rig: Rig,
@@ -94,5 +98,7 @@ export async function serveQueue(
   log(`Ready: ${rig.backends.map(({ id, device }) => `${id} (${device})`).join(', ')}`);
   await stopped;
   log('Finishing the work in hand; a second Ctrl-C ends the agent at once');
-  await Promise.all(workers.map((worker) => worker.close())).finally(leave);
+  await Promise.race([Promise.all(workers.map((worker) => worker.close())), serverGone(broker)]).finally(
+    leave,
+  );
 }
