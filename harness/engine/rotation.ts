@@ -1,9 +1,12 @@
 import { InputError } from '../kernel/errors.ts';
+import { groupBy } from '../kernel/group-by.ts';
 import { type PlannedBatch, plan } from './plan.ts';
 import { randomFor, type Suite } from './suite.ts';
 
 interface Track {
   readonly suite: Suite;
+  /** The same for every seed. */
+  readonly batches: readonly PlannedBatch[];
   seed: number;
   pending: PlannedBatch[];
   spent: number;
@@ -13,19 +16,22 @@ interface Track {
 export class Rotation {
   private readonly tracks: Track[];
 
-  constructor(
-    private readonly suites: readonly Suite[],
-    private readonly patterns: readonly string[],
-    firstSeed: number,
-  ) {
-    const selected = new Set(
-      plan(suites, { patterns, profile: 'gate', seed: firstSeed }).map(({ suite }) => suite),
+  constructor(suites: readonly Suite[], patterns: readonly string[], firstSeed: number) {
+    const selected = groupBy(
+      plan(suites, { patterns, profile: 'gate', seed: firstSeed }),
+      ({ suite }) => suite,
     );
     const isNamed = (suite: Suite): boolean =>
       patterns.some((pattern) => pattern.split('/')[0] === suite.name);
     this.tracks = suites
       .filter((suite) => selected.has(suite.name) && (suite.huntShare !== 0 || isNamed(suite)))
-      .map((suite) => ({ suite, seed: firstSeed - 1, pending: [], spent: 0 }));
+      .map((suite) => ({
+        suite,
+        batches: selected.get(suite.name)!,
+        seed: firstSeed - 1,
+        pending: [],
+        spent: 0,
+      }));
     if (this.tracks.length === 0) throw new InputError('the patterns leave no suite to hunt in');
   }
 
@@ -38,13 +44,10 @@ export class Rotation {
     if (track.pending.length === 0) {
       track.seed += 1;
       const random = randomFor(track.suite.name, track.seed);
-      const batches = plan(this.suites, { patterns: this.patterns, profile: 'gate', seed: track.seed });
-      const own = batches
-        .filter(({ suite }) => suite === track.suite.name)
-        .map((batch) => ({ batch, order: random.nextInt() }));
+      const own = track.batches.map((batch) => ({ batch, order: random.nextInt() }));
       track.pending = own.sort((a, b) => a.order - b.order).map(({ batch }) => batch);
     }
-    return track.pending.pop()!;
+    return { ...track.pending.pop()!, seed: track.seed };
   }
 
   /** Records what a batch cost. */
