@@ -18,6 +18,16 @@ test.each([
   expect(sharesOf(jobs, backends, workload(100))).toEqual(shares);
 });
 
+test.each([
+  [2, 3, [1, 1]],
+  [16, 2, [4, 4, 4, 4]],
+  [16, 3, [6, 5, 5]],
+  [16, 4, [6, 5, 5]],
+  [24, 4, [6, 6, 6, 6]],
+])('%i jobs on %i backends are shared frugally as %j', (jobs, backends, shares) => {
+  expect(sharesOf(jobs, backends, { ...workload(Infinity), frugal: true })).toEqual(shares);
+});
+
 test("each job has a thread for a sweep, and for users' cases", () => {
   for (const work of [workload(100, 'sweep'), undefined])
     expect(sharesOf(8, 4, work)).toEqual(Array(8).fill(1));
@@ -29,8 +39,8 @@ test('a few batches on one backend do not wait for each other', () => {
   expect(sharesOf(16, 4, workload(31))).toEqual([4, 4, 4, 4]);
 });
 
-test('every job has a thread, and every thread that starts early has a job', () => {
-  const endless = workload(Infinity);
+test.each([false, true])('every job has a thread, and every early thread a job (frugal: %s)', (frugal) => {
+  const endless = { ...workload(Infinity), frugal };
   for (let jobs = 1; jobs <= 256; jobs++) {
     for (let count = 1; count <= 20; count++) {
       const shares = sharesOf(jobs, count, endless);

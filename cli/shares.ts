@@ -5,6 +5,8 @@ import type { Suite } from '../harness/engine/suite.ts';
 export interface Workload {
   readonly batches: number;
   readonly suites: readonly Pick<Suite, 'slowToJudge'>[];
+  /** Memory matters more than the last of the speed, as in a hunt. */
+  readonly frugal?: boolean;
 }
 
 /** Fewer would be done before a second thread had warmed up. */
@@ -12,6 +14,9 @@ const BATCHES_PER_FIRST_THREAD = 8;
 
 /** Generating and predicting a batch takes about a quarter of the time that a GPU's compiler does. */
 const JOBS_PER_THREAD = 4;
+
+/** With three backends or more it takes less, so three threads keep up with this many jobs each. */
+const FRUGAL = { backends: 3, threads: 3, jobsPerThread: 6 };
 
 /** A few jobs are not left to wait for one thread. */
 const fewestThreads = (jobs: number): number => Math.ceil(Math.min(Math.sqrt(jobs), jobs / 2));
@@ -25,12 +30,17 @@ export function sharesOf(jobs: number, backends: number, workload?: Workload): n
   // Jobs that share a thread get workers of their own only when batches queue for them.
   const isLong = isShared && workload.batches >= 2 * jobs;
   const most = Math.max(isShared ? backends : 1, isLong ? JOBS_PER_THREAD : 1);
-  const threads = Math.min(jobs, Math.max(backends, fewestThreads(jobs), Math.ceil(jobs / most)));
+  const isFrugal = isShared && workload.frugal && backends >= FRUGAL.backends;
+  const threads = Math.min(
+    jobs,
+    Math.max(backends, fewestThreads(jobs), Math.ceil(jobs / most)),
+    isFrugal ? Math.max(FRUGAL.threads, Math.ceil(jobs / FRUGAL.jobsPerThread)) : Infinity,
+  );
   return Array.from({ length: threads }, (_, place) => Math.ceil((jobs - place) / threads));
 }
 
 /** How many threads start before the backends are known: no more than `sharesOf` gives for any. */
 export function firstThreads(jobs: number, workload?: Workload): number {
   const worthwhile = Math.floor((workload?.batches ?? 0) / BATCHES_PER_FIRST_THREAD);
-  return Math.max(1, Math.min(fewestThreads(jobs), worthwhile));
+  return Math.max(1, Math.min(fewestThreads(jobs), worthwhile, workload?.frugal ? FRUGAL.threads : Infinity));
 }

@@ -30,7 +30,7 @@ async function action(patterns: readonly string[], options: HuntCommandOptions):
   const seed = options.seed ?? randomInt(2 ** 31);
   const rotation = new Rotation(ALL_SUITES, patterns, seed);
   const header = { command: 'hunt', seed, profile: 'gate', replay: flag('config', options.config) } as const;
-  const workload = { batches: Infinity, suites: rotation.hunted };
+  const workload = { batches: Infinity, suites: rotation.hunted, frugal: true };
   const run = await recordRun(header, { ...options, workload }, (rig) => {
     console.error(`Hunting from seed ${seed} on ${rig.backends.map(({ id }) => id).join(', ')}`);
     return hunt(rig, rotation, options, baseline);
