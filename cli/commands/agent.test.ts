@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { execa } from 'execa';
+import { execa, type ResultPromise } from 'execa';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
 import { installedPrefix } from '../../runners/setup/packages.ts';
@@ -29,6 +29,7 @@ async function printed(stream, text) {
 }
 
 let port: number;
+let server: ResultPromise;
 const urlWith = (password, user = '') => `redis://${user}:${password}@127.0.0.1:${port}`;
 
 /** It keeps nothing on disk. Its user `deaf` can read no events. */
@@ -36,26 +37,24 @@ async function startServer() {
   const prefix = installedPrefix('valkey');
   if (!prefix) throw new Error('Valkey is missing. Run `gpuconform setup --with valkey`.');
   const settings = `--bind 127.0.0.1 --port ${port} --requirepass ${PASSWORD} --user deaf on >${PASSWORD} ~* +@all -xread`;
-  const server = execa(join(prefix, 'bin/valkey-server'), [...settings.split(' '), '--save', ''], {
+  server = execa(join(prefix, 'bin/valkey-server'), [...settings.split(' '), '--save', ''], {
     reject: false,
   });
-  const stop = async () => {
-    server.kill('SIGKILL');
-    await server;
-  };
-  onTestFinished(stop);
+  onTestFinished(stopServer);
   await printed(server.stdout, 'Ready to accept connections');
-  return stop;
 }
 
-let stopServer: () => Promise<void>;
+async function stopServer() {
+  server.kill('SIGKILL');
+  await server;
+}
 
 beforeEach(async () => {
   const probe = createServer().listen(0, '127.0.0.1');
   await once(probe, 'listening');
   ({ port } = probe.address());
   await once(probe.close(), 'close');
-  stopServer = await startServer();
+  await startServer();
 });
 
 async function startAgent(space, backends) {
@@ -184,22 +183,24 @@ test.each([
   expect(home.results().partial).toBe(true);
 });
 
-test.each([
-  ['before', (agent) => stopServer().then(() => printed(agent.stderr, 'ECONNREFUSED')), () => {}],
-  ['after', () => {}, () => stopServer()],
-])('an agent with work in hand ends on Ctrl-C if its server goes %s it', async (_, before, after) => {
-  const { agent } = await stalledRun('2m');
-  await before(agent);
-  agent.kill('SIGINT');
-  await printed(agent.stderr, 'Finishing');
-  await after();
-  expect((await agent).exitCode).toBe(0);
-});
+test.each(['SIGKILL', 'SIGSTOP'])(
+  'after %s of its server, Ctrl-C ends an agent that has work in hand',
+  async (signal) => {
+    const { agent } = await stalledRun('2m');
+    server.kill(signal);
+    agent.kill('SIGINT');
+    expect(await agent).toMatchObject({
+      exitCode: 0,
+      stderr: expect.stringContaining('left to other agents'),
+    });
+  },
+);
 
-test('a second signal of another kind ends an agent that has work in hand', async () => {
+test('an agent that is finishing outlasts a broken connection, but not a second signal', async () => {
   const { agent } = await stalledRun('2m');
   agent.kill('SIGINT');
   await printed(agent.stderr, 'Finishing');
+  await withBroker(urlWith(PASSWORD), ({ options }) => options.connection.client('KILL', 'TYPE', 'normal'));
   await setTimeout(2000);
   agent.kill('SIGTERM');
   expect((await agent).signal).toBe('SIGTERM');

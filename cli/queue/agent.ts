@@ -6,7 +6,7 @@ import type { Rig } from '../rig.ts';
 import { ALL_SUITES } from '../suites.ts';
 import type { Broker } from './broker.ts';
 import { type Order, orderSchema, queueOf, receptionOf } from './orders.ts';
-import { announce } from './presence.ts';
+import { announce, deserted } from './presence.ts';
 
 /** The orders of an agent that has been silent for `lockDuration` go to another. Times are in milliseconds. */
 const TAKEOVER = { lockDuration: 10_000, stalledInterval: 2000, maxStalledCount: 5 };
@@ -61,11 +61,22 @@ function complainer(log: (line: string) => void): (error: Error) => void {
   };
 }
 
-async function serverGone({ options: { connection } }: Broker): Promise<void> {
-  if (connection.status === 'ready') await new Promise((gone) => connection.once('close', gone));
+/** An agent that cannot hear its own heartbeat for so long has lost its orders, and would wait without end to hand them in. */
+async function finish(
+  broker: Broker,
+  workers: readonly Worker[],
+  log: (line: string) => void,
+): Promise<void> {
+  const over = new AbortController();
+  const cutOff = deserted(broker, workers[0]!.name, TAKEOVER.lockDuration, over.signal).then(() =>
+    log("The queue's server is out of reach, so any work in hand is left to other agents"),
+  );
+  await Promise.race([Promise.all(workers.map((worker) => worker.close())), cutOff]).finally(() =>
+    over.abort(),
+  );
 }
 
-/** Serves until `stopped`, and then finishes the orders in hand, unless there is no server to take their results. */
+/** Serves until `stopped`, and then finishes the orders in hand. */
 export async function serveQueue(
   broker: Broker,
   rig: Rig,
@@ -98,7 +109,5 @@ export async function serveQueue(
   log(`Ready: ${rig.backends.map(({ id, device }) => `${id} (${device})`).join(', ')}`);
   await stopped;
   log('Finishing the work in hand; a second Ctrl-C ends the agent at once');
-  await Promise.race([Promise.all(workers.map((worker) => worker.close())), serverGone(broker)]).finally(
-    leave,
-  );
+  await finish(broker, workers, log).finally(leave);
 }
