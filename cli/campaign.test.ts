@@ -111,11 +111,14 @@ describe('the --out folder', () => {
     expect(space.read('gpuconform-out/findings/mine/notes.txt')).toBe('mine');
   });
 
-  test("is refused if a report would replace the user's page", async () => {
-    const space = workspace({ 'site/index.html': '<h1>Home</h1>' });
+  test.each([
+    ['site/index.html', '<h1>How we use gpuconform</h1>'],
+    ['site/results.json', '{"generator":"mine"}'],
+  ])("is refused if a report would replace the user's %s", async (path, text) => {
+    const space = workspace({ [path]: text });
     const { exitCode, stderr } = await space.gpuconform('run', CASES[0], '--out', 'site');
-    expect([exitCode, stderr]).toEqual([2, expect.stringContaining('site/index.html')]);
-    expect(space.read('site/index.html')).toBe('<h1>Home</h1>');
+    expect([exitCode, stderr]).toEqual([2, expect.stringContaining(path)]);
+    expect(space.read(path)).toBe(text);
   });
 
   test('on a full disk gives a clear error, and damages no baseline', async () => {
