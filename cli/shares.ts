@@ -23,7 +23,8 @@ const fewestThreads = (jobs: number): number => Math.ceil(Math.min(Math.sqrt(job
 
 /**
  * How many jobs each thread has. A thread costs seconds to warm up, and most of the coordinator's memory. It generates
- * and predicts a batch once for all backends, so with many it serves more jobs. Reduction wants a thread for each backend.
+ * and predicts a batch once for all backends, so with many it serves more jobs. Reduction is quickest with a thread for
+ * each backend, which a frugal workload may do without.
  */
 export function sharesOf(jobs: number, backends: number, workload?: Workload): number[] {
   const isShared = workload && !workload.suites.some(({ slowToJudge }) => slowToJudge);

@@ -18,7 +18,7 @@ const MAX_PAGE_BYTES = 128 * 2 ** 20;
 
 export const isFile = (name: string): boolean => /\.(json|wgsl)$/i.test(name);
 
-/** The page gets published, so it holds no path of this machine. */
+/** The page gets published, so it holds no path but those that its author typed. */
 function withoutFolders(subject: Case): Case {
   const dispatches = subject.dispatches.map(({ kernel, native, ...rest }) => ({
     ...rest,
