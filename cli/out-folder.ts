@@ -21,7 +21,7 @@ export const JOURNAL = 'journal.jsonl';
 const REPORTS = ['results.json', 'index.html', 'junit.xml'];
 /** What tells a file of ours, by its extension. A user's page or notes may well name gpuconform. */
 const MARKS: Readonly<Record<string, RegExp>> = {
-  '.json': /"tool":.*"generator":/s,
+  '.json': /"tool":\s*"[^"]*",\s*"generator":/,
   '.jsonl': /"gpuconform":"journal"/,
   '.html': /<script id="payload" type="application\/gzip">/,
   '.xml': /<testsuites name="gpuconform"/,
