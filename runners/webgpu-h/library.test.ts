@@ -78,13 +78,25 @@ test("the standard header alone, without wgpu-native's extensions, is enough", a
   await backend.close();
 });
 
-test('a panic in naga is a crash with its text, and the next job runs', async () => {
-  const backend = await realBackend('wgpu-native');
+function panickingJob() {
   const job = knownJob('wgsl', 'var a = array(1u, 2u); set_one(&a[src[i] & 1]); dst[i] = a[0]', [1, 2, 3, 4]);
   const source = `fn set_one(p: ptr<function, u32>) { *p = 1; }\n${job.modules[0].source}`;
-  const outcome = await backend.run({ ...job, modules: [{ language: 'wgsl', source }] }, 120_000);
+  return { ...job, modules: [{ language: 'wgsl', source }] };
+}
+
+test('a panic in naga is a crash with its text, and the next job runs', async () => {
+  const backend = await realBackend('wgpu-native');
+  const outcome = await backend.run(panickingJob(), 120_000);
   expect(outcome).toEqual({ kind: 'crash', log: expect.stringMatching(/SIGABRT[\s\S]*panicked at/) });
   expect((await backend.run(copyJob(), 120_000)).kind).toBe('done');
+});
+
+test('a panic has the same text, with its backtrace, in every worker', async () => {
+  const backend = await realBackend({ id: 'traced', runner: 'wgpu-native', env: { RUST_BACKTRACE: 'full' } });
+  const outcome = await backend.run(panickingJob(), 120_000);
+  expect(outcome.log).toMatch(/^ +\d+: naga::back::spv/m);
+  expect(await backend.run(panickingJob(), 120_000)).toEqual(outcome);
+  await backend.close();
 });
 
 test('a device that wgpu loses unannounced is a crash, and does not reject the next job', async () => {

@@ -29,3 +29,10 @@ export function bounded(text = ''): string {
   log.append(text);
   return log.take();
 }
+
+/** Without the thread's id and the frames' addresses, a Rust panic reads the same in every process. */
+export function repeatable(log: string): string {
+  return log
+    .replace(/^(thread '[^'\n]*') \(\d+\)(?= panicked at | has overflowed )/gm, '$1')
+    .replace(/^( *\d+:) +0x[\da-f]+(?: - (.*))?$/gm, (_, frame, name = '<unknown>') => `${frame} ${name}`);
+}

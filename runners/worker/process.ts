@@ -16,7 +16,7 @@ import { Client } from './client.ts';
 import { REPLY_FD } from './descriptors.ts';
 import { endingOf } from './ending.ts';
 import { HAS_PROCESS_GROUPS, killGroup } from './group.ts';
-import { bounded, Log } from './log.ts';
+import { bounded, Log, repeatable } from './log.ts';
 
 export const START_TIMEOUT_MS = 60_000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -141,7 +141,7 @@ export class WorkerProcess {
   async #printed(): Promise<string> {
     await setImmediate();
     await setImmediate();
-    return this.#log.take();
+    return repeatable(this.#log.take());
   }
 }
 
