@@ -15,11 +15,18 @@ const BATCHES_PER_FIRST_THREAD = 8;
 /** Generating and predicting a batch takes about a quarter of the time that a GPU's compiler does. */
 const JOBS_PER_THREAD = 4;
 
-/** With three backends or more it takes less, so three threads keep up with this many jobs each. */
+/** Three threads stay under 500 MB. With three backends or more, a thread keeps up with six jobs. */
 const FRUGAL = { backends: 3, threads: 3, jobsPerThread: 6 };
 
 /** A few jobs are not left to wait for one thread. */
 const fewestThreads = (jobs: number): number => Math.ceil(Math.min(Math.sqrt(jobs), jobs / 2));
+
+/** With fewer backends, six jobs wait for their thread. That is worth it only if it leaves three threads. */
+function mostFrugalThreads(jobs: number, backends: number): number {
+  const needed = Math.ceil(jobs / FRUGAL.jobsPerThread);
+  if (needed <= FRUGAL.threads) return FRUGAL.threads;
+  return backends >= FRUGAL.backends ? needed : Infinity;
+}
 
 /**
  * How many jobs each thread has. A thread costs seconds to warm up, and most of the coordinator's memory. It generates
@@ -31,11 +38,10 @@ export function sharesOf(jobs: number, backends: number, workload?: Workload): n
   // Jobs that share a thread get workers of their own only when batches queue for them.
   const isLong = isShared && workload.batches >= 2 * jobs;
   const most = Math.max(isShared ? backends : 1, isLong ? JOBS_PER_THREAD : 1);
-  const isFrugal = isShared && workload.frugal && backends >= FRUGAL.backends;
   const threads = Math.min(
     jobs,
     Math.max(backends, fewestThreads(jobs), Math.ceil(jobs / most)),
-    isFrugal ? Math.max(FRUGAL.threads, Math.ceil(jobs / FRUGAL.jobsPerThread)) : Infinity,
+    isShared && workload.frugal ? mostFrugalThreads(jobs, backends) : Infinity,
   );
   return Array.from({ length: threads }, (_, place) => Math.ceil((jobs - place) / threads));
 }
