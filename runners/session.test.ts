@@ -77,6 +77,16 @@ test('a log keeps its two ends, and belongs to one job', async () => {
   expect((await backend.run(copyJob(), PATIENT)).log).toBeUndefined();
 });
 
+test.each([1, 2])('a driver that floods descriptor %i waits for its reader', async (descriptor) => {
+  const directory = folderWith({
+    'provider.mjs': `import { writeSync } from 'node:fs';
+      writeSync(${descriptor}, 'x'.repeat(1e7) + 'last words');
+      process.kill(process.pid, 'SIGKILL');`,
+  });
+  const opened = openBackend({ id: 'x', runner: 'webgpu', module: 'provider.mjs', directory });
+  await expect(opened).rejects.toThrow(/xlast words/);
+});
+
 test('what a backend does not advertise is unsupported', async () => {
   const backend = await realBackend(unrulySpec());
   for (const job of [knownJob('cuda', '', [1, 2, 3, 4]), { kind: 'probe', name: 'constructor' }]) {

@@ -10,6 +10,11 @@ import { decodeTrusted } from './wire.ts';
 
 const spec: BackendSpec = JSON.parse(process.argv[2]!);
 
+// Node makes these pipes non-blocking, and a driver does not write again what a full one has refused.
+for (const stream of [process.stdout, process.stderr]) {
+  (stream as unknown as { _handle: { setBlocking(blocking: boolean): void } })._handle.setBlocking(true);
+}
+
 new Worker(new URL('./watchdog.js', import.meta.url), { workerData: process.argv[3] });
 
 // Compilers recurse deeply, and koffi's own stack of 2 MiB would make that a crash of the backend.
