@@ -1,4 +1,5 @@
 /** Runs a fast-check arbitrary of cases on one backend, and shrinks the first failure. */
+
 import { type Arbitrary, asyncProperty, check } from 'fast-check';
 import { judgeCase } from '../../harness/engine/judge.ts';
 import type { Backend } from '../../harness/engine/protocol.ts';
@@ -6,6 +7,7 @@ import { createTrial } from '../../harness/engine/trial.ts';
 import type { Case } from '../../harness/kernel/case.ts';
 import { type Failure, failsAlike, type Oracle, reduce, soundTrial } from '../../harness/reduce/reduce.ts';
 import { ATTEMPTS_PER_FAILURE } from '../../harness/reduce/triage.ts';
+import { withWitness } from '../../harness/reduce/witness.ts';
 import { isFailure, type Result } from '../../harness/results/schema.ts';
 import { DEFAULT_SEED } from '../options.ts';
 import { confirmedResult } from './flakes.ts';
@@ -74,7 +76,7 @@ export async function checkProperty(
   await check(asyncProperty(arbitrary, predicate), { numRuns, seed });
   if (thrown) throw thrown.error;
   if (!failure) return { results };
-  const { subject, verdict } = await reduce(failure, oracle, budget);
+  const { subject, verdict } = await withWitness(await reduce(failure, oracle, budget), oracle);
   return {
     results,
     counterexample: { subject, result: { ...verdict, case: subject.id, backend: backend.id } },

@@ -41,9 +41,9 @@ export async function tryWithout(
   return isTelling ? { subject, verdict } : undefined;
 }
 
-/** A kernel that was refused or crashed need only run: reduction may have left it nothing to write. */
-export function isCured(before: Failure, { verdict: { status } }: Failure): boolean {
-  return status === 'pass' || (status === 'undetermined' && stopsEarly(before));
+/** Reduction may have left a kernel nothing to write. One that was refused or crashed need only run. */
+export function isCured(before: Failure, { verdict: { status, undetermined } }: Failure): boolean {
+  return status === 'pass' || (status === 'undetermined' && (undetermined === 0 || stopsEarly(before)));
 }
 
 /** A compiler that takes an aliased type for another has a message for each place where two types meet. */

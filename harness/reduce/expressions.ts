@@ -1,5 +1,8 @@
 /** Passes that put simpler expressions in the place of others. */
+import * as b from '../kernel/build.ts';
 import type { Expression } from '../kernel/ir.ts';
+import { times } from '../kernel/times.ts';
+import { countOf, sameType } from '../kernel/types.ts';
 import { operandsOf } from '../kernel/walk.ts';
 import { expressionsOf, type ModulePass, replaceExpression } from './edit.ts';
 import { adapt, constantsOf, contains, countNodes, descendantsOfType } from './stand-ins.ts';
@@ -11,6 +14,15 @@ function isSimplest(expression: Expression): boolean {
     kind === 'literal' ||
     (isWrapper && countNodes(expression) <= 2 && operandsOf(expression).every(isSimplest))
   );
+}
+
+/** `transpose(m)` or a column of it, for a sum or product that only carries it. */
+function carriedMatrices(expression: Expression): Expression[] {
+  if (expression.kind !== 'operation') return [];
+  return expression.args
+    .filter(({ kind, type }) => kind === 'operation' && type.kind === 'matrix')
+    .flatMap((matrix) => [matrix, ...times(countOf(matrix.type)!, (column) => b.index(matrix, column))])
+    .filter(({ type }) => sameType(type, expression.type));
 }
 
 function standIns(expression: Expression): Expression[] {
@@ -29,7 +41,7 @@ function standIns(expression: Expression): Expression[] {
           expression.name !== 'convert' &&
           countNodes(each) === countNodes(expression)),
     );
-  return [...constantsOf(type), ...alike, ...adapted];
+  return [...constantsOf(type), ...alike, ...adapted, ...carriedMatrices(expression)];
 }
 
 export const simplifyExpressions: ModulePass = (module) =>

@@ -6,7 +6,7 @@ import { createTrial } from '../engine/trial.ts';
 import { bareVerdict } from '../engine/verdict.ts';
 import { Triage } from './triage.ts';
 
-const caseOf = (body, declarations = '', space = 'storage') => ({
+const caseOf = (body, declarations = '', space = 'storage', size = 1) => ({
   id: 'case',
   tags: [],
   buffers: [
@@ -21,7 +21,7 @@ const caseOf = (body, declarations = '', space = 'storage') => ({
         text: `@group(0) @binding(0) var<${space}> inp: vec4<i32>;
           @group(0) @binding(1) var<storage, read_write> outp: vec4<i32>;
           ${declarations}
-          @compute @workgroup_size(1) fn main() { ${body} }`,
+          @compute @workgroup_size(${size}) fn main() { ${body} }`,
       },
     },
   ],
@@ -197,9 +197,13 @@ describe('a known finding does not take in', () => {
   });
 
   test('a wrong value within what a broad rewrite folds', async () => {
-    const add = await triageOf([[/transpose/, 'mismatch']], knownAs('constant matrix arithmetic'));
+    const fault = [/transpose[\s\S]*outp\b.*\bv\b/, 'mismatch'];
+    const add = await triageOf([fault], knownAs('constant matrix arithmetic'));
     const body = 'const v = transpose(mat2x2f(1, 2, 3, 4)) * vec2f(1); outp.x = i32(v.x);';
-    expect(await add(body)).toMatchObject({ title: 'constant transpose', isNew: true });
+    expect(await add(body)).toMatchObject({
+      title: expect.stringContaining('constant transpose'),
+      isNew: true,
+    });
   });
 
   test('a crash that its rewrite only turns into a known refusal', async () => {
@@ -223,4 +227,41 @@ test('refusals that rest on an alias are one finding, whatever their messages', 
   const { id, title } = await add('var v: array<T, 2>; outp.x = v[0];', 'alias T = U; alias U = i32;');
   expect(title).toBe('type alias');
   expect(await add('let v = array<T, 1>(inp.x); outp.x = v[0];', 'alias T = i32;')).toMatchObject({ id });
+});
+
+test('a store that should not happen is named by its cure', async () => {
+  const add = await triageOf([[/if abs\([\w.]+\) [<>]/, 'mismatch']]);
+  expect(await add('if abs(inp.x) < 0i { outp.x = 1i; }')).toMatchObject({ title: 'result of i32 abs' });
+});
+
+describe('a finding whose failure needs no value passes on a mended backend', () => {
+  test.each([
+    ['a refusal', /reverseBits/, 'rejected', ['outp.x = reverseBits(inp.x);']],
+    ['a stray store', /if .*abs/, 'mismatch', ['if abs(inp.x) < 0i { outp.x = 1i; }']],
+    ['a name that is taken', /const ran\b/, 'crash', ['outp.x = ran;', 'const ran = 1;']],
+    [
+      'a spelling',
+      /\(\(1\)\)/,
+      'rejected',
+      ['\r\noutp.x = 2;\r\n', '/* fn main() { \u{1F600} */ const c = ((1));'],
+    ],
+  ])('%s', async (_, pattern, status, source) => {
+    const { reduction } = await (await triageOf([[pattern, status, 'error: no']]))(...source);
+    const trial = createTrial(reduction.subject);
+    expect(reduction.subject.dispatches[0].kernel.text).toMatch(pattern);
+    expect(await judgeCase(trial, await realBackend('cpu'), 60_000)).toMatchObject({ status: 'pass' });
+  });
+
+  test('with several invocations', async () => {
+    const add = await triageOf([[/@workgroup_size\([2-9]/, 'crash', 'SIGSEGV']]);
+    const { reduction } = await add('_ = inp.x; _ = outp.x;', '', 'storage', 4);
+    const trial = createTrial(reduction.subject);
+    expect(await judgeCase(trial, await realBackend('cpu'), 60_000)).toMatchObject({ status: 'pass' });
+  });
+
+  test('unless a store would cure it', async () => {
+    const add = await triageOf([[/^(?![\s\S]*\bran\b)[\s\S]*reverseBits/, 'rejected', 'error: no']]);
+    const { reduction } = await add('outp.x = reverseBits(inp.x);');
+    expect(reduction.subject.dispatches[0].kernel.text).not.toMatch(/\bran\b/);
+  });
 });

@@ -7,6 +7,7 @@ import { withResidue } from './residue.ts';
 import { ANY_STATUS, findingId, signatureOf, symptomOf, traitsOfCase } from './signature.ts';
 import { BROAD } from './suspicions.ts';
 import { RANKS } from './traits.ts';
+import { withWitness } from './witness.ts';
 
 export type KnownFinding = Pick<Finding, 'id' | 'status' | 'signature'>;
 
@@ -104,10 +105,8 @@ export class Triage {
     const finding = await this.name(reduction);
     if (this.known.some(({ id }) => id === finding.id)) return { finding };
     this.known.push(finding);
-    return {
-      finding,
-      reduction: readsGarbage(finding.signature) ? await withResidue(reduction, this.oracle) : reduction,
-    };
+    const complete = readsGarbage(finding.signature) ? withResidue : withWitness;
+    return { finding, reduction: await complete(reduction, this.oracle) };
   }
 
   /** A suspicion whose rewrite cures the reduced case is its whole signature. */
