@@ -1,7 +1,20 @@
 import { expect, test } from 'vitest';
+import { suiteOf } from '../../cli/suites.ts';
+import { generateCase } from '../engine/suite.ts';
+import { createTrial } from '../engine/trial.ts';
+import { hash32 } from '../kernel/hash.ts';
+import { times } from '../kernel/times.ts';
 import { compile } from '../wgsl/compile.ts';
 import { validate } from '../wgsl/validate.ts';
+import { draftOf, mapModules } from './draft.ts';
+import { traitsOfCase } from './signature.ts';
 import { suspicionsOf } from './suspicions.ts';
+import { withoutTrait } from './traits.ts';
+
+const outputsOf = (subject) =>
+  createTrial(subject)
+    .prediction()
+    .nominal.map((bytes) => hash32(bytes));
 
 const suspicions = (body, parameters = '') =>
   suspicionsOf(
@@ -26,6 +39,7 @@ test.each([
     'var s: S; var m: mat2x2f; take(s, m);',
     'take(S(s.a, s.b), mat2x2<f32>(m[0',
   ],
+  ['temporary array or matrix indexed at run time', '_ = array(1, 2)[x];', 'picked_0(array(1, 2), u32(x))'],
   ['result of i32 sign', '_ = ~sign(x);', '~(sign(x) + i32(opaque_zero))'],
 ])('%s: %s', (name, body, rewritten) => {
   expect(validate(suspicions(body).get(name)()).text).toContain(rewritten);
@@ -59,3 +73,32 @@ test('an argument whose index has an effect is not evaluated member by member', 
     @compute @workgroup_size(1) fn main() { var all: array<S, 2>; take(all[atomicAdd(&next, 1u)]); }`);
   expect([...suspicionsOf(module).keys()]).toEqual([]);
 });
+
+test('only a workgroup of several has nested loops to suspect, those of callees and matrices too', () => {
+  const guardsIn = (size) => {
+    const module = compile(`fn count() { for (var i = 0; i < 2; i++) {} }
+      @compute @workgroup_size(${size}) fn main() {
+        var m = mat2x2f();
+        count();
+        for (var i = 0; i < 2; i++) { count(); m = m + m; let kept = m * m; m[0].x = 1; loop { break; } }
+      }`);
+    const rewrite = suspicionsOf(module).get('nested loop in a workgroup of several');
+    return rewrite && validate(rewrite()).text.match(/if \(opaque_zero & opaque_lane\) == 0u/g).length;
+  };
+  expect(guardsIn('1, 2')).toBe(3);
+  expect(guardsIn('1')).toBeUndefined();
+});
+
+test.each(['nested loop in a workgroup of several', 'temporary array or matrix indexed at run time'])(
+  'the rewrite of a %s leaves the results of programs as they are',
+  (trait) => {
+    const drafts = times(12, (i) => draftOf(generateCase(suiteOf('programs/0'), [`programs/${i}`], 1)));
+    const having = drafts.filter(({ subject }) => traitsOfCase(subject).has(trait));
+    expect(having.length).toBeGreaterThan(1);
+    for (const draft of having) {
+      const { subject } = mapModules(draft, (module) => withoutTrait(module, trait));
+      expect(subject.dispatches[0].kernel.text).not.toBe(draft.subject.dispatches[0].kernel.text);
+      expect(outputsOf(subject)).toEqual(outputsOf(draft.subject));
+    }
+  },
+);

@@ -12,8 +12,10 @@ import { zeroValue } from '../kernel/values.ts';
 import { mapOperands, operandsOf, rewriteModule, visitBlock } from '../kernel/walk.ts';
 import { UNZEROED_MEMORY } from '../results/status.ts';
 import { expressionsOf, functionsOf, isLoop, statementsOf } from './edit.ts';
-import { withOpaque } from './opaque.ts';
+import { innerLoopsOf } from './nesting.ts';
+import { withGuards, withOpaque } from './opaque.ts';
 import { phaseOf } from './phase.ts';
+import { withPickers } from './picking.ts';
 import { contains } from './stand-ins.ts';
 import { withZeroing, workgroupVariablesOf } from './zeroing.ts';
 
@@ -26,9 +28,17 @@ export const RESULT_OF = 'result of';
 const ABSTRACT_MATRIX = 'abstract matrix as an operand';
 const MATRIX_ARITHMETIC = 'constant matrix arithmetic';
 const OVERRIDE_INDEX = 'index in an override-expression';
+const INDEXED_TEMPORARY = 'temporary array or matrix indexed at run time';
+const NESTED_LOOP = 'nested loop in a workgroup of several';
 
 /** These also change how what lies around them is evaluated, so a wrong value is reduced before they may name it. */
-export const BROAD: ReadonlySet<string> = new Set([ABSTRACT_MATRIX, MATRIX_ARITHMETIC, OVERRIDE_INDEX]);
+export const BROAD: ReadonlySet<string> = new Set([
+  ABSTRACT_MATRIX,
+  MATRIX_ARITHMETIC,
+  OVERRIDE_INDEX,
+  INDEXED_TEMPORARY,
+  NESTED_LOOP,
+]);
 
 /** An array with more elements is not spelled out. */
 const MOST_PARTS = 64;
@@ -171,6 +181,25 @@ function overrideIndices({ module }: Scene): Suspicion[] {
   return sites.length > 0 ? [[OVERRIDE_INDEX, () => withOpaque(module, sites)]] : [];
 }
 
+/** `array(x, y)[i]`, for a choice between `x` and `y`: a compiler must find the array a place in memory. */
+function indexedTemporaries({ module, expressions }: Scene): Suspicion[] {
+  const isTemporary = ({ type }: Expression): boolean =>
+    (type.kind === 'array' || type.kind === 'matrix') && countOf(type)! <= MOST_PARTS;
+  const sites = expressions.filter(
+    (each) => each.kind === 'index' && isTemporary(each.base) && phaseOf(each.index) === 'run time',
+  );
+  return sites.length > 0 ? [[INDEXED_TEMPORARY, () => withPickers(module, sites)]] : [];
+}
+
+/** A compiler that runs invocations in turn may keep them in step through an inner loop that not all of them reach. */
+function nestedLoops({ module }: Scene): Suspicion[] {
+  const isShared = functionsOf(module).some(({ workgroupSize }) =>
+    workgroupSize?.some(({ constant }) => Number(constant) !== 1),
+  );
+  const sites = isShared ? innerLoopsOf(module) : [];
+  return sites.length > 0 ? [[NESTED_LOOP, () => withGuards(module, sites)]] : [];
+}
+
 function workgroupMemory({ module }: Scene): Suspicion[] {
   const isUsed = workgroupVariablesOf(module).length > 0;
   return isUsed ? [[UNZEROED_MEMORY, () => withZeroing(module)]] : [];
@@ -210,6 +239,8 @@ const SUSPECTS: readonly ((scene: Scene) => Suspicion[])[] = [
   overrideIndices,
   compositeArguments,
   integerResults,
+  nestedLoops,
+  indexedTemporaries,
 ];
 
 /** The suspicions that a compiled module raises, in the order to try them, each with its rewrite. */

@@ -265,3 +265,30 @@ describe('a finding whose failure needs no value passes on a mended backend', ()
     expect(reduction.subject.dispatches[0].kernel.text).not.toMatch(/\bran\b/);
   });
 });
+
+describe('a fault that shows in kernels of many shapes', () => {
+  test('of temporaries that are indexed is one finding', async () => {
+    const add = await triageOf([[/\)\[[^\]]*inp/, 'mismatch']]);
+    const { id, title } = await add('outp.x = array(4i, 5i)[inp.z];');
+    expect(title).toBe('temporary array or matrix indexed at run time');
+    expect(await add('outp.y = i32(mat2x2f(1, 2, 3, 4)[inp.y & 1].x);')).toMatchObject({ id, isNew: false });
+  });
+
+  const inLoop = (add, inner) => add(`while inp.x > 0i { ${inner} } _ = outp.x;`, '', 'storage', 2);
+
+  test('of nested loops is one finding', async () => {
+    const nested = /^(?![\s\S]*opaque_lane)[\s\S]*size\([2-9][\s\S]*(while|for) [\s\S]*(while|for) /;
+    const add = await triageOf([[nested, 'mismatch']]);
+    const { id, title } = await inLoop(add, 'while inp.y < 0i {}');
+    expect(title).toBe('nested loop in a workgroup of several');
+    expect(await inLoop(add, 'for (var i = 0; i < 2; i++) {}')).toMatchObject({ id, isNew: false });
+  });
+
+  test('does not take in one that its rewrite leaves', async () => {
+    const known = [
+      { id: 'known', status: 'mismatch', signature: { trigger: ['nested loop in a workgroup of several'] } },
+    ];
+    const add = await triageOf([[/size\([2-9][\s\S]*while [\s\S]*while /, 'mismatch']], { known });
+    expect(await inLoop(add, 'while inp.y < 0i {}')).toMatchObject({ isNew: true });
+  });
+});
