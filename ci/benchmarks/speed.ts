@@ -21,6 +21,7 @@ import type { Backend, Job } from '../../harness/engine/protocol.ts';
 import { shardOf } from '../../harness/engine/shard.ts';
 import { PROFILES } from '../../harness/engine/suite.ts';
 import { dealt } from '../../harness/kernel/dealt.ts';
+import { times } from '../../harness/kernel/times.ts';
 import type { BackendInfo, Result } from '../../harness/results/schema.ts';
 import { openBackend } from '../../runners/session.ts';
 import { NO_DISK_CACHES } from '../../runners/worker/process.ts';
@@ -48,24 +49,30 @@ process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 interface Recording {
   readonly kernels: readonly Job[];
   readonly results: readonly Result[];
+  /** How long the backend took over `kernels`. */
+  readonly seconds: number;
 }
 
 async function record(planned: PlannedBatch, dawn: Backend): Promise<Recording> {
   const kernels: Job[] = [];
+  let seconds = 0;
   const recorder: Backend = {
     id: dawn.id,
     info: dawn.info,
     close: () => dawn.close(),
     async run(job, timeoutMs) {
+      const start = performance.now();
       const outcome = await dawn.run(job, timeoutMs);
-      if (outcome.kind === 'done' || outcome.kind === 'rejected') kernels.push(job);
+      if (outcome.kind !== 'done' && outcome.kind !== 'rejected') return outcome;
+      kernels.push(job);
+      seconds += (performance.now() - start) / 1000;
       return outcome;
     },
   };
   const { results } = await evaluateBatch(suiteOf(planned.ids[0]!), planned, [recorder], {
     timeoutMs: 30_000,
   });
-  return { kernels, results };
+  return { kernels, results, seconds };
 }
 
 async function recordAll(batches: readonly PlannedBatch[]): Promise<Recording[]> {
@@ -77,6 +84,17 @@ async function recordAll(batches: readonly PlannedBatch[]): Promise<Recording[]>
   };
   await Promise.all(dealt(batches, jobs).map(recordShare));
   return recordings;
+}
+
+/** Shares of equal cost, so that no job of the bare loop waits for another at the end. */
+function balanced(recordings: readonly Recording[]): Recording[][] {
+  const shares = times(jobs, () => ({ seconds: 0, recordings: [] as Recording[] }));
+  for (const recording of recordings.toSorted((a, b) => b.seconds - a.seconds)) {
+    const lightest = shares.reduce((a, b) => (b.seconds < a.seconds ? b : a));
+    lightest.seconds += recording.seconds;
+    lightest.recordings.push(recording);
+  }
+  return shares.map((share) => share.recordings);
 }
 
 async function secondsOf(work: () => Promise<unknown>): Promise<number> {
@@ -145,7 +163,7 @@ const [spread = []] = dealt(singles, Math.ceil(singles.length / processes));
 const recordings = await recordAll(batches);
 // A virtual machine's speed drifts, so the bare loop is timed between two runs.
 const before = await timeRun(sample);
-const bare = await timeProcesses(dealt(recordings, jobs));
+const bare = await timeProcesses(balanced(recordings));
 const after = await timeRun(sample);
 const tenth = await timeRun(10 * sample);
 const apart = await timeProcesses((await recordAll(spread)).map((recording) => [recording]));
@@ -159,9 +177,9 @@ console.table({
   'process per kernel': apart,
 });
 const seconds = (before.seconds + after.seconds) / 2;
-const times = (ratio: number): string => `${ratio.toFixed(2)} times`;
-console.log(`run takes ${times(seconds / bare.seconds)} as long as the bare loop`);
+const fold = (ratio: number): string => `${ratio.toFixed(2)} times`;
+console.log(`run takes ${fold(seconds / bare.seconds)} as long as the bare loop`);
 console.log(
-  `run gives ${times(after.cases / seconds / apart['cases/s'])} the verdicts of a process per kernel`,
+  `run gives ${fold(after.cases / seconds / apart['cases/s'])} the verdicts of a process per kernel`,
 );
-console.log(`${times(after.cases / tenth.cases)} the cases take ${times(seconds / tenth.seconds)} as long`);
+console.log(`${fold(after.cases / tenth.cases)} the cases take ${fold(seconds / tenth.seconds)} as long`);
