@@ -180,6 +180,7 @@ export function isInteger(type: Type): boolean {
 }
 
 export function isAbstract(type: Type): boolean {
+  if (type.kind === 'array') return isAbstract(type.element);
   if (type.kind === 'struct') return type.name.startsWith('__') && type.name.endsWith('_abstract');
   const name = scalarOf(type)?.name;
   return name === 'abstract-int' || name === 'abstract-float';

@@ -16,6 +16,12 @@ describe('statements and expressions', () => {
     expect(result.values()).toEqual([15, 1]);
   });
 
+  it('makes an array of abstract frexp or modf results concrete where it is used at run time', () => {
+    const body = `const a = array(frexp(1.0), frexp(2.0)); let b = array(array(modf(1.5), modf(2.5)));
+      outp[0] = u32(a[inp[0]].exp); outp[1] = u32(b[0][inp[0]].whole);`;
+    expect(runBody(body, { inp: [1], outputs: 2 }).values()).toEqual([2, 2]);
+  });
+
   it('skips the right side of a short circuit', () => {
     const declarations = 'fn mark(i: u32) -> bool { outp[i] = 1; return true; }';
     const body = 'let no = inp[0] == 1; _ = no && mark(0); _ = !no || mark(1); outp[3] = u32(no || mark(2));';
