@@ -41,9 +41,18 @@ export async function tryWithout(
   return isTelling ? { subject, verdict } : undefined;
 }
 
-/** Reduction may have left a kernel nothing to write. One that was refused or crashed need only run. */
-export function isCured(before: Failure, { verdict: { status, undetermined } }: Failure): boolean {
-  return status === 'pass' || (status === 'undetermined' && (undetermined === 0 || stopsEarly(before)));
+const valuesWritten = ({ verdict }: Failure): number => verdict.checked + verdict.undetermined;
+
+/**
+ * A rewrite that changes what is computed may just steer the kernel past its stores, which cures nothing. Reduction may
+ * have left a kernel nothing to write, though, and one that was refused or crashed need only run.
+ */
+export function isCured(before: Failure, after: Failure): boolean {
+  if (valuesWritten(after) < valuesWritten(before)) return false;
+  const { status } = after.verdict;
+  return (
+    status === 'pass' || (status === 'undetermined' && (valuesWritten(after) === 0 || stopsEarly(before)))
+  );
 }
 
 /** A compiler that takes an aliased type for another has a message for each place where two types meet. */

@@ -32,7 +32,9 @@ async function triageOf(faults, { budget = 2000, known = [] } = {}) {
   const cpu = await realBackend('cpu');
   const verdictOn = async (trial) => {
     const fault = faults.find(([pattern]) => pattern.test(trial.subject.dispatches.at(-1).kernel.text));
-    return fault ? bareVerdict(fault[1], fault[2] ?? '') : judgeCase(trial, cpu, 60_000);
+    if (fault && fault[1] !== 'mismatch') return bareVerdict(fault[1], fault[2] ?? '');
+    const right = await judgeCase(trial, cpu, 60_000);
+    return fault ? { ...right, status: 'mismatch' } : right;
   };
   let runs = 0;
   const counted = (trial) => {
@@ -195,6 +197,16 @@ describe('a known finding does not take in', () => {
     const add = await triageOf([[/\(\(inp.x\)\)/, 'mismatch']], knownAs('result of i32 min'));
     expect(await add('outp.x = min(inp.y, ((inp.x)));')).toMatchObject({ isNew: true });
   });
+
+  test.each(['', 'outp.y = 1i;'])(
+    'a wrong value whose store its rewrite only skips, beside %j',
+    async (other) => {
+      const known = [{ id: 'known', status: 'mismatch', signature: { trigger: ['i32 countOneBits'] } }];
+      const add = await triageOf([[/^(?![\s\S]*if inp.y == 2)[\s\S]*reverseBits/, 'mismatch']], { known });
+      const body = `${other} if countOneBits(inp.y) == 2i { outp.x = reverseBits(inp.x); }`;
+      expect(await add(body)).toMatchObject({ isNew: true });
+    },
+  );
 
   test('a wrong value within what a broad rewrite folds', async () => {
     const fault = [/transpose[\s\S]*outp\b.*\bv\b/, 'mismatch'];
