@@ -211,11 +211,8 @@ describe('a known finding does not take in', () => {
   test('a wrong value within what a broad rewrite folds', async () => {
     const fault = [/transpose[\s\S]*outp\b.*\bv\b/, 'mismatch'];
     const add = await triageOf([fault], knownAs('constant matrix arithmetic'));
-    const body = 'const v = transpose(mat2x2f(1, 2, 3, 4)) * vec2f(1); outp.x = i32(v.x);';
-    expect(await add(body)).toMatchObject({
-      title: expect.stringContaining('constant transpose'),
-      isNew: true,
-    });
+    const body = 'let v = transpose(mat2x2f(1, 2, 3, 4)) * vec2f(1); outp.x = i32(v.x);';
+    expect(await add(body)).toMatchObject({ title: 'constant transpose', isNew: true });
   });
 
   test('a crash that its rewrite only turns into a known refusal', async () => {
