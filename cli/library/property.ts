@@ -1,5 +1,4 @@
 /** Runs a fast-check arbitrary of cases on one backend, and shrinks the first failure. */
-
 import { type Arbitrary, asyncProperty, check } from 'fast-check';
 import { judgeCase } from '../../harness/engine/judge.ts';
 import type { Backend } from '../../harness/engine/protocol.ts';

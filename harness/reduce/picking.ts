@@ -1,6 +1,5 @@
 /** A rewrite that indexes a value with constants alone, so that no compiler need put it in memory. */
 import * as b from '../kernel/build.ts';
-import { concretize } from '../kernel/conversion.ts';
 import type { Expression, ExpressionOf, FunctionDeclaration, Module, Sym } from '../kernel/ir.ts';
 import { times } from '../kernel/times.ts';
 import { countOf, elementOf, type Type, typeName, u32 } from '../kernel/types.ts';
@@ -31,9 +30,8 @@ export function withPickers(module: Module, sites: readonly Expression[]): Modul
   const targets = new Set(sites);
   const pickers = new Map<string, FunctionDeclaration>();
   const pick = ({ base, index }: ExpressionOf<'index'>): Expression => {
-    const type = concretize(base.type);
-    const key = typeName(type);
-    if (!pickers.has(key)) pickers.set(key, picker(`picked_${pickers.size}`, type));
+    const key = typeName(base.type);
+    if (!pickers.has(key)) pickers.set(key, picker(`picked_${pickers.size}`, base.type));
     return b.call(pickers.get(key)!, base, b.convert(u32, index));
   };
   const rewritten = rewriteModule(module, {

@@ -5,7 +5,7 @@
 import { createTrial, type Trial } from '../engine/trial.ts';
 import type { Case } from '../kernel/case.ts';
 import type { Kernel } from '../kernel/ir.ts';
-import { tokenize } from '../wgsl/syntax/lexer.ts';
+import { type Token, tokenize } from '../wgsl/syntax/lexer.ts';
 import { failsAlike, type Oracle, type Reduction, soundTrial } from './reduce.ts';
 import { canShrink } from './shrink.ts';
 
@@ -26,33 +26,26 @@ function checksSomething({ prediction }: Trial): boolean {
   );
 }
 
-/** Lines as WGSL counts them, each with its ending. */
-const LINES = /(?<=[\n\v\f\u0085\u2028\u2029]|\r(?!\n))/;
-
-/** The text is edited, and not printed again, because the failure may rest on its spelling. */
-function withFirstStatement(text: string, entryPoint: string, statement: string): string {
-  const tokens = tokenize(text);
-  const header = tokens.findIndex((token, i) => token.text === entryPoint && tokens[i - 1]?.kind === 'fn');
-  const { line, column } = tokens.slice(header).find(({ kind }) => kind === '{')!.at;
-  const lines = text.replace(/^\uFEFF/, '').split(LINES);
-  const characters = [...lines[line - 1]!];
-  const inserted = `\n  ${statement}${characters[column] === '}' ? '\n' : ''}`;
-  return lines.with(line - 1, characters.toSpliced(column, 0, inserted).join('')).join('');
+/** The index in the text at which a function's body begins, inside its brace. */
+function bodyOf(name: string, tokens: readonly Token[]): number {
+  const header = tokens.findIndex((token, i) => token.text === name && tokens[i - 1]?.kind === 'fn');
+  return tokens.slice(header).find(({ kind }) => kind === '{')!.offset + 1;
 }
 
+/** The text is edited, and not printed again, because the failure may rest on its spelling. */
 function witnessed(subject: Case, { entryPoint, resources }: Kernel, { type, store }: Witness): Case {
   const last = subject.dispatches.at(-1)!;
   const { text } = last.kernel!;
-  const taken = new Set([
-    ...tokenize(text).map((token) => token.text),
-    ...subject.buffers.map(({ name }) => name),
-  ]);
+  const tokens = tokenize(text);
+  const taken = new Set([...tokens.map((token) => token.text), ...subject.buffers.map(({ name }) => name)]);
   let name = 'ran';
   while (taken.has(name)) name += '_';
   let binding = 0;
   while (resources.some((each) => each.group === 0 && each.binding === binding)) binding++;
   const declaration = `@group(0) @binding(${binding}) var<storage, read_write> ${name}: ${type};`;
-  const edited = `${withFirstStatement(text, entryPoint.name, store(name)).trimEnd()}\n\n${declaration}\n`;
+  const body = bodyOf(entryPoint.name, tokens);
+  const opening = `\n  ${store(name)}${text[body] === '}' ? '\n' : ''}`;
+  const edited = `${text.slice(0, body)}${opening}${text.slice(body).trimEnd()}\n\n${declaration}\n`;
   return {
     ...subject,
     dispatches: subject.dispatches.with(-1, { ...last, kernel: { language: 'wgsl', text: edited } }),

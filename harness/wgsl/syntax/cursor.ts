@@ -32,8 +32,13 @@ export class Cursor {
   /** Takes a `-`. Where no decrement can stand, `--` is two of them (WGSL, "Parsing"). */
   takeMinus(): boolean {
     if (!this.sees('--')) return this.take('-');
-    const { line, column } = this.token.at;
-    this.tokens[this.index] = { kind: '-', text: '-', at: { line, column: column + 1 } };
+    const { at, offset } = this.token;
+    this.tokens[this.index] = {
+      kind: '-',
+      text: '-',
+      at: { ...at, column: at.column + 1 },
+      offset: offset + 1,
+    };
     return true;
   }
 

@@ -49,3 +49,8 @@ test.each([
 ])('refuses %j', (text, message) => {
   expect(verdictOf(text)).toBe(`InputError ${message}`);
 });
+
+test('a token knows its index in the text, whatever comes before it', () => {
+  const text = '\uFEFF/* \u{1F600} */ a\r\n+\u2028 1';
+  expect(tokenize(text).map(({ offset }) => text.slice(offset, offset + 1))).toEqual(['a', '+', '1', '']);
+});

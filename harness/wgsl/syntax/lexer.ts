@@ -9,6 +9,8 @@ export interface Token {
   kind: string;
   readonly text: string;
   readonly at: Position;
+  /** Its index in the text. */
+  readonly offset: number;
 }
 
 const WORD = /[_\p{XID_Start}]\p{XID_Continue}*/uy;
@@ -30,7 +32,9 @@ class Scanner {
   /** Where column 1 would lie if each code point of this line so far took one UTF-16 unit. */
   private margin = 0;
 
-  constructor(readonly text: string) {}
+  constructor(readonly text: string) {
+    if (text.startsWith('\uFEFF')) this.offset = this.margin = 1;
+  }
 
   get at(): Position {
     return { line: this.line, column: this.offset - this.margin + 1 };
@@ -142,21 +146,21 @@ export function isAssignment(kind: string): boolean {
   return ASSIGNMENT.test(kind);
 }
 
-function wordToken(text: string, at: Position): Token {
+function wordToken(text: string, at: Position, offset: number): Token {
   if (RESERVED_WORDS.has(text)) refuse(at, `'${text}' is a reserved word`);
   if (text.startsWith('__')) refuse(at, `'${text}': a name must not start with two underscores`);
-  return { kind: text === '_' || KEYWORDS.has(text) ? text : 'name', text, at };
+  return { kind: text === '_' || KEYWORDS.has(text) ? text : 'name', text, at, offset };
 }
 
 function nextToken(scanner: Scanner, inTemplate: boolean): Token {
-  const { at } = scanner;
-  if (inTemplate && scanner.sees('>')) return { kind: 'template>', text: '>', at };
+  const { at, offset } = scanner;
+  if (inTemplate && scanner.sees('>')) return { kind: 'template>', text: '>', at, offset };
   const word = scanner.match(WORD);
-  if (word) return wordToken(word, at);
+  if (word) return wordToken(word, at, offset);
   const number = scanner.match(NUMBER);
-  if (number) return { kind: 'number', text: number, at };
+  if (number) return { kind: 'number', text: number, at, offset };
   const punctuation = scanner.match(PUNCTUATION);
-  if (punctuation) return { kind: punctuation, text: punctuation, at };
+  if (punctuation) return { kind: punctuation, text: punctuation, at, offset };
   const code = scanner.text.codePointAt(scanner.offset)!;
   const name = `U+${code.toString(16).toUpperCase().padStart(4, '0')}`;
   return refuse(at, `unexpected character ${JSON.stringify(String.fromCodePoint(code))} (${name})`);
@@ -164,7 +168,7 @@ function nextToken(scanner: Scanner, inTemplate: boolean): Token {
 
 export function tokenize(text: string): Token[] {
   checkLimit('sourceLength', text.length, { line: 1, column: 1 });
-  const scanner = new Scanner(text.replace(/^\uFEFF/, ''));
+  const scanner = new Scanner(text);
   const templates = new TemplateDiscovery();
   const tokens: Token[] = [];
   for (scanner.skipBlanksAndComments(); !scanner.done; scanner.skipBlanksAndComments()) {
@@ -173,6 +177,6 @@ export function tokenize(text: string): Token[] {
     templates.see(token, tokens.at(-1));
     tokens.push(token);
   }
-  tokens.push({ kind: 'end', text: '', at: scanner.at });
+  tokens.push({ kind: 'end', text: '', at: scanner.at, offset: scanner.offset });
   return tokens;
 }
