@@ -9,6 +9,7 @@ export type ScalarValue = boolean | number | bigint;
 /** A composite is the array of its components, columns, elements or members. */
 export type Value = ScalarValue | readonly Value[];
 
+export const ABSTRACT_MIN = -(2n ** 63n);
 export const I32_MIN = -0x8000_0000;
 export const I32_MAX = 0x7fff_ffff;
 export const U32_MAX = 0xffff_ffff;

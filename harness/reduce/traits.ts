@@ -6,7 +6,7 @@ import * as b from '../kernel/build.ts';
 import type { Block, Declaration, Expression, ExpressionOf, Module, Statement } from '../kernel/ir.ts';
 import { operationNamed } from '../kernel/operations/index.ts';
 import { scalarOf } from '../kernel/types.ts';
-import { I32_MIN } from '../kernel/values.ts';
+import { ABSTRACT_MIN, I32_MIN } from '../kernel/values.ts';
 import { rewriteModule, visitBlock } from '../kernel/walk.ts';
 import { expressionsOf, functionsOf, isLoop, statementsOf } from './edit.ts';
 import { phaseOf } from './phase.ts';
@@ -35,11 +35,15 @@ const isCall = ({ kind }: Expression): boolean => kind === 'call';
 
 type OperationNode = ExpressionOf<'operation'>;
 
-/** WGSL spells some literals as operations: `-1i`, `i32(-2147483648)`. */
+/** WGSL spells some literals as operations: `-1i`, `i32(-2147483648)`, `-9223372036854775807 - 1`. */
 function isComputed(node: Expression): node is OperationNode {
   if (node.kind !== 'operation') return false;
-  const isSpelling = node.name === 'negate' || (node.name === 'convert' && node.constant === I32_MIN);
-  return !isSpelling || contains(node.args[0]!, (each) => each.kind === 'name' || isComputed(each));
+  const { name, constant, args } = node;
+  const isSpelling =
+    name === 'negate' ||
+    (name === 'convert' && constant === I32_MIN) ||
+    (name === 'subtract' && constant === ABSTRACT_MIN);
+  return !isSpelling || args.some((arg) => contains(arg, (each) => each.kind === 'name' || isComputed(each)));
 }
 
 /** Reduction folds every operand that it can, so the culprit is the innermost; those around it only carry it. */

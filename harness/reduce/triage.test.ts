@@ -135,6 +135,15 @@ test.each([
   expect(await add(...source)).toMatchObject({ title });
 });
 
+test.each([
+  ['-3', /-\d/],
+  ['i32(-2147483648)', /2147483648/],
+  ['(-9223372036854775807 - 1)', /9223372036854775807/],
+])('a wrong value is not named by the spelling of %s', async (least, spelling) => {
+  const add = await triageOf([[new RegExp(`ldexp\\(.*${spelling.source}`), 'mismatch']]);
+  expect(await add(`outp.x = i32(ldexp(1.0, ${least}));`)).toMatchObject({ title: 'constant ldexp' });
+});
+
 test('a broad rewrite does not name a fault that a narrower one cures', async () => {
   const add = await triageOf([[/mat2x2<f32>\(\) \*/, 'rejected', 'error: no zero']]);
   expect(await add('const m = mat2x2<f32>() * mat2x2<f32>(); outp.x = i32(m[0].x);')).toMatchObject({

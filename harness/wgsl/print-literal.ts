@@ -1,7 +1,5 @@
 import type { ScalarName } from '../kernel/types.ts';
-import { I32_MIN, type ScalarValue } from '../kernel/values.ts';
-
-const ABSTRACT_INT_MIN = -(2n ** 63n);
+import { ABSTRACT_MIN, I32_MIN, type ScalarValue } from '../kernel/values.ts';
 
 /** Text whose value and type are exactly these. WGSL has no negative literals, so it may be a negation. */
 export function printLiteral(value: ScalarValue, scalar: ScalarName): string {
@@ -9,7 +7,7 @@ export function printLiteral(value: ScalarValue, scalar: ScalarName): string {
     case 'bool':
       return String(value);
     case 'abstract-int':
-      return value === ABSTRACT_INT_MIN ? `(${ABSTRACT_INT_MIN + 1n} - 1)` : String(value);
+      return value === ABSTRACT_MIN ? `(${ABSTRACT_MIN + 1n} - 1)` : String(value);
     case 'i32':
       return value === I32_MIN ? `i32(${value})` : `${value}i`;
     case 'u32':

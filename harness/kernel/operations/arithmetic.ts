@@ -1,6 +1,6 @@
 /** WGSL, "Arithmetic Expressions". */
 import { isInteger, matrix, scalarOf, vector, WIDTHS } from '../types.ts';
-import { I32_MIN } from '../values.ts';
+import { ABSTRACT_MIN, I32_MIN } from '../values.ts';
 import { TRUNC } from './functions.ts';
 import { matrixTimesMatrix, matrixTimesVector, vectorTimesMatrix } from './linear.ts';
 import { type ByScalar, byScalar, each, type Meaning, ordered, whole } from './meaning.ts';
@@ -8,8 +8,6 @@ import { family, inSomeComponent, type Operation } from './operation.ts';
 import { closed, MATRICES, NUMBERS, overload, SIGNED, shapesOf, vectorsOf } from './overloads.ts';
 
 const arithmetic = family('arithmetic');
-
-export const ABSTRACT_MIN = -(2n ** 63n);
 
 const BINARY = [
   ...closed(2, shapesOf(NUMBERS)),

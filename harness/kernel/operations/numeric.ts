@@ -2,7 +2,7 @@
 import { resultStruct } from '../conversion.ts';
 import { FORMATS } from '../formats.ts';
 import { abstractInt, i32, isAbstract, scalarOf, withScalar } from '../types.ts';
-import { ABSTRACT_MIN } from './arithmetic.ts';
+import { ABSTRACT_MIN } from '../values.ts';
 import * as fn from './functions.ts';
 import { transpose } from './linear.ts';
 import {
