@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
+import { isRunning } from '../runners/testing/processes.ts';
 import { ROOT, statusesOf, workspace } from './testing/command.ts';
 
 const module = join(ROOT, 'cli/testing/faulty-provider.mjs');
@@ -14,11 +15,6 @@ const config = (env) => ({ backends: { faulty: { runner: 'webgpu', module, env }
 const spaceWith = (env, files = {}) => workspace({ 'gpuconform.config.json': config(env), ...files });
 const until = (condition) => vi.waitUntil(condition, { timeout: 120_000, interval: 50 });
 
-function isRunning(pid) {
-  const stat = `/proc/${pid}/stat`;
-  return existsSync(stat) && !/\) Z/.test(readFileSync(stat, 'utf8'));
-}
-
 /** Starts a command that hangs on the second case, and signals it there. */
 async function stopMidway(signal, ...args) {
   const space = spaceWith(STALL);
@@ -26,7 +22,7 @@ async function stopMidway(signal, ...args) {
   await until(() => existsSync(join(space.folder, 'stalled')) && space.read('stalled'));
   running.kill(signal);
   const outcome = await running;
-  await until(() => !isRunning(space.read('stalled')));
+  await until(() => !isRunning(Number(space.read('stalled'))));
   return { space, ...outcome };
 }
 

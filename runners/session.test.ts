@@ -9,19 +9,9 @@ import { knownJob } from './known-kernels.ts';
 import { JOBS_PER_WORKER, openBackend } from './session.ts';
 import { realBackend } from './testing/backends.ts';
 import { copyJob, folderWith, ROOT, unrulySpec } from './testing/fixtures.ts';
+import { eventually, isRunning } from './testing/processes.ts';
 
 const PATIENT = 120_000;
-const eventually = (check) => vi.waitFor(check, { timeout: PATIENT });
-
-/** A zombie has ended too: it only waits for a parent to collect it. */
-function isRunning(pid) {
-  try {
-    process.kill(pid, 0);
-    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  } catch {
-    return false;
-  }
-}
 
 test('a worker is retired after its share of jobs, and no job is lost', async () => {
   const backend = await openBackend(unrulySpec());
@@ -165,4 +155,40 @@ test('a blocked worker, its child and its files go when its parent is killed', a
   parent.kill('SIGKILL');
   await eventually(() => expect(pids.map(isRunning)).toEqual([false, false]));
   expect(readdirSync(temporary)).toEqual([]);
+});
+
+/** The temporary folder of a parent that has run `ending`. */
+async function leftBy(ending) {
+  const temporary = folderWith();
+  const script = `const { openBackend } = await import('${pathToFileURL(join(ROOT, 'dist/runners/session.js'))}');
+    const spec = { id: 'cpu', runner: 'cpu' };
+    ${ending}`;
+  await execa(process.execPath, ['--input-type=module', '-e', script], { env: { TMPDIR: temporary } });
+  return temporary;
+}
+
+test.each([
+  ['as soon as the worker is killed', 'void (await openBackend(spec)).close(); process.exit(0);'],
+  [
+    'just before the worker is started',
+    'await openBackend({ ...spec, get directory() { process.exit(0); } });',
+  ],
+])('no file is left by a parent that ends %s', async (_, ending) => {
+  expect(readdirSync(await leftBy(ending))).toEqual([]);
+});
+
+test('a worker removes its folder if its parent ends as soon as it is started', async () => {
+  const temporary = await leftBy('void openBackend(spec); process.exit(0);');
+  await eventually(() => expect(readdirSync(temporary)).toEqual([]));
+});
+
+test('without a temporary folder, a backend is unavailable and says why', async () => {
+  const missing = join(folderWith(), 'missing');
+  vi.stubEnv('TMPDIR', missing);
+  onTestFinished(() => vi.unstubAllEnvs());
+  await expect(openBackend({ id: 'cpu', runner: 'cpu' })).rejects.toMatchObject({
+    name: 'BackendUnavailable',
+    reason: expect.stringContaining(missing),
+    remedy: expect.stringContaining('TMPDIR'),
+  });
 });

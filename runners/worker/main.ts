@@ -1,5 +1,6 @@
-/** The worker process. Its arguments are the backend's spec and its own temporary folder. */
+/** The worker process. Its argument is the backend's spec. */
 import { createWriteStream } from 'node:fs';
+import type { Writable } from 'node:stream';
 import { Worker } from 'node:worker_threads';
 import koffi from 'koffi';
 import { RUNNERS } from '../registry.ts';
@@ -15,7 +16,7 @@ for (const stream of [process.stdout, process.stderr]) {
   (stream as unknown as { _handle: { setBlocking(blocking: boolean): void } })._handle.setBlocking(true);
 }
 
-new Worker(new URL('./watchdog.js', import.meta.url), { workerData: process.argv[3] });
+new Worker(new URL('./watchdog.js', import.meta.url), { workerData: process.env.GPUCONFORM_SCRATCH });
 
 // Compilers recurse deeply, and koffi's own stack of 2 MiB would make that a crash of the backend.
 koffi.config({ sync_stack_size: 16 * 2 ** 20 });
@@ -25,4 +26,8 @@ async function load(): Promise<Runner> {
   return spec.translator ? (await import('../translator/device.ts')).withTranslator(runner) : runner;
 }
 
-await serve(load, spec, process.stdin, createWriteStream('', { fd: REPLY_FD }), decodeTrusted);
+const replies = createWriteStream('', { fd: REPLY_FD });
+// These fail only when the parent is gone. A crash then would come before the watchdog has cleaned up.
+for (const stream of [process.stdout, process.stderr, replies] as Writable[]) stream.on('error', () => {});
+
+await serve(load, spec, process.stdin, replies, decodeTrusted);

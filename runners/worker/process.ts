@@ -1,13 +1,8 @@
 /** One worker process, from its start to its end. */
-import { mkdtempSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import type { Socket } from 'node:net';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { execa } from 'execa';
-import { ownTime } from '../../harness/engine/effort.ts';
 import type { DeviceInfo, Job, Outcome } from '../../harness/engine/protocol.ts';
 import { RUNNERS } from '../registry.ts';
 import { type BackendSpec, BackendUnavailable, type DeviceSummary } from '../runner.ts';
@@ -17,9 +12,10 @@ import { REPLY_FD } from './descriptors.ts';
 import { endingOf } from './ending.ts';
 import { HAS_PROCESS_GROUPS, killGroup } from './group.ts';
 import { bounded, Log, repeatable } from './log.ts';
+import { makeScratch, nameScratch, removeScratch } from './scratch.ts';
+import { within } from './within.ts';
 
 export const START_TIMEOUT_MS = 60_000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** A process inside a hung kernel driver may outlast even SIGKILL. */
 const KILL_TIMEOUT_MS = 5000;
 
@@ -38,6 +34,7 @@ function unneededBy({ runner, translator }: BackendSpec): NodeJS.ProcessEnv {
 
 export class WorkerProcess {
   readonly #log = new Log();
+  readonly #scratch = nameScratch();
   readonly #client: Client;
   readonly #pid: number | undefined;
   readonly #cleanedUp: Promise<void>;
@@ -45,12 +42,11 @@ export class WorkerProcess {
 
   constructor(private readonly spec: BackendSpec) {
     const main = createRequire(import.meta.url).resolve('#root/dist/runners/worker/main.js');
-    // A killed driver cannot remove its temporary files, so they get a folder that goes with the worker.
-    const scratch = mkdtempSync(join(tmpdir(), 'gpuconform-'));
+    const scratch = this.#scratch;
     const temporary = { TMPDIR: scratch, TEMP: scratch, TMP: scratch };
     // The values of `env` may be secret, and arguments are public.
     const env = Object.fromEntries(Object.keys(spec.env ?? {}).map((name) => [name, '']));
-    const subprocess = execa(process.execPath, [main, JSON.stringify({ ...spec, env }), scratch], {
+    const subprocess = execa(process.execPath, [main, JSON.stringify({ ...spec, env })], {
       cwd: spec.directory,
       env: {
         ...NO_DISK_CACHES,
@@ -59,6 +55,7 @@ export class WorkerProcess {
         GPUCONFORM_CACHE: cacheDirectory(),
         ...temporary,
         ...spec.env,
+        GPUCONFORM_SCRATCH: scratch,
       },
       stdio: ['pipe', 'pipe', 'pipe', 'pipe', 'pipe'],
       // In a group of its own, a worker also misses Ctrl-C, which would look like a crash.
@@ -78,10 +75,7 @@ export class WorkerProcess {
 
     const ended = endingOf('the worker', subprocess);
     this.#client = new Client({ requests: subprocess.stdin, replies: subprocess.stdio[REPLY_FD], ended });
-    this.#cleanedUp = ended.then(() => {
-      this.#kill();
-      return rm(scratch, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
-    });
+    this.#cleanedUp = ended.then(() => this.#kill());
   }
 
   get alive(): boolean {
@@ -89,11 +83,11 @@ export class WorkerProcess {
   }
 
   list(): Promise<readonly DeviceSummary[]> {
-    return this.#start(this.#client.list(this.spec));
+    return this.#start(() => this.#client.list(this.spec));
   }
 
   open(): Promise<DeviceInfo> {
-    return this.#start(this.#client.open(this.spec));
+    return this.#start(() => this.#client.open(this.spec));
   }
 
   /** What the worker printed meanwhile ends the outcome's log. */
@@ -114,11 +108,15 @@ export class WorkerProcess {
   #kill(): void {
     if (this.#alive && this.#pid !== undefined) killGroup(this.#pid);
     this.#alive = false;
+    // At once, since a GPU's driver can take seconds to let a worker go, and this thread may end first.
+    removeScratch(this.#scratch);
   }
 
-  async #start<Reply>(pending: Promise<Reply>): Promise<Reply> {
+  async #start<Reply>(ask: () => Promise<Reply>): Promise<Reply> {
     try {
-      const reply = await within(START_TIMEOUT_MS, pending);
+      // Only now, since this thread can be stopped anywhere, and it is the worker that cleans up after it.
+      makeScratch(this.#scratch);
+      const reply = await within(START_TIMEOUT_MS, ask());
       if (reply === undefined) {
         const reason = `it did not start within ${START_TIMEOUT_MS / 1000} s`;
         throw new BackendUnavailable(
@@ -143,25 +141,4 @@ export class WorkerProcess {
     await setImmediate();
     return repeatable(this.#log.take());
   }
-}
-
-/**
- * The result of `work`, or nothing if it comes too late. A thread tends no pipe during its own work for other
- * jobs, so that time is not counted.
- */
-function within<Result>(timeoutMs: number, work: Promise<Result>): Promise<Result | undefined> {
-  return new Promise((resolve, reject) => {
-    let timer: NodeJS.Timeout;
-    const wait = (milliseconds: number): void => {
-      const before = ownTime();
-      const expire = (): void => {
-        if (ownTime() > before) wait(ownTime() - before);
-        // If this thread was busy past the deadline, a reply that came in time is still to be read.
-        else void setImmediate().then(() => resolve(undefined));
-      };
-      timer = setTimeout(expire, Math.min(milliseconds, LONGEST_TIMER_MS));
-    };
-    wait(timeoutMs);
-    work.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
 }
