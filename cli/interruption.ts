@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { setTimeout } from 'node:timers/promises';
+import { setImmediate, setTimeout } from 'node:timers/promises';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** A signal this soon after another is the same one, passed on again. */
@@ -13,20 +13,15 @@ export async function interruptibly<T>(work: (signal: AbortSignal) => Promise<T>
   try {
     return await work(controller.signal);
   } finally {
-    // `npx` and `timeout` pass a signal on twice, and the second must not cut short the caller's report.
-    setImmediate(() => {
+    // `npx` and `timeout` pass a signal on twice, and the second must not cut short the caller's report or its exit.
+    const over = controller.signal.aborted ? setTimeout(ECHO_MS, undefined, { ref: false }) : setImmediate();
+    void over.then(() => {
       for (const name of SIGNALS) process.off(name, interrupt);
     });
   }
 }
 
 /** Resolves on Ctrl-C. A second one ends the process. */
-export function firstInterruption(): Promise<void> {
-  return new Promise((resolve) => {
-    void interruptibly(async (signal) => {
-      await once(signal, 'abort');
-      resolve();
-      await setTimeout(ECHO_MS, undefined, { ref: false });
-    });
-  });
+export async function firstInterruption(): Promise<void> {
+  await interruptibly((signal) => once(signal, 'abort'));
 }

@@ -116,3 +116,13 @@ test('opaque WGSL is judged by expect, or with a tolerance by the first backend'
   expect(dispatches[0].native[0].arguments[0].slot).toEqual(opaque.bindings.inp);
   expect(buffers.map(({ element }) => element)).toEqual(['f32', 'f32']);
 });
+
+test('Ctrl-C during one prepare command ends the check, and begins no other', async () => {
+  const space = workspace({
+    'k.wgsl': kernel('outp[i] = inp[i];'),
+    'c.json': caseFile({ prepare: ['sh', '-c', 'kill -INT $PPID $$'] }),
+    'd.json': caseFile({ prepare: ['touch', 'begun'] }),
+  });
+  const { signal } = await check(space, 'c.json', 'd.json', '--backend', 'cpu', '--allow-commands');
+  expect([signal, existsSync(join(space.folder, 'begun'))]).toEqual(['SIGINT', false]);
+});

@@ -3,7 +3,6 @@ import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { execa } from 'execa';
-import { lock } from 'proper-lockfile';
 import which from 'which';
 import {
   cacheDirectory,
@@ -69,6 +68,8 @@ function findInstaller(missing: readonly PackageName[]): string {
 }
 
 async function lockCache(progress: Progress): Promise<() => Promise<void>> {
+  // Loading it hooks the signals, and so holds Ctrl-C back in any command until its synchronous work is done.
+  const { lock } = await import('proper-lockfile');
   const cache = cacheDirectory();
   for (let attempt = 0; ; attempt++) {
     try {
