@@ -17,7 +17,7 @@ import { steer } from '../harness/reduce/steer.ts';
 import type { BackendInfo, Result } from '../harness/results/schema.ts';
 import { type BackendSpec, BackendUnavailable } from '../runners/runner.ts';
 import { openBackend } from '../runners/session.ts';
-import { type Twin, twinBackend } from './check/twin.ts';
+import { twinBackend } from './check/twin.ts';
 import { type Inquiry, type InquiryRequest, inquire, suspectsOf } from './inquiry.ts';
 import { suiteOf } from './suites.ts';
 
@@ -117,10 +117,13 @@ const lane = {
    */
   async case({
     subject: given,
-    twin,
+    twinChannel,
     backends,
-  }: Work & { subject: Case; twin?: Twin }): Promise<Evaluation & { anchored?: Case }> {
-    const all = [...(twin ? [twinBackend(twin, given)] : []), ...backends.map((id) => opened.get(id)!)];
+  }: Work & { subject: Case; twinChannel?: string }): Promise<Evaluation & { anchored?: Case }> {
+    const all = [
+      ...(twinChannel ? [twinBackend(twinChannel)] : []),
+      ...backends.map((id) => opened.get(id)!),
+    ];
     const { subject, anchor } = await anchored(given, all, timeoutMs);
     const { cases, results } = await evaluateCase(
       subject,

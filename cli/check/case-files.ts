@@ -9,7 +9,7 @@ import { positionInJson } from '../../harness/results/json.ts';
 import { openVariant } from '../../suites/files/load.ts';
 import { fillIn, type Variant, variantsOf } from '../../suites/files/variants.ts';
 import { disk, onDisk } from '../disk.ts';
-import type { Twin } from './twin.ts';
+import type { Twin } from './twin-command.ts';
 
 /** One row of the results. */
 export interface Subject {

@@ -6,6 +6,7 @@ import { checkedShare } from '../../reports/summary.ts';
 import type { Task } from '../campaign.ts';
 import type { Rig } from '../rig.ts';
 import type { Subject } from './case-files.ts';
+import { servingTwin } from './twin.ts';
 
 /** A result that compared values, but too few of them, is no pass. */
 function heldTo(least: number, result: Result): Result {
@@ -27,11 +28,10 @@ export function taskFor(
     let sum: Evaluation | undefined;
     for (let index = 0; index < (more?.sets ?? 1) && !(sum && isFinal(sum)); index++) {
       subject = index === 0 ? first : more!.inputSet(index);
-      const { anchored, ...next } = await pool.call('case', {
-        subject,
-        twin,
-        backends: backends.map(({ id }) => id),
-      });
+      const work = { subject, backends: backends.map(({ id }) => id) };
+      const { anchored, ...next } = await (twin
+        ? servingTwin(twin, subject, (twinChannel) => pool.call('case', { ...work, twinChannel }))
+        : pool.call('case', work));
       subject = anchored ?? subject;
       sum = more ? withInputSet(sum, next, index) : next;
     }

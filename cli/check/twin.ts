@@ -1,18 +1,15 @@
-/** A CPU twin as a backend: a command that rewrites the files that hold a case's buffers. */
-import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { execa } from 'execa';
+/**
+ * A CPU twin as a lane's backend. Its command runs on the main thread: a lane can be stopped anywhere, and would then
+ * leave the process and its files behind.
+ */
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
 import type { Backend, DeviceInfo, Outcome } from '../../harness/engine/protocol.ts';
 import type { Case } from '../../harness/kernel/case.ts';
+import { interruptibly } from '../interruption.ts';
+import { runTwin, type Twin } from './twin-command.ts';
 
 export const TWIN = 'twin';
-
-export interface Twin {
-  /** `{NAME}` in a word stands for the file of that buffer. */
-  readonly command: readonly string[];
-  readonly cwd: string;
-}
 
 export const TWIN_INFO: Omit<DeviceInfo, 'probes'> = {
   device: "the case file's command",
@@ -29,38 +26,49 @@ export const TWIN_INFO: Omit<DeviceInfo, 'probes'> = {
   flags: [],
 };
 
-async function runIn(folder: string, twin: Twin, { buffers }: Case, timeout: number): Promise<Outcome> {
-  const paths = new Map(buffers.map(({ name }, i) => [name, join(folder, `${i}.bin`)]));
-  await Promise.all(buffers.map(({ name, bytes }) => writeFile(paths.get(name)!, bytes)));
-  const [program, ...args] = twin.command.map((word) =>
-    word.replace(/\{([^{}]+)\}/g, (match, name: string) => paths.get(name) ?? match),
-  );
-  const result = await execa(program!, args, { cwd: twin.cwd, timeout, stdin: 'ignore', reject: false });
-  if (result.failed) return { kind: result.timedOut ? 'timeout' : 'crash', log: result.message ?? '' };
-  const allocations = await Promise.all(
-    [...paths.values()].map((path) => readFile(path).catch(() => new Uint8Array())),
-  );
-  const resized = buffers.findIndex(({ bytes }, i) => bytes.length !== allocations[i]!.length);
-  if (resized < 0) return { kind: 'done', allocations };
-  const { name, bytes } = buffers[resized]!;
-  return {
-    kind: 'crash',
-    log: `it left ${allocations[resized]!.length} bytes in ${name}, not ${bytes.length}`,
+async function serve<T>(twin: Twin, subject: Case, work: (channel: string) => Promise<T>): Promise<T> {
+  const channel = new BroadcastChannel(randomUUID());
+  const over = new AbortController();
+  let running: Promise<void> | undefined;
+  channel.onmessage = ({ data: timeoutMs }: MessageEvent<number>) => {
+    running = runTwin(twin, subject, { timeoutMs, signal: over.signal }).then((outcome) => {
+      if (!over.signal.aborted) channel.postMessage(outcome);
+    });
   };
+  try {
+    return await work(channel.name);
+  } finally {
+    over.abort();
+    channel.close();
+    await running;
+  }
 }
 
-/** It runs `subject`, whatever job it is given. */
-export function twinBackend(twin: Twin, subject: Case): Backend {
+const serving = new Set<Promise<unknown>>();
+
+/** The main thread's end. While `work` lasts, a `twinBackend` on its channel runs `subject`, whatever job it is given. */
+export function servingTwin<T>(twin: Twin, subject: Case, work: (channel: string) => Promise<T>): Promise<T> {
+  const served = serve(twin, subject, work);
+  serving.add(served);
+  return served.finally(() => serving.delete(served));
+}
+
+/** Waits for the twins that were cut short. Another Ctrl-C meanwhile would leave them behind, so it is ignored. */
+export async function twinsEnded(): Promise<void> {
+  if (serving.size > 0) await interruptibly(() => Promise.allSettled(serving));
+}
+
+/** A lane's end. */
+export function twinBackend(name: string): Backend {
   return {
     id: TWIN,
     info: { ...TWIN_INFO, probes: [] },
     async run(_job, timeoutMs) {
-      const folder = await mkdtemp(join(tmpdir(), 'gpuconform-twin-'));
-      try {
-        return await runIn(folder, twin, subject, timeoutMs);
-      } finally {
-        await rm(folder, { recursive: true, force: true });
-      }
+      const channel = new BroadcastChannel(name);
+      channel.postMessage(timeoutMs);
+      const [{ data }] = (await once(channel, 'message')) as [MessageEvent<Outcome>];
+      channel.close();
+      return data;
     },
     close: async () => {},
   };

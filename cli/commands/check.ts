@@ -16,7 +16,7 @@ import { campaign, type Task } from '../campaign.ts';
 import { type Subject, subjectsIn } from '../check/case-files.ts';
 import { namedApart } from '../check/names.ts';
 import { taskFor } from '../check/task.ts';
-import { TWIN, TWIN_INFO } from '../check/twin.ts';
+import { TWIN, TWIN_INFO, twinsEnded } from '../check/twin.ts';
 import { disk, writeFile } from '../disk.ts';
 import {
   assignments,
@@ -147,7 +147,7 @@ async function check(
         ? await campaign({ command, seed, replay }, tasks, {
             ...options,
             backend: withoutTwin(options.backend),
-          })
+          }).finally(twinsEnded)
         : undefined;
     if (run && (run.partial || run.results.length > 0))
       process.exitCode = publish(withTwin(run), { ...options, badInputs: problems.length });
