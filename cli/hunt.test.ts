@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Rotation } from '../harness/engine/rotation.ts';
 import { hunt } from './hunt.ts';
 import { ALL_SUITES } from './suites.ts';
@@ -42,4 +42,71 @@ test('a hunt that is stopped in a reduction keeps what its reruns have shown', a
   const { finished, outcome } = huntWith(async (method, argument) => answers[method](argument));
   await expect(finished).rejects.toThrow('stopped');
   expect(outcome().results.map(({ status }) => status)).toEqual(Array(6).fill('flaky'));
+});
+
+describe('with a backend whose failures are slow to explain', () => {
+  const BUDGET = 3_600_000;
+  const BATCH_TIME = 10_000;
+  const LOT_TIME = 20_000;
+  const APPETITE = 32;
+  const ONE_IN = 16;
+  /** What the batches that are under way can add to the lots that wait. */
+  const IN_FLIGHT = APPETITE / ONE_IN;
+
+  /** On a fake clock, some batches fail on `slow`. */
+  async function slowHunt(backends, triage = ANSWERS.triage) {
+    vi.useFakeTimers({ now: 0 });
+    vi.spyOn(console, 'error').mockImplementation(() => {});
+    onTestFinished(() => {
+      vi.useRealTimers();
+      vi.restoreAllMocks();
+    });
+    const seen = { slow: 0, lots: 0, explained: 0, lastBatch: {} };
+    const answers = {
+      hunt({ planned, backends: ids }) {
+        for (const id of ids) seen.lastBatch[id] = Date.now();
+        const fails = ids.includes('slow') && ++seen.slow % ONE_IN === 0;
+        return ANSWERS.hunt({ planned, backends: fails ? ['slow'] : [] });
+      },
+      confirm(argument) {
+        seen.lots++;
+        return ANSWERS.confirm(argument);
+      },
+      triage(argument) {
+        seen.explained++;
+        return triage(argument);
+      },
+    };
+    const times = { hunt: BATCH_TIME, confirm: 0, triage: LOT_TIME };
+    const call = (method, argument) =>
+      new Promise((resolve) => setTimeout(resolve, times[method])).then(() => answers[method](argument));
+    const rig = { pool: { call, size: 16, appetite: APPETITE }, backends: backends.map((id) => ({ id })) };
+    const { finished } = hunt(rig, new Rotation(ALL_SUITES, ['programs'], 1), { budget: BUDGET });
+    const ending = finished.then(
+      () => ({ ...seen, ended: Date.now() }),
+      (error) => ({ error, ended: Date.now() }),
+    );
+    await vi.runAllTimersAsync();
+    return ending;
+  }
+
+  test('it explains every failure, keeps at it, and ends near its budget', async () => {
+    const { lots, explained, ended } = await slowHunt(['slow']);
+    expect(explained).toBe(lots);
+    expect(explained).toBeGreaterThanOrEqual(BUDGET / LOT_TIME - 1);
+    expect(ended).toBeLessThanOrEqual(BUDGET + BATCH_TIME + (IN_FLIGHT + 1) * LOT_TIME);
+  });
+
+  test('the other backends go on to the end', async () => {
+    const { lastBatch } = await slowHunt(['slow', 'sound']);
+    expect(lastBatch.slow).toBeLessThan(BUDGET - APPETITE * BATCH_TIME);
+    expect(lastBatch.sound).toBeGreaterThanOrEqual(BUDGET);
+  });
+
+  test('a reduction that fails ends the hunt with its error', async () => {
+    const full = new Error('the disk is full');
+    const { error, ended } = await slowHunt(['slow', 'sound'], () => Promise.reject(full));
+    expect(error).toBe(full);
+    expect(ended).toBeLessThanOrEqual(2 * BATCH_TIME + LOT_TIME + 1);
+  });
 });

@@ -1,6 +1,5 @@
 /** Fresh seeds until the time is up. Each failure is explained or reduced as it comes. */
 import { join } from 'node:path';
-import type { PlannedBatch } from '../harness/engine/plan.ts';
 import type { Rotation } from '../harness/engine/rotation.ts';
 import { groupBy } from '../harness/kernel/group-by.ts';
 import type { KnownFinding } from '../harness/reduce/triage.ts';
@@ -9,6 +8,7 @@ import { plural } from '../harness/results/exit-code.ts';
 import { HuntLog } from '../harness/results/hunt-log.ts';
 import { type Finding, isFailure, type Result } from '../harness/results/schema.ts';
 import { plainText } from '../reports/text.ts';
+import { Backlog } from './backlog.ts';
 import type { Undertaking } from './campaign.ts';
 import { explain, type FindingOptions, findingsIn, type Investigation, rerun } from './findings.ts';
 import type { Rig } from './rig.ts';
@@ -23,12 +23,12 @@ interface Dossier {
   readonly listed: ReadonlySet<string>;
   readonly hits: Map<string, number>;
   /** Failures are explained one lot at a time, so that a fault is reduced once. Their reruns need not wait. */
-  queue: Promise<unknown>;
+  readonly backlog: Backlog;
 }
 
 function dossierFor(backend: string, baseline?: Baseline): Dossier {
   const known = findingsIn(baseline, backend);
-  return { known, listed: new Set(known.map(({ id }) => id)), hits: new Map(), queue: Promise.resolve() };
+  return { known, listed: new Set(known.map(({ id }) => id)), hits: new Map(), backlog: new Backlog() };
 }
 
 function triggersOf({ known, listed, hits }: Dossier): string[][] {
@@ -66,21 +66,22 @@ export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baselin
     }
   };
 
+  /** Its job waits, so that a long backlog quiets the hunt: a busy GPU is slow to replace a worker that has crashed. */
   const examine = async (dossier: Dossier, failures: readonly Result[], seed: number): Promise<void> => {
     const confirmed = await rerun(rig, failures, seed, options);
     for (const failure of failures) unexamined.delete(failure);
     for (const result of confirmed) unexamined.add(result);
-    dossier.queue = dossier.queue.then(async () => {
+    await dossier.backlog.add(async () => {
       record(dossier, await explain(rig, confirmed, seed, { ...options, known: dossier.known }), seed);
       for (const result of confirmed) unexamined.delete(result);
     });
-    await dossier.queue;
   };
 
-  const tryBatch = async (planned: PlannedBatch, until?: number): Promise<void> => {
+  const tryBatch = async (ids: readonly string[], until?: number): Promise<void> => {
+    const planned = rotation.next();
     const started = Date.now();
     const avoid = new Map([...dossiers].map(([id, dossier]) => [id, triggersOf(dossier)]));
-    const evaluation = await rig.pool.call('hunt', { planned, backends, avoid, deadline: until });
+    const evaluation = await rig.pool.call('hunt', { planned, backends: ids, avoid, deadline: until });
     const results = evaluation.results.map((result) => ({ ...result, seed: planned.seed }));
     backends = backends.filter((id) => !results.some((result) => result.abandoned && result.backend === id));
     rotation.charge(planned, evaluation.milliseconds ?? Date.now() - started);
@@ -94,15 +95,29 @@ export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baselin
     await Promise.all(lots.map(([backend, lot]) => examine(dossiers.get(backend)!, lot, planned.seed)));
   };
 
-  const status = setInterval(() => {
-    const left = Math.max(0, Math.round((deadline - Date.now()) / 1000));
-    console.error(`${plural(verdicts, 'result')}, ${plural(findings.length, 'new finding')}, ${left} s left`);
-  }, STATUS_INTERVAL_MS);
+  const backlogOf = (id: string): Backlog => dossiers.get(id)!.backlog;
   const work = async (_: unknown, place: number): Promise<void> => {
     // However short the budget, each job has a batch.
-    if (place < rig.pool.size) await tryBatch(rotation.next());
-    while (Date.now() < deadline && backends.length > 0) await tryBatch(rotation.next(), deadline);
+    if (place < rig.pool.size) await tryBatch(backends);
+    while (backends.length > 0) {
+      const left = deadline - Date.now();
+      if (left <= 0) return;
+      // More failures of a backend that is behind would keep the hunt past its budget.
+      const ready = backends.filter((id) => backlogOf(id).milliseconds < left);
+      if (ready.length > 0) await tryBatch(ready, deadline);
+      else await Promise.race(backends.map((id) => backlogOf(id).next));
+    }
   };
+
+  const status = setInterval(() => {
+    const left = Math.max(0, Math.round((deadline - Date.now()) / 1000));
+    const counts = [
+      plural(verdicts, 'result'),
+      plural(findings.length, 'new finding'),
+      `${plural(unexamined.size, 'failure')} to examine`,
+    ];
+    console.error(`${counts.join(', ')}, ${left} s left`);
+  }, STATUS_INTERVAL_MS);
   return {
     finished: Promise.all(Array.from({ length: rig.pool.appetite }, work)).finally(() =>
       clearInterval(status),
