@@ -7,9 +7,12 @@ import { execa, type ResultPromise } from 'execa';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
 import { installedPrefix } from '../../runners/setup/packages.ts';
+import { eventually } from '../../runners/testing/processes.ts';
 import { withBroker } from '../queue/broker.ts';
 import { Counter } from '../queue/counter.ts';
+import { withLab } from '../queue/lab.ts';
 import { queueOf } from '../queue/orders.ts';
+import { isServed } from '../queue/presence.ts';
 import { ROOT, statusesOf, workspace } from '../testing/command.ts';
 
 const module = join(ROOT, 'cli/testing/faulty-provider.mjs');
@@ -25,7 +28,7 @@ async function printed(stream, text) {
   stream.on('data', (chunk) => {
     seen += chunk;
   });
-  await vi.waitFor(() => expect(seen).toContain(text), { timeout: 120_000 });
+  await eventually(() => expect(seen).toContain(text));
 }
 
 let port: number;
@@ -218,6 +221,41 @@ test('a hunt that loses its last agent keeps its findings', async () => {
   expect((await hunting).exitCode).toBe(125);
   expect(home.results()).toMatchObject({ partial: true, findings: [{ backend: 'lab' }] });
   expect(home.read(`gpuconform-out/${home.results().findings[0].file}`)).toContain('case.wgsl');
+});
+
+const overdueBatch = (backend) => ({
+  planned: { suite: 'layout', seed: 1, ids: ['layout/0'], wanted: ['layout/0'] },
+  backends: [backend],
+  avoid: new Map(),
+  deadline: 0,
+});
+const withLabOf = (backend, timeout, use) =>
+  withLab({ backend: [backend], queue: urlWith(PASSWORD), jobs: 1, timeout }, use);
+
+test("a hunt's batch that waits behind other work after its budget is taken back", async () => {
+  await stalledRun('2m');
+  const [evaluation, queue] = await withLabOf('lab', 120_000, async ({ pool, backends }) => [
+    await pool.call('hunt', overdueBatch('lab')),
+    queueOf(backends[0]),
+  ]);
+  expect(evaluation.results).toEqual([]);
+  await withBroker(urlWith(PASSWORD), async ({ bullmq, options }) => {
+    const orders = new bullmq.Queue(queue, options);
+    expect(await orders.getJobCounts('waiting', 'active')).toMatchObject({ waiting: 0, active: 1 });
+    await orders.close();
+  });
+});
+
+test("the end of a hunt's budget does not hide that its last agent has died with work in hand", async () => {
+  const { agent } = await stalledRun('2m');
+  const hunting = withLabOf('lab', 5000, async ({ pool, backends }) => {
+    agent.kill('SIGKILL');
+    await withBroker(urlWith(PASSWORD), (broker) =>
+      eventually(async () => expect(await isServed(broker, queueOf(backends[0]))).toBe(false)),
+    );
+    return pool.call('hunt', overdueBatch('lab'));
+  });
+  await expect(hunting).rejects.toThrow('no agent');
 });
 
 test('a full server is named as the cause, and an agent serves again once there is room', async () => {

@@ -7,6 +7,7 @@ import pLimit from 'p-limit';
 import type { z } from 'zod';
 import { CannotTestError } from '../rig.ts';
 import type { Broker } from './broker.ts';
+import { isServed } from './presence.ts';
 
 /** Enough to keep a large lab busy, and all that a coordinator that is killed leaves in a queue. */
 const OUTSTANDING = 256;
@@ -16,8 +17,15 @@ const KEPT = { age: 3600 };
 const LOOK_AGAIN_MS = 2000;
 const FAREWELL_MS = 2000;
 
+/** An order that is not worth beginning after `deadline`, a time as `Date.now` gives it, and what then stands for its reply. */
+export interface Lapse<Reply> {
+  readonly deadline: number;
+  readonly reply: Reply;
+}
+
 /** An order has one reply, however many agents have tried it. */
 export class Counter {
+  readonly #broker: Broker;
   readonly #queue: Queue;
   readonly #events: QueueEvents;
   /** Emits the id of each job that is said to have finished. */
@@ -25,7 +33,9 @@ export class Counter {
   readonly #limit = pLimit(OUTSTANDING);
   readonly #outstanding = new Set<string>();
 
-  constructor({ bullmq, options }: Broker, name: string) {
+  constructor(broker: Broker, name: string) {
+    const { bullmq, options } = broker;
+    this.#broker = broker;
     this.#queue = new bullmq.Queue(name, { ...options, streams: { events: { maxLen: EVENTS_KEPT } } });
     this.#events = new bullmq.QueueEvents(name, options);
     for (const ending of ['completed', 'failed'] as const)
@@ -34,11 +44,13 @@ export class Counter {
     for (const emitter of [this.#queue, this.#events]) (emitter as Queue).on('error', () => {});
   }
 
-  ask<Reply>(order: object, schema: z.ZodType<Reply>): Promise<Reply> {
+  ask<Reply>(order: object, schema: z.ZodType<Reply>, lapse?: Lapse<Reply>): Promise<Reply> {
     return this.#limit(async () => {
-      const { failedReason, returnvalue } = await this.#finishedJob(order).catch((error: Error) => {
+      const job = await this.#finishedJob(order, lapse?.deadline).catch((error: Error) => {
         throw new CannotTestError(`the queue's server failed: ${error.message}`);
       });
+      if (!job) return lapse!.reply;
+      const { failedReason, returnvalue } = job;
       if (failedReason) throw new CannotTestError(`an agent failed: ${failedReason}`);
       const { data, error } = schema.safeParse(returnvalue);
       if (error) throw new CannotTestError(`an agent's reply is malformed: ${error.issues[0]!.message}`);
@@ -58,8 +70,9 @@ export class Counter {
   /**
    * Not `Job.waitUntilFinished`, which waits for ever if one event is missed, as that of a quick reply may be.
    * Here an event only hastens the next look at the job, and a job that the server has lost is added again.
+   * There is none if it still waited after `deadline`.
    */
-  async #finishedJob(order: object): Promise<Job> {
+  async #finishedJob(order: object, deadline = Infinity): Promise<Job | undefined> {
     // A server that restarts gives out the same numbers again.
     const jobId = randomUUID();
     this.#outstanding.add(jobId);
@@ -74,8 +87,17 @@ export class Counter {
         await this.#queue.remove(jobId);
         return job;
       }
+      if (state === 'waiting' && Date.now() > deadline && (await this.#takeBack(jobId))) return undefined;
       await news;
     }
     throw new Error('the order was withdrawn');
+  }
+
+  /** An order that waits for lack of agents must stay, so that their absence is reported. */
+  async #takeBack(jobId: string): Promise<boolean> {
+    const removed =
+      (await isServed(this.#broker, this.#queue.name)) && (await this.#queue.remove(jobId)) === 1;
+    if (removed) this.#outstanding.delete(jobId);
+    return removed;
   }
 }

@@ -17,15 +17,19 @@ function lanesOver(
   const evaluate = async (
     backends: readonly string[],
     order: (id: string) => object,
+    deadline = Infinity,
   ): Promise<Evaluation> => {
-    const parts = await Promise.all(backends.map((id) => counters.get(id)!.ask(order(id), evaluationSchema)));
+    const lapse = { deadline, reply: { cases: [], results: [] } };
+    const parts = await Promise.all(
+      backends.map((id) => counters.get(id)!.ask(order(id), evaluationSchema, lapse)),
+    );
     return { cases: parts[0]!.cases, results: parts.flatMap(({ results }) => results) };
   };
   return {
     batch: ({ planned, backends, skip }) =>
       evaluate(backends, (id) => ({ kind: 'batch', planned, skip: [...(skip?.get(id) ?? [])] })),
-    hunt: ({ planned, backends, avoid }) =>
-      evaluate(backends, (id) => ({ kind: 'hunt', planned, avoid: avoid.get(id) ?? [] })),
+    hunt: ({ planned, backends, avoid, deadline }) =>
+      evaluate(backends, (id) => ({ kind: 'hunt', planned, avoid: avoid.get(id) ?? [] }), deadline),
     confirm: (request) =>
       counters
         .get(request.failures[0]!.result.backend)!

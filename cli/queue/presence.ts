@@ -23,6 +23,11 @@ export function announce(
   return () => clearInterval(timer);
 }
 
+/** Whether an agent has been heard in the last few beats. */
+export async function isServed(broker: Broker, queue: string): Promise<boolean> {
+  return (await broker.options.connection.exists(keyOf(broker, queue))) === 1;
+}
+
 /** Resolves once no agent has been heard for `patienceMs`, not counting time for which this process was suspended. */
 export async function deserted(
   broker: Broker,
@@ -35,7 +40,7 @@ export async function deserted(
   while (silenceMs < patienceMs) {
     silenceMs += pauseMs;
     // Not awaited, since a server that is away answers nothing.
-    broker.options.connection.exists(keyOf(broker, queue)).then(
+    isServed(broker, queue).then(
       (served) => {
         if (served) silenceMs = 0;
       },
