@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test, vi } from 'vitest';
-import { isRunning } from '../runners/testing/processes.ts';
+import { describe, expect, test } from 'vitest';
+import { isRunning, until } from '../runners/testing/processes.ts';
 import { ROOT, statusesOf, workspace } from './testing/command.ts';
 
 const module = join(ROOT, 'cli/testing/faulty-provider.mjs');
@@ -13,7 +13,6 @@ const SOUND = { FAULT_WHEN: '^$' };
 
 const config = (env) => ({ backends: { faulty: { runner: 'webgpu', module, env } } });
 const spaceWith = (env, files = {}) => workspace({ 'gpuconform.config.json': config(env), ...files });
-const until = (condition) => vi.waitUntil(condition, { timeout: 120_000, interval: 50 });
 
 /** Starts a command that hangs on the second case, and signals it there. */
 async function stopMidway(signal, ...args) {

@@ -4,10 +4,10 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { execa, type ResultPromise } from 'execa';
-import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { beforeEach, expect, onTestFinished, test } from 'vitest';
 import { z } from 'zod';
 import { installedPrefix } from '../../runners/setup/packages.ts';
-import { eventually } from '../../runners/testing/processes.ts';
+import { eventually, until } from '../../runners/testing/processes.ts';
 import { withBroker } from '../queue/broker.ts';
 import { Counter } from '../queue/counter.ts';
 import { withLab } from '../queue/lab.ts';
@@ -87,7 +87,7 @@ test('two agents, one killed midway, give the results and findings of a local ru
   const options = ['--backend', 'lab,cpu', '--reduce-budget', '3'];
   const queued = [...options, '--queue', urlWith(PASSWORD), '--timeout', '2m'];
   const running = home.gpuconform('run', ...CASES, ...queued);
-  await vi.waitUntil(() => existsSync(join(doomed.folder, 'stalled')), { timeout: 120_000 });
+  await until(() => existsSync(join(doomed.folder, 'stalled')));
   const second = await startAgent(sound, 'lab,cpu');
   first.agent.kill('SIGKILL');
   await sound.gpuconform('run', ...CASES, ...options, '--jobs', '1');
@@ -162,7 +162,7 @@ async function stalledRun(timeout) {
   const queued = ['--backend', 'lab', '--queue', urlWith(PASSWORD), '--timeout', timeout];
   const running = home.gpuconform('run', 'regressions/long-loop', ...queued);
   onTestFinished(() => running.kill('SIGKILL'));
-  await vi.waitUntil(() => existsSync(join(doomed.folder, 'stalled')), { timeout: 120_000 });
+  await until(() => existsSync(join(doomed.folder, 'stalled')));
   return { agent, home, running };
 }
 

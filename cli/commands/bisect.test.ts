@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { until } from '../../runners/testing/processes.ts';
 import { ROOT, workspace } from '../testing/command.ts';
 
 const CASE = join(ROOT, 'suites/regressions/cases/compound-assign-order.json');
@@ -110,7 +111,7 @@ describe('over commits', () => {
   test('an interruption ends the build and puts the checkout back', async () => {
     const repo = repository(RIGHT, WRONG);
     const running = repo.bisect('echo touched >> count; touch started; sleep 600');
-    await vi.waitUntil(() => existsSync(join(repo.folder, 'started')), { timeout: 120_000 });
+    await until(() => existsSync(join(repo.folder, 'started')));
     running.kill('SIGINT');
     expect(await running).toMatchObject(said(125, /Interrupted/));
     expect(repo.state()).toBe('## work');

@@ -1,7 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { vi } from 'vitest';
 
-export const eventually = <T>(check: () => T): Promise<T> => vi.waitFor(check, { timeout: 120_000 });
+const PATIENCE = { timeout: 120_000 };
+
+/** Waits for `check` not to throw. */
+export const eventually = <T>(check: () => T): Promise<T> => vi.waitFor(check, PATIENCE);
+
+export const until = (condition: () => unknown): Promise<unknown> => vi.waitUntil(condition, PATIENCE);
 
 /** A zombie has ended too: it only waits for a parent to collect it. */
 export function isRunning(pid: number): boolean {
