@@ -1,5 +1,5 @@
 /** From one backend's failures to findings and the files of their folders. It runs in a lane. */
-import type { Suspect } from '../harness/engine/batch.ts';
+import { confirm, type Suspect } from '../harness/engine/batch.ts';
 import { compileJob, runJob } from '../harness/engine/job.ts';
 import { judgeCase } from '../harness/engine/judge.ts';
 import type { Backend, DeviceInfo, Job } from '../harness/engine/protocol.ts';
@@ -7,6 +7,7 @@ import type { Lender } from '../harness/engine/roster.ts';
 import { generateCase } from '../harness/engine/suite.ts';
 import { createTrial, type Trial } from '../harness/engine/trial.ts';
 import type { Case } from '../harness/kernel/case.ts';
+import { withSteadyDigest } from '../harness/reduce/garbage.ts';
 import type { Reduction } from '../harness/reduce/reduce.ts';
 import { titleOf } from '../harness/reduce/signature.ts';
 import { type KnownFinding, Triage } from '../harness/reduce/triage.ts';
@@ -68,11 +69,25 @@ async function document(
   return { finding, files: findingFiles({ finding, trial, job, device: backend.info }) };
 }
 
-export function suspectsOf({ failures, seed }: Pick<InquiryRequest, 'failures' | 'seed'>): Suspect[] {
+function suspectsOf({ failures, seed }: Pick<InquiryRequest, 'failures' | 'seed'>): Suspect[] {
   return failures.map(({ result, subject }) => ({
     result,
     subject: () => subject ?? generateCase(suiteOf(result.case), result.batch ?? [result.case], seed),
   }));
+}
+
+/** Reruns failures in a fresh worker, to tell which repeat, and which of their digests would. */
+export async function rerunOn(
+  backend: Backend,
+  request: Pick<InquiryRequest, 'failures' | 'seed'>,
+  timeoutMs: number,
+): Promise<Result[]> {
+  const suspects = suspectsOf(request);
+  const attempt = (trial: Trial) => judgeCase(trial, backend, timeoutMs);
+  const results: Result[] = [];
+  for (const [place, result] of (await confirm(suspects, backend, timeoutMs)).entries())
+    results.push(await withSteadyDigest({ ...suspects[place]!, result }, attempt));
+  return results;
 }
 
 /** The failures are those of the first of `backends`. The others run each new finding. */

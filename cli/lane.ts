@@ -2,7 +2,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { workerData } from 'node:worker_threads';
 import { anchored, anchorResult } from '../harness/engine/anchor.ts';
-import { type BatchOptions, confirm } from '../harness/engine/batch.ts';
+import type { BatchOptions } from '../harness/engine/batch.ts';
 import { chargeBy } from '../harness/engine/effort.ts';
 import { type Evaluation, evaluateCase, evaluateOnLoan } from '../harness/engine/evaluate.ts';
 import { Meter } from '../harness/engine/meter.ts';
@@ -18,7 +18,7 @@ import type { BackendInfo, Result } from '../harness/results/schema.ts';
 import { type BackendSpec, BackendUnavailable } from '../runners/runner.ts';
 import { openBackend } from '../runners/session.ts';
 import { twinBackend } from './check/twin.ts';
-import { type Inquiry, type InquiryRequest, inquire, suspectsOf } from './inquiry.ts';
+import { type Inquiry, type InquiryRequest, inquire, rerunOn } from './inquiry.ts';
 import { suiteOf } from './suites.ts';
 
 export interface LaneSettings {
@@ -137,7 +137,7 @@ const lane = {
   /** Reruns failures of one backend in a fresh worker. */
   async confirm(request: Pick<InquiryRequest, 'failures' | 'seed'>): Promise<Result[]> {
     const id = request.failures[0]!.result.backend;
-    return roster!.lend(id, (backend) => confirm(suspectsOf(request), backend, timeoutMs));
+    return roster!.lend(id, (backend) => rerunOn(backend, request, timeoutMs));
   },
 
   /** Reduces and groups failures of the first of `backends`. The others run each new finding. */

@@ -1,6 +1,7 @@
 /** Gives each case of a batch its own verdict on one backend, with as few compilations as it can. */
 import type { Case } from '../kernel/case.ts';
 import { isFailure, type Result } from '../results/schema.ts';
+import { withoutDigest } from '../results/status.ts';
 import { type Judgement, judge } from './judge.ts';
 import type { Backend } from './protocol.ts';
 import { piecesOf, type Screen, screenOn, suspectsIn } from './split.ts';
@@ -158,15 +159,6 @@ export async function runBatch(batch: Batch, backend: Backend, options: BatchOpt
   return [...verdicts].map(([id, verdict]) => ({ case: id, backend: backend.id, ...verdict }));
 }
 
-/** Garbage, such as memory that was not zeroed, has no digest that a baseline could hold a later run to. */
-function withoutDigest(result: Result): Result {
-  return {
-    ...result,
-    digest: undefined,
-    notes: [...(result.notes ?? []), 'It fails in another way each time.'],
-  };
-}
-
 /** A failure, and the kernel that showed it. */
 export interface Suspect {
   readonly result: Result;
@@ -186,7 +178,12 @@ export async function confirm(
     const message =
       `It gave ${result.status}, but not when rerun in a fresh worker.\n${result.message ?? ''}`.trim();
     const repeated = failureOf(again, result.batch ?? [result.case], result.case);
-    if (repeated) results.push(repeated.digest === result.digest ? result : withoutDigest(result));
+    if (repeated)
+      results.push(
+        repeated.digest === result.digest
+          ? result
+          : withoutDigest(result, 'It fails in another way each time.'),
+      );
     else if (again.kind === 'whole' && again.verdict.status === 'error')
       results.push({ ...result, ...again.verdict });
     else results.push({ ...result, status: 'flaky', digest: undefined, message });

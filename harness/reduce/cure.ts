@@ -2,6 +2,7 @@
 import { createTrial } from '../engine/trial.ts';
 import type { Case } from '../kernel/case.ts';
 import type { Module } from '../kernel/ir.ts';
+import { UNZEROED_MEMORY } from '../results/status.ts';
 import { draftOf, mapModules, withText } from './draft.ts';
 import { type Failure, failsAlike, type Oracle, soundTrial } from './reduce.ts';
 import { canShrink, keyOf } from './shrink.ts';
@@ -34,7 +35,11 @@ export async function tryWithout(
   oracle: Oracle,
 ): Promise<Failure | undefined> {
   const subject = rewritten(failure.subject, (module) => withoutTrait(module, trait));
-  const trial = subject && soundTrial(subject, createTrial(failure.subject));
+  if (!subject) return undefined;
+  const original = createTrial(failure.subject);
+  // Clearing memory that is never read as it starts can only lead a compiler around some other fault.
+  if (trait === UNZEROED_MEMORY && !original.prediction().readsZeroedMemory) return undefined;
+  const trial = soundTrial(subject, original);
   if (!trial) return undefined;
   const verdict = await oracle(trial);
   const isTelling = failsAlike(failure.verdict, verdict) || (await survivesPrinting(failure, oracle));

@@ -4,6 +4,7 @@ import { realBackend } from '../../runners/testing/backends.ts';
 import { judgeCase } from '../engine/judge.ts';
 import { createTrial } from '../engine/trial.ts';
 import { bareVerdict } from '../engine/verdict.ts';
+import { UNZEROED_MEMORY } from '../results/status.ts';
 import { Triage } from './triage.ts';
 
 const caseOf = (body, declarations = '', space = 'storage', size = 1) => ({
@@ -170,6 +171,16 @@ test('a finding of memory that is not zeroed gets a first dispatch that fills it
     status: 'pass',
   });
 });
+
+test.each([[[]], [[{ id: 'known', status: 'mismatch', signature: { trigger: [UNZEROED_MEMORY] } }]]])(
+  'a kernel that writes before it reads is not blamed on unzeroed memory, though clearing cures it, beside %j',
+  async (known) => {
+    const fault = /^(?![\s\S]*workgroupBarrier)[\s\S]*cell = inp[\s\S]*= cell;/;
+    const add = await triageOf([[fault, 'mismatch']], { known });
+    const { title } = await add('cell = inp.x; outp.x = cell;', 'var<workgroup> cell: i32;');
+    expect(title).toBe('workgroup variable');
+  },
+);
 
 describe('an operation whose result misleads others', () => {
   const FAULTS = [

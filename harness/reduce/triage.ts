@@ -1,6 +1,6 @@
 /** Turns the failures of one backend into findings, reducing only those that no known finding explains. */
 import type { Finding, Status } from '../results/schema.ts';
-import { readsGarbage } from '../results/status.ts';
+import { NOT_REDUCED, readsGarbage } from '../results/status.ts';
 import { cureOf, isCured, stopsEarly, tryWithout } from './cure.ts';
 import { type Failure, failsAlike, type Oracle, type Reduction, reduce } from './reduce.ts';
 import { withResidue } from './residue.ts';
@@ -124,7 +124,7 @@ export class Triage {
     const signature =
       isReduced || symptomOf(reduction)
         ? signatureOf(reduction)
-        : { symptom: `not reduced: ${reduction.subject.id.split('/')[0]}`, trigger: [] };
+        : { symptom: NOT_REDUCED + reduction.subject.id.split('/')[0], trigger: [] };
     return { id: findingId(this.backend, status, signature), status, signature };
   }
 }

@@ -49,6 +49,8 @@ export interface Prediction {
   /** The most steps that one workgroup took, as `stepLimit` counts them. */
   readonly steps: number;
   readonly totalSteps: number;
+  /** Whether some workgroup memory is read, or changed atomically, before it is written. */
+  readonly readsZeroedMemory: boolean;
   /** Every statement of the kernels, if `coverage` was asked for. */
   readonly coverage: readonly StatementCoverage[];
   /** What `compare` and `measureDrift` judge by. */
@@ -92,6 +94,7 @@ export function predict(subject: PreparedCase, options: PredictOptions = {}): Pr
     defects: distinctDefects(runs),
     steps: runs.reduce((most, { steps }) => Math.max(most, steps), 0),
     totalSteps: runs.reduce((sum, { totalSteps }) => sum + totalSteps, 0),
+    readsZeroedMemory: runs.some((run) => run.readsZeroedMemory),
     coverage: coverageOf(runs),
     allocations,
   };

@@ -1,18 +1,21 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { changesBetween, concludeComparison, incomparability } from './compare.ts';
+import { markKnown } from './gate.ts';
+import { UNZEROED_MEMORY } from './status.ts';
 
-/** From outcomes such as `mismatch 1a`, by backend and case. */
+/** From outcomes such as `mismatch 1a`, which a finding's id may follow, by backend and case. */
 const runOf = (outcomes, header = {}) => ({
   command: 'run',
   generator: '1',
   seed: 1,
-  backends: Object.keys(outcomes).map((id) => ({ id })),
+  backends: Object.keys(outcomes).map((id) => ({ id, device: 'Card', driver: '1.0' })),
   results: Object.entries(outcomes).flatMap(([backend, cases]) =>
     Object.entries(cases).map(([id, outcome]) => {
-      const [status, digest] = outcome.split(' ');
-      return { backend, case: id, status, digest };
+      const [status, digest, finding] = outcome.split(' ');
+      return { backend, case: id, status, digest: digest || undefined, finding };
     }),
   ),
+  findings: [],
   ...header,
 });
 
@@ -30,6 +33,9 @@ test.each([
   ['unsupported', 'undetermined', '', 0],
   ['mismatch 1a', 'mismatch 1a', '', 0],
   ['mismatch 1a', 'mismatch 2b', 'changed', 1],
+  ['mismatch', 'mismatch 2b', '', 0],
+  ['mismatch 1a', 'mismatch', '', 0],
+  ['mismatch', 'crash', 'changed', 1],
   ['mismatch 1a', 'crash 1a', 'changed', 1],
   ['mismatch 1a', 'unsupported', 'changed', 1],
   ['mismatch 1a', 'pass', 'fixed', 0],
@@ -40,6 +46,54 @@ test.each([
 ])('%s, then %s, is "%s" and exits %i', (before, after, kind, code) => {
   const run = (outcome) => runOf({ gpu: { steady: 'pass', ...(outcome && { subject: outcome }) } });
   expect(verdict(run(before), run(after))).toEqual([kind, code]);
+});
+
+test('where one case of a finding varies, only the cases of other findings are held to their digests', () => {
+  const before = runOf({ gpu: { a: 'mismatch  f', b: 'mismatch 1a f', c: 'mismatch 1a g' } });
+  const after = runOf({ gpu: { a: 'mismatch 2b f', b: 'mismatch 2b f', c: 'mismatch 2b g' } });
+  expect(changesBetween(before, after)).toMatchObject([{ kind: 'changed', case: 'c' }]);
+  expect(changesBetween(after, before)).toMatchObject([{ kind: 'changed', case: 'c' }]);
+});
+
+test('an unreduced case is held to its digest, though another of its suite varies', () => {
+  const findings = [{ id: 'f', signature: { symptom: 'not reduced: s', trigger: [] } }];
+  const run = (digest) => runOf({ gpu: { a: 'mismatch  f', b: `mismatch ${digest} f` } }, { findings });
+  expect(changesBetween(run('1a'), run('2b'))).toMatchObject([{ kind: 'changed', case: 'b' }]);
+});
+
+test('memory that is not zeroed may hold anything, but to begin reading it is a regression', () => {
+  const findings = [{ id: 'f', signature: { trigger: [UNZEROED_MEMORY] } }];
+  const reading = (digest) => runOf({ gpu: { a: `mismatch ${digest} f` } }, { findings });
+  expect(verdict(reading('1a'), reading('2b'))).toEqual(['', 0]);
+  expect(verdict(runOf({ gpu: { a: 'pass' } }), reading('2b'))).toEqual(['regressed', 1]);
+});
+
+describe('with a baseline', () => {
+  function held(outcome, entry) {
+    const run = runOf({ gpu: { a: outcome } });
+    return { ...run, results: markKnown(run, { known: [{ backend: 'gpu', cases: { a: entry } }] }) };
+  }
+
+  test.each([
+    ['mismatch 1a', 'mismatch 1a', 'mismatch 2b', 'changed'],
+    ['mismatch', 'mismatch 1a', 'mismatch 2b', ''],
+    ['mismatch', 'pass', 'mismatch 2b', 'regressed'],
+    ['garbage', 'mismatch 1a', 'mismatch 2b', ''],
+    ['garbage', 'pass', 'mismatch 2b', ''],
+    ['garbage', 'mismatch 1a', 'pass', 'fixed'],
+    ['garbage', 'pass', 'crash 1a', 'regressed'],
+    ['garbage', 'mismatch 1a', 'unsupported', 'changed'],
+    ['flaky', 'pass', 'timeout', ''],
+    ['flaky', 'crash 1a', 'mismatch 2b', ''],
+  ])('that lists %s, %s and then %s is "%s"', (entry, before, after, kind) => {
+    expect(verdict(held(before, entry), held(after, entry))[0]).toBe(kind);
+  });
+
+  test("one run's entry does not excuse a failure of a case that passed in the other", () => {
+    const plain = (outcome) => runOf({ gpu: { a: outcome } });
+    expect(verdict(plain('pass'), held('mismatch 1a', 'garbage'))).toEqual(['regressed', 1]);
+    expect(verdict(held('pass', 'flaky'), plain('mismatch 1a'))).toEqual(['regressed', 1]);
+  });
 });
 
 test('backends are paired by name, unless each run has just one', () => {

@@ -2,7 +2,7 @@
 
 import { type Conclusion, EXIT, plural } from './exit-code.ts';
 import type { Result, Run } from './schema.ts';
-import { expectationFor, isFailure } from './status.ts';
+import { isFailure, readsGarbage, varyingFindings } from './status.ts';
 
 export const CHANGE_KINDS = ['regressed', 'changed', 'missing', 'fixed', 'added'] as const;
 export type ChangeKind = (typeof CHANGE_KINDS)[number];
@@ -27,13 +27,26 @@ export function incomparability(before: Run, after: Run): string | undefined {
   return undefined;
 }
 
-function kindOf(before: Result, after: Result | undefined): ChangeKind | undefined {
+/** The failures whose digests another run of the same backend would repeat, as far as the run can tell. */
+function steadyFailuresIn({ results, findings }: Run): Result[] {
+  const varying = varyingFindings(results, findings);
+  for (const { id, signature } of findings) if (readsGarbage(signature)) varying.add(id);
+  return results.filter(({ digest, expected, finding }) => digest && !expected && !varying.has(finding));
+}
+
+function kindOf(
+  before: Result,
+  after: Result | undefined,
+  steady: ReadonlySet<Result>,
+): ChangeKind | undefined {
   if (!after) return 'missing';
   if (before.status === 'error' || after.status === 'error') return undefined;
-  if (before.status === 'pass') return after.status === 'pass' ? undefined : 'regressed';
-  if (after.status === 'pass') return 'fixed';
+  if (after.status === 'pass') return before.status === 'pass' ? undefined : 'fixed';
+  if (before.expected && before.expected === after.expected) return undefined;
+  if (before.status === 'pass') return 'regressed';
   if (!isFailure(before.status)) return isFailure(after.status) ? 'regressed' : undefined;
-  return expectationFor(before) === expectationFor(after) ? undefined : 'changed';
+  if (before.status !== after.status) return 'changed';
+  return steady.has(before) && steady.has(after) && before.digest !== after.digest ? 'changed' : undefined;
 }
 
 /** Backends are paired by name, but two runs of one backend each are paired whatever the names. */
@@ -42,10 +55,11 @@ export function changesBetween(before: Run, after: Run): Change[] {
     before.backends.length === 1 && after.backends.length === 1 ? after.backends[0]!.id : undefined;
   const keyOf = (result: Result): string => `${sole ?? result.backend} ${result.case}`;
   const unpaired = new Map(after.results.map((result) => [keyOf(result), result]));
+  const steady = new Set([before, after].flatMap(steadyFailuresIn));
   const changes = before.results.flatMap((old): Change[] => {
     const current = unpaired.get(keyOf(old));
     unpaired.delete(keyOf(old));
-    const kind = kindOf(old, current);
+    const kind = kindOf(old, current, steady);
     return kind ? [{ kind, backend: sole ?? old.backend, case: old.case, before: old, after: current }] : [];
   });
   const added = [...unpaired.values()]

@@ -115,6 +115,17 @@ describe('an update', () => {
     });
   });
 
+  test('records the digests of unreduced failures beside one that varies, as their faults may differ', () => {
+    const findings = [{ ...FINDING, signature: { symptom: 'not reduced: s', trigger: [] }, attempts: 0 }];
+    const run = runOf({ 's/1': 'mismatch aaaaaaaa', 's/2': 'mismatch bbbbbbbb' });
+    run.results[1].digest = undefined;
+    const first = updateBaseline(undefined, { ...run, findings }, WHOLE);
+    expect(first.known[0].cases).toEqual({ 's/1': 'mismatch aaaaaaaa', 's/2': 'mismatch' });
+    run.results[0].digest = 'cccccccc';
+    const second = updateBaseline(first, { ...run, findings: [] }, WHOLE);
+    expect(second.known[0].cases).toEqual({ 's/1': 'mismatch cccccccc', 's/2': 'mismatch' });
+  });
+
   test('drops a block that is fixed', () => {
     expect(updateBaseline(fresh(), runOf({ 's/2': 'pass' }), WHOLE)).toMatchObject({
       known: [],

@@ -76,13 +76,16 @@ export function surprisesOf(
   ];
 }
 
-/** Marks the failures that the baseline lists, and gives each the finding of its block. */
+/** Marks the results that meet an entry of the baseline, and gives each failure the finding of its block. */
 export function markKnown(run: Pick<Run, 'backends' | 'results'>, baseline: Baseline): Result[] {
   const listings = new Map(run.backends.map((backend) => [backend.id, listingsFor(baseline, backend)]));
   return run.results.map((result) => {
     const listing = listings.get(result.backend)!.get(result.case);
-    return isFailure(result.status) && meets(result, listing?.expectation)
-      ? { ...result, known: true, finding: listing!.block.finding }
-      : result;
+    if (!listing || !meets(result, listing.expectation)) return result;
+    return {
+      ...result,
+      ...(isFailure(result.status) && { known: true, finding: listing.block.finding }),
+      ...(!listing.expectation.includes(' ') && { expected: listing.expectation }),
+    };
   });
 }

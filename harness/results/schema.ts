@@ -87,6 +87,8 @@ export const resultSchema = z.object({
   abandoned: z.boolean().optional(),
   /** A failure that the baseline lists. */
   known: z.boolean().optional(),
+  /** The baseline's entry that it meets, if that has no digest: `garbage`, `flaky` or a status alone. */
+  expected: z.string().optional(),
   /** In a hunt: the seed of this result, or for `SUITE/**` how many results it sums up. */
   seed: z.int().optional(),
   count: count.optional(),

@@ -24,3 +24,24 @@ export const UNZEROED_MEMORY = 'initial value of workgroup memory';
 export function readsGarbage(signature: Signature | undefined): boolean {
   return signature?.trigger[0] === UNZEROED_MEMORY;
 }
+
+/** Garbage, such as memory that was not zeroed, has no digest that a later run could be held to. */
+export function withoutDigest(result: Result, reason: string): Result {
+  return { ...result, digest: undefined, notes: [...(result.notes ?? []), reason] };
+}
+
+/** How the symptom begins of a finding that holds a suite's unreduced wrong values, whatever their faults. */
+export const NOT_REDUCED = 'not reduced: ';
+
+/** The faults that have a case whose wrong values vary. Garbage can repeat by chance, so all their cases may. */
+export function varyingFindings(
+  results: readonly Result[],
+  findings: readonly { readonly id?: string; readonly signature?: Signature }[],
+): Set<string | undefined> {
+  const varying = new Set<string | undefined>(
+    results.flatMap(({ status, digest, finding }) => (status === 'mismatch' && !digest && finding) || []),
+  );
+  for (const { id, signature } of findings)
+    if (signature?.symptom?.startsWith(NOT_REDUCED)) varying.delete(id);
+  return varying;
+}

@@ -3,7 +3,7 @@ import { appliesTo, type Baseline, type BaselineBlock, listingsFor, meets } from
 import type { Scope } from './gate.ts';
 import { packIds, unpackIds } from './id-set.ts';
 import { type BackendInfo, isFailure, type Result, type Run } from './schema.ts';
-import { expectationFor, readsGarbage } from './status.ts';
+import { expectationFor, readsGarbage, varyingFindings } from './status.ts';
 
 /** Of a baseline from another seed or generator, the findings, the remarks and the marks still hold. */
 export function carriedOver(
@@ -39,10 +39,8 @@ function blockFor(known: BaselineBlock[], run: Run, backend: BackendInfo, result
 function updateBackend(baseline: Baseline, run: Run, backend: BackendInfo, scope: Scope): void {
   const listings = listingsFor(baseline, backend);
   const passed = unpackIds(new Map(Object.entries(baseline.passed)).get(backend.id) ?? []);
-  // Garbage can repeat by chance, so where one case of a fault varies, none is held to its digest.
-  const varying = new Set<unknown>(
-    run.results.flatMap(({ status, digest, finding }) => (status === 'mismatch' && !digest && finding) || []),
-  );
+  const listed = baseline.known.map(({ finding, signature }) => ({ id: finding, signature }));
+  const varying = varyingFindings(run.results, [...run.findings, ...listed]);
   for (const [id, { block }] of listings) if (scope.isGone(id)) delete block.cases[id];
   for (const result of run.results.filter((each) => each.backend === backend.id)) {
     const { case: id, status } = result;

@@ -32,6 +32,8 @@ export class Allocation {
   readonly written: Uint8Array;
   /** The type of the variable that it was last bound to, by preference a writable one. */
   type: Type | undefined;
+  /** Whether a slot has been read before it was written. */
+  wasReadUnwritten = false;
   private marks: Uint32Array | undefined;
   private origins: Origin[] = [];
   private objects: (Inexact | undefined)[] | undefined;
@@ -63,6 +65,7 @@ export class Allocation {
 
   get(offset: number, kind: Kind): Datum {
     const slot = offset >> this.shift;
+    if (this.written[slot] === 0) this.wasReadUnwritten = true;
     const mark = this.marks === undefined ? EXACT : this.marks[slot]!;
     if (mark === OBJECT) return this.objects![slot]!;
     const nominal = readKind(this.view, offset, kind);
@@ -125,6 +128,7 @@ export class Allocation {
 
   zero(): void {
     this.bytes.fill(0);
+    this.written.fill(0);
     this.marks?.fill(EXACT);
     this.unsettled.length = 0;
   }

@@ -33,6 +33,7 @@ export interface Completion {
   readonly executed: Uint8Array;
   readonly steps: number;
   readonly totalSteps: number;
+  readonly readsZeroedMemory: boolean;
 }
 
 /** Each pass can only lose more values, and a chain of losses this long is rare. */
@@ -118,5 +119,12 @@ function runPass(launch: Launch, contested: readonly Contested[], defects: Defec
   }
   // Without bounds, nothing shows where another path through the kernel might have written.
   if (rationing.ranShort) for (const memory of memories) memory.forgetUntouched({ cause: CAUSES.unbounded });
-  return { changed, defects: defects.list, executed, steps: budget.most, totalSteps: budget.spent };
+  return {
+    changed,
+    defects: defects.list,
+    executed,
+    steps: budget.most,
+    totalSteps: budget.spent,
+    readsZeroedMemory: scratch.some((allocation) => allocation.wasReadUnwritten),
+  };
 }

@@ -98,3 +98,16 @@ describe('an out-of-bounds access', () => {
     expect(['hit', 'spared', 'outp'].map(first.values)).toEqual([[_, _, _], [7], [7, _]]);
   });
 });
+
+it.each([
+  ['outp[gi] = cells[0];', true],
+  ['cells[0] = 1; outp[gi] = cells[0];', false],
+  ['cells[0] = 1; outp[gi] = cells[1];', true],
+  ['cells[0] += 1;', true],
+  ['atomicAdd(&total, 1);', true],
+  ['if gi == 0 { cells[0] = 1; } outp[gi] = cells[0];', true],
+  ['outp[gi] += inp[0];', false],
+])('whether %j reads workgroup memory as it starts is %s', (body, expected) => {
+  const declarations = 'var<workgroup> cells: array<u32, 2>; var<workgroup> total: atomic<u32>;';
+  expect(runBody(body, { outputs: 2, groups: 2, declarations }).readsZeroedMemory).toBe(expected);
+});
