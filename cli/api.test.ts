@@ -68,3 +68,18 @@ test('bad input and a missing backend are errors', async () => {
   expect(() => caseWith([1], { buffers: { x: { f32: [-0] } } })).toThrow(/typed array/);
   await expect(testerOf({ runner: 'webgpu', module: './absent.mjs' })).rejects.toThrow(CannotTestError);
 });
+
+test.each([
+  [{ backend: ['cuda'] }, 'the option is "backends"'],
+  [{ backends: ['cpu'], timeout: 0 }, 'timeout: expected a positive number'],
+  [{ backends: ['cpu'], timeout: '30s' }, 'timeout: expected a positive number'],
+])('no tester is opened with %j', async (options, reason) => {
+  await expect(openTesters(options)).rejects.toThrow(reason);
+});
+
+test.each([
+  [{ profile: 'Full' }, 'profile: expected one of smoke, gate, full'],
+  [{ seed: Number.NaN }, 'seed: expected a number'],
+])('no suite is run with %o', async (options, reason) => {
+  await expect(cpu.run(['programs/0'], options)).rejects.toThrow(reason);
+});

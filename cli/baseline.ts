@@ -1,5 +1,5 @@
 /** Baselines on disk, and what a run needs of one. */
-import { selector } from '../harness/engine/plan.ts';
+import { selector } from '../harness/engine/patterns.ts';
 import { PROFILES } from '../harness/engine/suite.ts';
 import { type Baseline, baselineSchema, listingsFor } from '../harness/results/baseline.ts';
 import type { Scope } from '../harness/results/gate.ts';

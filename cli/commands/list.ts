@@ -1,9 +1,10 @@
 import { Command } from 'commander';
-import { type PlannedBatch, plan } from '../../harness/engine/plan.ts';
+import type { PlannedBatch } from '../../harness/engine/plan.ts';
 import { generateCase } from '../../harness/engine/suite.ts';
 import { coverageOf } from '../../suites/coverage.ts';
 import { type SelectionOptions, withSelectionOptions } from '../options.ts';
-import { ALL_SUITES, suiteOf } from '../suites.ts';
+import { planSelection } from '../selection.ts';
+import { suiteOf } from '../suites.ts';
 
 function printCoverage(batches: readonly PlannedBatch[]): void {
   const tags = new Set(
@@ -21,7 +22,7 @@ function list(
   patterns: readonly string[],
   options: SelectionOptions & { readonly coverage?: boolean },
 ): void {
-  const batches = plan(ALL_SUITES, { ...options, patterns });
+  const batches = planSelection({ ...options, patterns });
   if (options.coverage) printCoverage(batches);
   else for (const { wanted } of batches) console.log(wanted.join('\n'));
 }

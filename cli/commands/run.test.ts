@@ -130,3 +130,10 @@ test.each([
   expect(exitCode).toBe(2);
   expect(stderr).toMatch(cause);
 });
+
+test('an item of a list that matches nothing gets a warning, and the others run', async () => {
+  const space = workspace();
+  const { exitCode, stderr } = await space.gpuconform('run', 'layout/{0, 1}', '--backend', 'cpu');
+  expect([exitCode, statusesOf(space.results())]).toEqual([0, { 'layout/0@cpu': 'pass' }]);
+  expect(stderr).toContain('warning: "layout/ 1", of "layout/{0, 1}", matches no case of the gate profile');
+});

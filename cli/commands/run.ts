@@ -1,5 +1,4 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { plan } from '../../harness/engine/plan.ts';
 import { type Shard, shardOf } from '../../harness/engine/shard.ts';
 import { turnsOf } from '../../harness/engine/turns.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
@@ -16,6 +15,7 @@ import {
 } from '../options.ts';
 import { publish } from '../publish.ts';
 import { queueOption } from '../queue/address.ts';
+import { planSelection } from '../selection.ts';
 import { ALL_SUITES } from '../suites.ts';
 
 interface RunOptions extends SharedOptions, SelectionOptions, GateOptions {
@@ -28,7 +28,7 @@ async function run(patterns: string[], options: RunOptions): Promise<void> {
   if (shard && options.updateBaseline)
     throw new InputError('a shard cannot update the baseline; give --update-baseline to merge');
   const baseline = openBaseline(options, seed);
-  const batches = plan(ALL_SUITES, { patterns, profile, seed });
+  const batches = planSelection({ patterns, profile, seed });
   let skip: Work['skip'];
   const share = shard ? shardOf(batches, shard) : batches;
   const turns = turnsOf(share, ALL_SUITES);

@@ -1,10 +1,11 @@
 /** The engine, for use from a program. It works in the caller's thread, with a worker process for each backend. */
 import type { Arbitrary } from 'fast-check';
 import { evaluateBatch } from '../../harness/engine/evaluate.ts';
-import { type PlannedBatch, plan } from '../../harness/engine/plan.ts';
+import type { PlannedBatch } from '../../harness/engine/plan.ts';
 import type { Backend, DeviceInfo } from '../../harness/engine/protocol.ts';
-import { generateCase, type Profile } from '../../harness/engine/suite.ts';
+import { generateCase, PROFILES, type Profile } from '../../harness/engine/suite.ts';
 import type { Case } from '../../harness/kernel/case.ts';
+import { InputError } from '../../harness/kernel/errors.ts';
 import type { Baseline } from '../../harness/results/baseline.ts';
 import { markKnown } from '../../harness/results/gate.ts';
 import type { Result } from '../../harness/results/schema.ts';
@@ -13,7 +14,8 @@ import { BackendUnavailable, openBackend } from '../../runners/session.ts';
 import { skipsIn } from '../baseline.ts';
 import { DEFAULT_SEED } from '../options.ts';
 import { CannotTestError } from '../rig.ts';
-import { ALL_SUITES, suiteOf } from '../suites.ts';
+import { planSelection } from '../selection.ts';
+import { suiteOf } from '../suites.ts';
 import { confirmedResult, withFlakesTold } from './flakes.ts';
 import { checkProperty, type PropertyOptions, type PropertyOutcome } from './property.ts';
 
@@ -34,11 +36,12 @@ export interface SuiteOptions {
 }
 
 export function planSuites(patterns: readonly string[], options: SuiteOptions): PlannedBatch[] {
-  return plan(ALL_SUITES, {
-    patterns,
-    profile: options.profile ?? 'gate',
-    seed: options.seed ?? DEFAULT_SEED,
-  });
+  const profile = options.profile ?? 'gate';
+  const seed = options.seed ?? DEFAULT_SEED;
+  if (!PROFILES.includes(profile))
+    throw new InputError(`profile: expected one of ${PROFILES.join(', ')}, not ${profile}`);
+  if (Number.isNaN(Number(seed))) throw new InputError(`seed: expected a number, not ${seed}`);
+  return planSelection({ patterns, profile, seed });
 }
 
 /** Runs cases on one backend and judges them by the reference. Calls that overlap take turns. */
@@ -110,16 +113,22 @@ export class Tester {
 /**
  * Opens each backend and proves that it runs kernels.
  * @throws CannotTestError if a named backend is missing, or there is none at all.
- * @throws InputError for an unknown id or a bad config.
+ * @throws InputError for an unknown id, a bad option or a bad config.
  */
 export async function openTesters(options: TesterOptions = {}): Promise<Tester[]> {
+  // Vitest checks no types, and with the command line's spelling every other backend would be tested.
+  if ('backend' in options && !options.backends)
+    throw new InputError('backend: the option is "backends", a list');
+  const timeout = options.timeout ?? 30_000;
+  if (!(timeout > 0))
+    throw new InputError(`timeout: expected a positive number of milliseconds, not ${timeout}`);
   const config = await loadConfig(options.config);
   const specs = (options.backends ?? defaultBackendIds(config)).map((id) => backendSpec(id, config));
   const testers: Tester[] = [];
   const missing: string[] = [];
   for (const spec of specs) {
     try {
-      testers.push(new Tester(await openBackend(spec), options.timeout ?? 30_000));
+      testers.push(new Tester(await openBackend(spec), timeout));
     } catch (error) {
       if (!(error instanceof BackendUnavailable)) throw error;
       missing.push(`${spec.id} is not available: ${error.reason}\n  ${error.remedy}`);

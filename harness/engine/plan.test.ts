@@ -24,6 +24,9 @@ test.each([
   ],
   [['!ops', '!programs/1'], ['programs/10']],
   [['sweep'], ['sweep/log']],
+  [['{sweep,programs}/{log,1}'], ['programs/1', 'sweep/log']],
+  [['{programs/1,sweep/log}'], ['programs/1', 'sweep/log']],
+  [['!{sweep,ops}/a*'], ['programs/1', 'programs/10']],
 ])('%j selects %j', (patterns, ids) => {
   expect(selected(...patterns)).toEqual(ids);
 });

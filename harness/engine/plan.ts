@@ -1,5 +1,5 @@
-import picomatch from 'picomatch/posix.js';
 import { InputError } from '../kernel/errors.ts';
+import { idMatcher, isNamedIn, selector } from './patterns.ts';
 import type { Profile, Suite } from './suite.ts';
 
 /** A batch to run. It is data, from which any thread or machine generates the same kernel. */
@@ -18,14 +18,6 @@ export interface Selection {
   readonly seed: number;
 }
 
-/** A test of case ids against one glob, which also selects everything below what it matches. */
-export function idMatcher(pattern: string): (id: string) => boolean {
-  const glob = pattern.replace(/\/+$/, '');
-  if (glob === '') throw new InputError('a pattern is empty');
-  const matches = picomatch([glob, `${glob}/**`], { nonegate: true });
-  return (id) => matches(id);
-}
-
 function noMatch(suites: readonly Suite[], pattern: string, profile: Profile): InputError {
   const matches = idMatcher(pattern);
   const inFull = suites.some((suite) => suite.batches('full').some((ids) => ids.some(matches)));
@@ -33,22 +25,10 @@ function noMatch(suites: readonly Suite[], pattern: string, profile: Profile): I
   return new InputError(`"${pattern}" matches no case of the ${profile} profile; ${hint}`);
 }
 
-/** A test of case ids against a command's patterns. */
-export function selector(patterns: readonly string[]): (id: string) => boolean {
-  const includes = patterns.filter((pattern) => !pattern.startsWith('!')).map(idMatcher);
-  const excludes = patterns
-    .filter((pattern) => pattern.startsWith('!'))
-    .map((pattern) => idMatcher(pattern.slice(1)));
-  return (id) =>
-    (includes.length === 0 || includes.some((matches) => matches(id))) &&
-    !excludes.some((matches) => matches(id));
-}
-
 /** The batches that hold the selected cases. A pattern that matches nothing is an `InputError`. */
 export function plan(suites: readonly Suite[], { patterns, profile, seed }: Selection): PlannedBatch[] {
-  const named = (suite: Suite): boolean => patterns.some((pattern) => pattern.split('/')[0] === suite.name);
   const all = suites
-    .filter((suite) => !suite.onlyWhenNamed || named(suite))
+    .filter((suite) => !suite.onlyWhenNamed || isNamedIn(patterns, suite.name))
     .flatMap((suite) => suite.batches(profile).map((ids) => ({ suite: suite.name, seed, ids })));
   for (const pattern of patterns.filter((each) => !each.startsWith('!'))) {
     const matches = idMatcher(pattern);

@@ -1,5 +1,6 @@
 import { InputError } from '../kernel/errors.ts';
 import { groupBy } from '../kernel/group-by.ts';
+import { isNamedIn } from './patterns.ts';
 import { type PlannedBatch, plan } from './plan.ts';
 import { randomFor, type Suite } from './suite.ts';
 
@@ -21,10 +22,10 @@ export class Rotation {
       plan(suites, { patterns, profile: 'gate', seed: firstSeed }),
       ({ suite }) => suite,
     );
-    const isNamed = (suite: Suite): boolean =>
-      patterns.some((pattern) => pattern.split('/')[0] === suite.name);
     this.tracks = suites
-      .filter((suite) => selected.has(suite.name) && (suite.huntShare !== 0 || isNamed(suite)))
+      .filter(
+        (suite) => selected.has(suite.name) && (suite.huntShare !== 0 || isNamedIn(patterns, suite.name)),
+      )
       .map((suite) => ({
         suite,
         batches: selected.get(suite.name)!,

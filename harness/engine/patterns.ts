@@ -1,0 +1,61 @@
+/** Globs over case ids. */
+import picomatch from 'picomatch/posix.js';
+import toRegexRange from 'to-regex-range';
+import { InputError } from '../kernel/errors.ts';
+
+/** Picomatch would read `{0..30}` as one character of `[0-30]`. */
+function rangeIn(pattern: string, ends: readonly string[]): string {
+  const allAre = (form: RegExp): boolean => ends.length === 2 && ends.every((end) => form.test(end));
+  if (allAre(/^\d{1,9}$/)) return toRegexRange(ends[0]!, ends[1]!, { capture: true });
+  if (allAre(/^[a-z]$/i)) return `[${ends.toSorted().join('-')}]`;
+  throw new InputError(`"${pattern}" has a range that is not like {0..30} or {a..f}`);
+}
+
+/** In a list, as in `{0..6,8}`, picomatch needs braces around each range. */
+function withRangesApart(glob: string): string {
+  return glob.replace(/(?<=,)[^{},]*\.\.[^{},]*(?=[,}])|(?<=\{)[^{},]*\.\.[^{},]*(?=,)/g, '{$&}');
+}
+
+/** A test of case ids against one glob, which also selects everything below what it matches. */
+export function idMatcher(pattern: string): (id: string) => boolean {
+  const glob = withRangesApart(pattern.replace(/\/+$/, ''));
+  if (glob === '') throw new InputError('a pattern is empty');
+  // The last argument is the options.
+  const expandRange = (...args: unknown[]): string => rangeIn(pattern, args.slice(0, -1).map(String));
+  // Without `posix`, `[!0]` would match 0.
+  const matches = picomatch([glob, `${glob}/**`], { nonegate: true, posix: true, expandRange });
+  return (id) => matches(id);
+}
+
+/** A test of case ids against a command's patterns. */
+export function selector(patterns: readonly string[]): (id: string) => boolean {
+  const includes = patterns.filter((pattern) => !pattern.startsWith('!')).map(idMatcher);
+  const excludes = patterns
+    .filter((pattern) => pattern.startsWith('!'))
+    .map((pattern) => idMatcher(pattern.slice(1)));
+  return (id) =>
+    (includes.length === 0 || includes.some((matches) => matches(id))) &&
+    !excludes.some((matches) => matches(id));
+}
+
+/** Whether some pattern selects from a suite by its very name, alone or in a list, and not by a wildcard. */
+export function isNamedIn(patterns: readonly string[], suite: string): boolean {
+  return patterns
+    .filter((pattern) => !pattern.startsWith('!'))
+    .flatMap((pattern) => pattern.split(/[{,}]/))
+    .some((piece) => piece.split('/')[0] === suite);
+}
+
+/** The glob once for each item of a list and each end of a range, with just that in the place of the braces. */
+function narrowingsOf(glob: string): string[] {
+  return [...glob.matchAll(/\{([^{}]*)\}/g)].flatMap(({ 0: braces, 1: items, index }) =>
+    items!.split(/,|\.\./).map((item) => glob.slice(0, index) + item + glob.slice(index + braces.length)),
+  );
+}
+
+/** What in a pattern matches none of `ids`: all of it, or else some of its items. */
+export function idlePartsOf(pattern: string, ids: readonly string[]): string[] {
+  const glob = pattern.replace(/^!/, '');
+  const isIdle = (part: string): boolean => /[^/]/.test(part) && !ids.some(idMatcher(part));
+  return isIdle(glob) ? [glob] : narrowingsOf(glob).filter(isIdle);
+}
