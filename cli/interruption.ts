@@ -21,6 +21,21 @@ export async function interruptibly<T>(work: (signal: AbortSignal) => Promise<T>
   }
 }
 
+/** Runs `work` with a signal that Ctrl-C aborts. Ctrl-C still ends the process, but only once `work` has ended. */
+export async function delayingSignals<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const controller = new AbortController();
+  const interrupt = (name: NodeJS.Signals): void => controller.abort(name);
+  for (const name of SIGNALS) process.on(name, interrupt);
+  try {
+    return await work(controller.signal);
+  } finally {
+    // The signal that ended a child may not have been heard here yet.
+    await setImmediate();
+    for (const name of SIGNALS) process.off(name, interrupt);
+    if (controller.signal.aborted) process.kill(process.pid, controller.signal.reason);
+  }
+}
+
 /** Resolves on Ctrl-C. A second one ends the process. */
 export async function firstInterruption(): Promise<void> {
   await interruptibly((signal) => once(signal, 'abort'));

@@ -1,7 +1,6 @@
 /** From a case file to what `check` runs: its variants, each prepared, with its input sets and its twin. */
 import { mkdirSync, rmSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { execaSync } from 'execa';
 import type { Case } from '../../harness/kernel/case.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import { digest } from '../../harness/kernel/hash.ts';
@@ -9,6 +8,8 @@ import { positionInJson } from '../../harness/results/json.ts';
 import { openVariant } from '../../suites/files/load.ts';
 import { fillIn, type Variant, variantsOf } from '../../suites/files/variants.ts';
 import { disk, onDisk } from '../disk.ts';
+import { delayingSignals } from '../interruption.ts';
+import { execute } from './command.ts';
 import type { Twin } from './twin-command.ts';
 
 /** One row of the results. */
@@ -27,7 +28,10 @@ export interface CommandOptions {
   readonly timeout: number;
 }
 
-function subjectOf(variant: Variant, { allowCommands, out, timeout }: CommandOptions): Subject {
+async function subjectOf(
+  variant: Variant,
+  { allowCommands, out, timeout }: CommandOptions,
+): Promise<Subject> {
   const { id, path } = variant;
   const cwd = dirname(resolve(path));
   const prepared = resolve(out, 'prepared', `${id.replace(/[^\w=,-]/g, '_').slice(0, 100)}-${digest(id)}`);
@@ -46,9 +50,11 @@ function subjectOf(variant: Variant, { allowCommands, out, timeout }: CommandOpt
       rmSync(prepared, { recursive: true, force: true });
       mkdirSync(prepared, { recursive: true });
     });
-    const [program, ...args] = file.prepare;
-    const result = execaSync(program!, args, { cwd, timeout, stdin: 'ignore', reject: false });
-    if (result.failed) refuse('prepare', result.message ?? '');
+    const command = file.prepare;
+    const failure = await delayingSignals((signal) =>
+      execute(command, cwd, { timeoutMs: timeout, signal, withChildren: true }),
+    );
+    if (failure) refuse('prepare', failure.log);
   }
   return {
     file: path,
@@ -58,6 +64,8 @@ function subjectOf(variant: Variant, { allowCommands, out, timeout }: CommandOpt
   };
 }
 
-export function subjectsIn(path: string, options: CommandOptions): Subject[] {
-  return variantsOf(disk, path).map((variant) => subjectOf(variant, options));
+export async function subjectsIn(path: string, options: CommandOptions): Promise<Subject[]> {
+  const subjects: Subject[] = [];
+  for (const variant of variantsOf(disk, path)) subjects.push(await subjectOf(variant, options));
+  return subjects;
 }

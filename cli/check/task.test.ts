@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { decode } from 'fast-png';
 import { expect, test } from 'vitest';
 import { wordsOf } from '../../harness/reference/testing/kernels.ts';
+import { isRunning } from '../../runners/testing/processes.ts';
 import { loadCase } from '../library/cases.ts';
 import { statusesOf, workspace } from '../testing/command.ts';
 
@@ -58,6 +59,13 @@ test('commands run only with the flag, with no shell; a twin is judged, with ima
   expect([scale, ...decode(Buffer.from(difference.split(',')[1], 'base64')).data]).toEqual([
     1.5, 0, 0, 255, 0,
   ]);
+});
+
+test('a case file is not silently checked without the twin or the seed that was asked for', async () => {
+  const space = workspace({ 'k.wgsl': kernel('outp[i] = inp[i];'), 'c.json': caseFile() });
+  const { exitCode, stderr } = await check(space, 'c.json', '--backend', 'twin', '--seed', '7');
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining('none of these cases has a twin')]);
+  expect(stderr).toContain('warning: --seed and --save are for a bare .wgsl file');
 });
 
 test('the input set that fails is shrunk within its ranges, and its finding fails again', async () => {
@@ -125,4 +133,36 @@ test('Ctrl-C during one prepare command ends the check, and begins no other', as
   });
   const { signal } = await check(space, 'c.json', 'd.json', '--backend', 'cpu', '--allow-commands');
   expect([signal, existsSync(join(space.folder, 'begun'))]).toEqual(['SIGINT', false]);
+});
+
+test('a prepare command is not done while its child is at work', async () => {
+  const space = workspace({
+    'later.wgsl': kernel('outp[i] = inp[i];'),
+    'c.json': caseFile({ prepare: ['sh', '-c', '(sleep 1.5; cp later.wgsl k.wgsl) &'] }),
+  });
+  expect((await check(space, 'c.json', '--backend', 'cpu', '--allow-commands')).exitCode).toBe(0);
+});
+
+/** A check whose prepare command runs `script`, and then waits for longer than any test. */
+async function checkPreparedBy(script, ...args) {
+  const space = workspace({
+    'k.wgsl': kernel('outp[i] = inp[i];'),
+    'c.json': caseFile({ prepare: ['sh', '-c', `echo $$ > pid; ${script}; exec sleep 600`] }),
+  });
+  const ending = await check(space, 'c.json', '--backend', 'cpu', '--allow-commands', ...args);
+  return { ...ending, outlived: isRunning(Number(space.read('pid'))) };
+}
+
+test('a signal to gpuconform alone ends its prepare command first, and waits for no child of that', async () => {
+  const child = '(while echo; do sleep 0.1; done) &';
+  const ending = await checkPreparedBy(`${child} kill -TERM $PPID`, '--timeout', '10m');
+  expect(ending).toMatchObject({ signal: 'SIGTERM', outlived: false });
+});
+
+test('a prepare command that ignores SIGTERM does not outlast its time limit', async () => {
+  expect(await checkPreparedBy('trap "" TERM', '--timeout', '2s')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringMatching(/c.json:\d+:3: prepare: it did not end within 2 s/),
+    outlived: false,
+  });
 });

@@ -70,7 +70,7 @@ function save(subject: Case, folder: string): void {
   console.error(plainText(`${subject.id}: saved as ${files.at(-1)![0]}`));
 }
 
-function load(path: string, options: CheckOptions): Subject[] {
+async function load(path: string, options: CheckOptions): Promise<Subject[]> {
   const extension = extname(path).toLowerCase();
   if (extension === '.json') {
     const [stray] = generationFlags(options);
@@ -117,14 +117,14 @@ async function check(
     if (!(error instanceof InputError)) throw error;
     problems.push(error);
   };
-  const subjects = [...new Set(paths)].flatMap((path) => {
+  const subjects: Subject[] = [];
+  for (const path of new Set(paths)) {
     try {
-      return load(path, options);
+      subjects.push(...(await load(path, options)));
     } catch (error) {
       noteProblem(error);
-      return [];
     }
-  });
+  }
   const owners = new Map<string, string>();
   const tasks: Task[] = [];
   for (const subject of namedApart(subjects)) {
@@ -133,7 +133,11 @@ async function check(
     else tasks.push(taskFor(subject, options.minChecked ?? 0, noteProblem));
     owners.set(subject.first.id, owner ?? subject.file);
   }
-  const { seed, config } = options;
+  const { seed, config, backend } = options;
+  if (backend?.every((id) => id === TWIN) && tasks.length > 0 && !subjects.some(({ twin }) => twin))
+    noteProblem(new InputError(`--backend ${TWIN}: none of these cases has a twin`));
+  if ((seed !== DEFAULT_SEED || options.save !== undefined) && paths.every((path) => /\.json$/i.test(path)))
+    console.error('warning: --seed and --save are for a bare .wgsl file; a case file states its own inputs');
   const replay = [
     ...flag('seed', seed === DEFAULT_SEED ? undefined : seed),
     ...generationFlags(options),
@@ -146,7 +150,7 @@ async function check(
       tasks.length > 0
         ? await campaign({ command, seed, replay }, tasks, {
             ...options,
-            backend: withoutTwin(options.backend),
+            backend: withoutTwin(backend),
           }).finally(twinsEnded)
         : undefined;
     if (run && (run.partial || run.results.length > 0))

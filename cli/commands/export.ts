@@ -13,10 +13,13 @@ import { flag, profileOption, type SelectionOptions, seedOption, timeoutOption }
 import { claimFolder } from '../out-folder.ts';
 import { VERSION } from '../version.ts';
 
-function exportPage(names: readonly string[], options: SelectionOptions & CommandOptions): void {
+async function exportPage(
+  names: readonly string[],
+  options: SelectionOptions & CommandOptions,
+): Promise<void> {
   const { out, seed, timeout, allowCommands } = options;
   const profile = names.some(isFile) ? undefined : options.profile;
-  const tasks = profile ? suiteTasks({ patterns: names, profile, seed }) : fileTasks(names, options);
+  const tasks = profile ? suiteTasks({ patterns: names, profile, seed }) : await fileTasks(names, options);
   const replay = [
     ...flag('profile', profile),
     ...flag('seed', seed),

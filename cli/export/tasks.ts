@@ -1,6 +1,6 @@
 /** From patterns or files to the tasks of a page. This runs on the author's machine. */
 import { basename } from 'node:path';
-import { type PlannedBatch, plan, type Selection } from '../../harness/engine/plan.ts';
+import type { PlannedBatch, Selection } from '../../harness/engine/plan.ts';
 import { generateCase } from '../../harness/engine/suite.ts';
 import { createTrial } from '../../harness/engine/trial.ts';
 import type { Case, Source } from '../../harness/kernel/case.ts';
@@ -10,7 +10,8 @@ import { SUITES } from '../../suites/index.ts';
 import { type CommandOptions, type Subject, subjectsIn } from '../check/case-files.ts';
 import { namedApart } from '../check/names.ts';
 import { disk } from '../disk.ts';
-import { ALL_SUITES, suiteOf } from '../suites.ts';
+import { planSelection } from '../selection.ts';
+import { suiteOf } from '../suites.ts';
 import type { Task } from './assignment.ts';
 
 /** The most that the buffers of a page's cases may add up to. A phone must hold them several times over. */
@@ -38,20 +39,24 @@ function tasksOf(planned: PlannedBatch): Task[] {
 }
 
 export function suiteTasks(selection: Selection): Task[] {
-  return plan(ALL_SUITES, selection).flatMap(tasksOf);
+  return planSelection(selection).flatMap(tasksOf);
 }
 
-function load(file: string, options: CommandOptions & { readonly seed: number }): Subject[] {
+async function load(file: string, options: CommandOptions & { readonly seed: number }): Promise<Subject[]> {
   if (!isFile(file))
     throw new InputError('a page runs either files or patterns; expected a .json or .wgsl file', file);
   if (/\.json$/i.test(file)) return subjectsIn(file, options);
   return bareCases(disk, file, { seed: options.seed }).map(({ subject }) => ({ file, first: subject }));
 }
 
-export function fileTasks(paths: readonly string[], options: Parameters<typeof load>[1]): Task[] {
+export async function fileTasks(
+  paths: readonly string[],
+  options: Parameters<typeof load>[1],
+): Promise<Task[]> {
   const owners = new Map<string, string>();
   let bytes = 0;
-  const subjects = [...new Set(paths)].flatMap((path) => load(path, options));
+  const subjects: Subject[] = [];
+  for (const path of new Set(paths)) subjects.push(...(await load(path, options)));
   return namedApart(subjects).map(({ file, first, more }) => {
     if (owners.has(first.id))
       throw new InputError(`its case has the same name as that of ${owners.get(first.id)}`, file);

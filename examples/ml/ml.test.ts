@@ -14,7 +14,7 @@ async function statuses(name, dropped, backend) {
   space.write(name, text.replace('"DROPPED": 0', `"DROPPED": ${dropped}`));
   const options = { allowCommands: true, out: space.folder, timeout: 120_000 };
   const found = {};
-  for (const { first } of subjectsIn(join(space.folder, name), options))
+  for (const { first } of await subjectsIn(join(space.folder, name), options))
     found[first.id] = (await judgeCase(createTrial(first), await realBackend(backend), 120_000)).status;
   return found;
 }
