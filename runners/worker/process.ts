@@ -32,6 +32,12 @@ function unneededBy({ runner, translator }: BackendSpec): NodeJS.ProcessEnv {
   return RUNNERS[runner]?.use === 'default' && !translator ? { NODE_EXTRA_CA_CERTS: undefined } : {};
 }
 
+function temporaryFolders(scratch: string): NodeJS.ProcessEnv {
+  // Without this, Mesa makes one folder for all, and crashes in a worker that loses the race to make it.
+  const XDG_RUNTIME_DIR = process.env.XDG_RUNTIME_DIR || scratch;
+  return { TMPDIR: scratch, TEMP: scratch, TMP: scratch, XDG_RUNTIME_DIR };
+}
+
 export class WorkerProcess {
   readonly #log = new Log();
   readonly #scratch = nameScratch();
@@ -43,7 +49,6 @@ export class WorkerProcess {
   constructor(private readonly spec: BackendSpec) {
     const main = createRequire(import.meta.url).resolve('#root/dist/runners/worker/main.js');
     const scratch = this.#scratch;
-    const temporary = { TMPDIR: scratch, TEMP: scratch, TMP: scratch };
     // The values of `env` may be secret, and arguments are public.
     const env = Object.fromEntries(Object.keys(spec.env ?? {}).map((name) => [name, '']));
     const subprocess = execa(process.execPath, [main, JSON.stringify({ ...spec, env })], {
@@ -53,7 +58,7 @@ export class WorkerProcess {
         ...process.env,
         ...unneededBy(spec),
         GPUCONFORM_CACHE: cacheDirectory(),
-        ...temporary,
+        ...temporaryFolders(scratch),
         ...spec.env,
         GPUCONFORM_SCRATCH: scratch,
       },
