@@ -29,6 +29,8 @@ export interface Inquiry {
   /** The id of each failure's finding, in the order of the request. */
   readonly explanations: readonly string[];
   readonly attempts: number;
+  /** Why the backend was given up, which cuts reductions short. */
+  readonly abandoned?: string | undefined;
 }
 
 function jobOf({ subject }: Trial, info: DeviceInfo): Job {
@@ -99,7 +101,7 @@ export async function inquire(
 ): Promise<Inquiry> {
   const discoveries: Discovery[] = [];
   const explanations: string[] = [];
-  const { attempts, ...device } = await lender.lend(own!, async (backend) => {
+  const { attempts, abandoned, ...device } = await lender.lend(own!, async (backend) => {
     const attempt = (trial: Trial) => judgeCase(trial, backend, timeoutMs);
     const triage = new Triage(backend.id, attempt, request.budget, request.known);
     for (const { result, subject } of suspectsOf(request)) {
@@ -107,7 +109,7 @@ export async function inquire(
       if (reduction) discoveries.push({ known: finding, origin: result, reduction });
       explanations.push(finding.id);
     }
-    return { attempts: triage.attempts, id: backend.id, info: backend.info };
+    return { attempts: triage.attempts, abandoned: backend.abandoned, id: backend.id, info: backend.info };
   });
   const askOthers = (trial: Trial) =>
     Promise.all(
@@ -117,5 +119,5 @@ export async function inquire(
     );
   const findings: Inquiry['findings'][number][] = [];
   for (const discovery of discoveries) findings.push(await document(discovery, device, askOthers));
-  return { findings, explanations, attempts };
+  return { findings, explanations, attempts, abandoned };
 }

@@ -15,6 +15,7 @@ import { Vigil } from '../harness/engine/vigil.ts';
 import type { Case } from '../harness/kernel/case.ts';
 import { steer } from '../harness/reduce/steer.ts';
 import type { BackendInfo, Result } from '../harness/results/schema.ts';
+import { rebuiltPart } from '../runners/libraries.ts';
 import { type BackendSpec, BackendUnavailable } from '../runners/runner.ts';
 import { openBackend } from '../runners/session.ts';
 import { twinBackend } from './check/twin.ts';
@@ -34,6 +35,8 @@ interface BatchWork extends Work {
   readonly planned: PlannedBatch;
   /** A time on this machine's clock, after which no backend begins it. */
   readonly deadline?: number;
+  /** A worker that has done no work of this epoch or a later one is first replaced. */
+  readonly epoch?: number;
 }
 
 export type Opening = { readonly info: DeviceInfo } | { readonly reason: string; readonly remedy: string };
@@ -62,15 +65,32 @@ async function open(spec: BackendSpec): Promise<Opening> {
   }
 }
 
-/** A worker on the same device: a GPU that has no room must not give way to a software device. */
-async function startAnother({ id, device }: BackendInfo): Promise<Backend | undefined> {
-  const backend = await start(specs.find((spec) => spec.id === id)!).catch(() => undefined);
-  if (backend?.info.device === device) return backend;
+/** A worker on the same device and build: a GPU that has no room must not give way to a software device. */
+async function startAnother(first: BackendInfo): Promise<Backend | undefined> {
+  const backend = await start(specs.find((spec) => spec.id === first.id)!).catch(() => undefined);
+  if (backend?.info.device === first.device && !rebuiltPart(first, backend.info)) return backend;
   await backend?.close();
   return undefined;
 }
 
-function evaluate({ planned, backends, skip, deadline }: BatchWork, lender: Lender): Promise<Evaluation> {
+const epochs = new WeakMap<Backend, number>();
+
+function renewing(lender: Lender, epoch: number): Lender {
+  return {
+    hasGivenUp: (id) => lender.hasGivenUp(id),
+    lend: (id, work) =>
+      lender.lend(id, async (backend) => {
+        if ((epochs.get(backend) ?? 0) < epoch) {
+          epochs.set(backend, epoch);
+          await backend.close();
+        }
+        return work(backend);
+      }),
+  };
+}
+
+function evaluate({ planned, backends, skip, deadline, epoch }: BatchWork, own: Lender): Promise<Evaluation> {
+  const lender = epoch ? renewing(own, epoch) : own;
   return suiteInHand.run(planned.suite, () =>
     evaluateOnLoan(suiteOf(planned.ids[0]!), planned, backends, lender, { timeoutMs, skip, deadline }),
   );

@@ -38,6 +38,23 @@ export function identifyLibrary(name: string, path: string, version?: string): L
   return { name, ...(version ? { version } : {}), sha256: hash };
 }
 
+/** How the names of a translator's files begin. */
+export const TRANSLATOR = 'translator ';
+
+type Build = Pick<DeviceInfo, 'driver' | 'libraries'>;
+
+/**
+ * What has been rebuilt or updated between the starts of two workers. A translator's files do not count: no worker
+ * holds an old copy of them, and its own log may be among them.
+ */
+export function rebuiltPart(before: Build, after: Build): string | undefined {
+  if (before.driver !== after.driver) return 'the driver';
+  return after.libraries.find(({ name, version, sha256 }) => {
+    const namesakes = before.libraries.filter((old) => old.name === name && !name.startsWith(TRANSLATOR));
+    return namesakes.length > 0 && !namesakes.some((old) => old.version === version && old.sha256 === sha256);
+  })?.name;
+}
+
 /** The paths of the shared libraries in this process whose file name matches: a loader hides which driver it took. */
 export function loadedLibraries(fileName: RegExp): string[] {
   const { sharedObjects } = process.report.getReport() as { sharedObjects: string[] };

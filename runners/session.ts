@@ -2,6 +2,7 @@
 import { waited } from '../harness/engine/effort.ts';
 import type { Backend, DeviceInfo, Job, Outcome } from '../harness/engine/protocol.ts';
 import { FATAL, faultInProof, lackFor } from './fitness.ts';
+import { rebuiltPart } from './libraries.ts';
 import { type BackendSpec, BackendUnavailable, type DeviceSummary } from './runner.ts';
 import { START_TIMEOUT_MS, WorkerProcess } from './worker/process.ts';
 
@@ -33,6 +34,7 @@ export async function listDevices(spec: BackendSpec): Promise<readonly DeviceSum
 
 class Session implements Backend {
   readonly id: string;
+  abandoned: string | undefined;
   #worker: WorkerProcess;
   #last: Promise<unknown> = Promise.resolve();
   /** How often it was closed, by which a job knows that it was cut short. */
@@ -81,10 +83,14 @@ class Session implements Backend {
   async #restart(): Promise<void> {
     this.#worker = new WorkerProcess(this.spec);
     this.#jobs = 0;
-    const { device } = await waited('start', this.id, this.#worker.open());
-    if (device === this.info.device) return;
-    // A GPU that a crash took away must not be replaced, unnoticed, by a software device.
+    const info = await waited('start', this.id, this.#worker.open());
+    const rebuilt = rebuiltPart(this.info, info);
+    if (info.device === this.info.device && !rebuilt) return;
     await this.#worker.stop();
-    throw new Error(`it opened ${device} in place of ${this.info.device}`);
+    // A GPU that a crash took away must not be replaced, unnoticed, by a software device.
+    if (info.device !== this.info.device)
+      throw new Error(`it opened ${info.device} in place of ${this.info.device}`);
+    this.abandoned = `${rebuilt} has changed since the backend was opened`;
+    throw new Error(this.abandoned);
   }
 }

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
@@ -22,6 +22,12 @@ const CASES = ['layout/[0-3]', 'regressions/long-loop'];
 
 const spaceWith = (env) =>
   workspace({ 'gpuconform.config.json': { backends: { lab: { runner: 'webgpu', module, env } } } });
+
+const spaceOn = (provider) =>
+  workspace({
+    'build.mjs': provider,
+    'gpuconform.config.json': { backends: { lab: { runner: 'webgpu', module: './build.mjs' } } },
+  });
 
 async function printed(stream, text) {
   let seen = '';
@@ -129,6 +135,48 @@ test('two agents, one killed midway, give the results and findings of a local ru
 
   second.agent.kill('SIGTERM');
   expect((await second.agent).exitCode).toBe(0);
+});
+
+test('the orders of an agent whose backend is given up go to another', async () => {
+  const provider = `import { existsSync } from 'node:fs';
+    import { setTimeout } from 'node:timers/promises';
+    while (existsSync('held')) await setTimeout(50);
+    Object.assign(process.env, { FAULT: 'kill', FAULT_WHEN: existsSync('broken') ? '' : 'in no kernel' });
+    export const { create } = await import(${JSON.stringify(module)});`;
+  const [sick, sound, home] = [spaceOn(provider), spaceOn(provider), workspace()];
+  const [{ agent }] = await Promise.all([startAgent(sick, 'lab'), startAgent(sound, 'lab')]);
+  writeFileSync(join(sick.folder, 'broken'), '');
+  writeFileSync(join(sound.folder, 'held'), '');
+  const queued = ['--backend', 'lab', '--no-reduce', '--queue', urlWith(PASSWORD)];
+  const running = home.gpuconform('run', 'layout/[0-7]', ...queued);
+  expect(await agent).toMatchObject({ exitCode: 125, stderr: expect.stringContaining('however plain') });
+  rmSync(join(sound.folder, 'held'));
+  await running;
+  const { partial, results } = home.results();
+  expect([partial, results.length]).toEqual([undefined, 8]);
+  // Its first crashes are verdicts, which the other agent does not repeat.
+  expect(results.filter(({ status }) => status !== 'pass' && status !== 'flaky')).toEqual([]);
+});
+
+test('a library that is rebuilt under an agent does not pass as the old build', async () => {
+  const build = (env) => `Object.assign(process.env, ${JSON.stringify(env)});
+    export const { create } = await import(${JSON.stringify(module)});`;
+  const lab = spaceOn(build({ FAULT_WHEN: 'in no kernel' }));
+  await startAgent(lab, 'lab,cpu');
+  const run = (backend) =>
+    workspace().gpuconform(
+      'run',
+      'regressions/long-loop',
+      '--backend',
+      backend,
+      '--queue',
+      urlWith(PASSWORD),
+    );
+  expect((await run('lab')).exitCode).toBe(0);
+  writeFileSync(join(lab.folder, 'build.mjs'), build(WRONG));
+  const [rebuilt, other] = await Promise.all([run('lab'), run('cpu')]);
+  expect([rebuilt.exitCode, other.exitCode]).toEqual([125, 0]);
+  expect(rebuilt.stderr).toMatch(/withdrawn lab on .* until it is restarted: build.mjs has changed/);
 });
 
 test('replies are collected though their events are never heard', async () => {

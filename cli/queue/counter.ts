@@ -7,7 +7,8 @@ import pLimit from 'p-limit';
 import type { z } from 'zod';
 import { CannotTestError } from '../rig.ts';
 import type { Broker } from './broker.ts';
-import { isServed } from './presence.ts';
+import { WITHDRAWN } from './orders.ts';
+import { isServed, isStillServed } from './presence.ts';
 
 /** Enough to keep a large lab busy, and all that a coordinator that is killed leaves in a queue. */
 const OUTSTANDING = 256;
@@ -16,6 +17,8 @@ const EVENTS_KEPT = 16 * OUTSTANDING;
 const KEPT = { age: 3600 };
 const LOOK_AGAIN_MS = 2000;
 const FAREWELL_MS = 2000;
+/** Agents that are restarted as soon as they give up would pass an order round for ever. */
+const MOST_WITHDRAWALS = 3;
 
 /** An order that is not worth beginning after `deadline`, a time as `Date.now` gives it, and what then stands for its reply. */
 export interface Lapse<Reply> {
@@ -31,6 +34,8 @@ export class Counter {
   /** Emits the id of each job that is said to have finished. */
   readonly #news = new EventEmitter().setMaxListeners(0);
   readonly #limit = pLimit(OUTSTANDING);
+  /** The name of its jobs, by which agents tell one run from the next. */
+  readonly #run = randomUUID();
   readonly #outstanding = new Set<string>();
 
   constructor(broker: Broker, name: string) {
@@ -46,7 +51,7 @@ export class Counter {
 
   ask<Reply>(order: object, schema: z.ZodType<Reply>, lapse?: Lapse<Reply>): Promise<Reply> {
     return this.#limit(async () => {
-      const job = await this.#finishedJob(order, lapse?.deadline).catch((error: Error) => {
+      const job = await this.#lastJob(order, lapse?.deadline).catch((error: Error) => {
         throw new CannotTestError(`the queue's server failed: ${error.message}`);
       });
       if (!job) return lapse!.reply;
@@ -58,6 +63,10 @@ export class Counter {
     });
   }
 
+  get name(): string {
+    return this.#queue.name;
+  }
+
   /** Takes back the orders that no agent has begun, if the server is still there. */
   async close(): Promise<void> {
     this.#limit.clearQueue();
@@ -65,6 +74,15 @@ export class Counter {
     this.#outstanding.clear();
     await Promise.race([withdrawn, setTimeout(FAREWELL_MS, undefined, { ref: false })]);
     await Promise.allSettled([this.#events.close(), this.#queue.close()]);
+  }
+
+  /** An order whose agent gives up its backend goes to another, if there is one. */
+  async #lastJob(order: object, deadline?: number): Promise<Job | undefined> {
+    for (let tries = 1; ; tries++) {
+      const job = await this.#finishedJob(order, deadline);
+      const isWorthRetry = job?.failedReason?.startsWith(WITHDRAWN) && tries < MOST_WITHDRAWALS;
+      if (!isWorthRetry || !(await isStillServed(this.#broker, this.#queue.name))) return job;
+    }
   }
 
   /**
@@ -80,7 +98,7 @@ export class Counter {
       const news = once(this.#news, jobId, { signal: AbortSignal.timeout(LOOK_AGAIN_MS) }).catch(() => {});
       const state = await this.#queue.getJobState(jobId);
       if (state === 'unknown' && this.#outstanding.has(jobId))
-        await this.#queue.add('order', order, { jobId, removeOnComplete: KEPT, removeOnFail: KEPT });
+        await this.#queue.add(this.#run, order, { jobId, removeOnComplete: KEPT, removeOnFail: KEPT });
       const job = (state === 'completed' || state === 'failed') && (await this.#queue.getJob(jobId));
       if (job) {
         this.#outstanding.delete(jobId);

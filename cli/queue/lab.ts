@@ -34,7 +34,8 @@ function lanesOver(
       counters
         .get(request.failures[0]!.result.backend)!
         .ask({ kind: 'confirm', ...request }, confirmationSchema),
-    async triage({ backends: [own, ...others], ...request }) {
+    async triage({ backends: [own, ...rest], ...request }) {
+      const others = rest.map((id) => counters.get(id)!.name);
       const inquiry = await counters.get(own!)!.ask({ kind: 'triage', ...request, others }, inquirySchema);
       const findings = inquiry.findings.map(({ finding, files }) => ({
         finding,

@@ -25,6 +25,9 @@ export function queueOf(backend: BackendInfo): string {
   return `work-${digest(JSON.stringify([VERSION, GENERATOR_VERSION, deviceKey(backend)]))}`;
 }
 
+/** How the failure begins of an order that another agent may yet carry out. */
+export const WITHDRAWN = 'it has withdrawn';
+
 const count = z.int().nonnegative();
 const names = z.array(z.string());
 const plainName = z.string().regex(PLAIN_NAME);
@@ -36,6 +39,7 @@ export const orderSchema = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('batch'), planned, skip: names }),
   z.strictObject({ kind: z.literal('hunt'), planned, avoid: z.array(names) }),
   z.strictObject({ kind: z.literal('confirm'), failures, seed: count }),
+  // `others` are the queues of the run's other backends.
   z.strictObject({ kind: z.literal('triage'), failures, seed: count, known, budget: count, others: names }),
 ]);
 

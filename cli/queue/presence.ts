@@ -28,6 +28,12 @@ export async function isServed(broker: Broker, queue: string): Promise<boolean> 
   return (await broker.options.connection.exists(keyOf(broker, queue))) === 1;
 }
 
+/** Whether another agent is heard, once the last beat of one that has just left has faded. */
+export async function isStillServed(broker: Broker, queue: string): Promise<boolean> {
+  await setTimeout(LASTS_MS, undefined, { ref: false });
+  return isServed(broker, queue);
+}
+
 /** Resolves once no agent has been heard for `patienceMs`, not counting time for which this process was suspended. */
 export async function deserted(
   broker: Broker,

@@ -17,7 +17,7 @@ const LEAST_TIMEOUT_MS = 10_000;
 export class Vigil implements Backend {
   readonly id: string;
   readonly info: DeviceInfo;
-  abandoned: string | undefined;
+  #cause: string | undefined;
   #strikes = 0;
 
   constructor(
@@ -28,10 +28,14 @@ export class Vigil implements Backend {
     this.info = backend.info;
   }
 
+  get abandoned(): string | undefined {
+    return this.#cause ?? this.backend.abandoned;
+  }
+
   async run(job: Job, timeoutMs: number): Promise<Outcome> {
-    if (this.#strikes >= PATIENCE) {
+    if (this.#strikes >= PATIENCE && !this.abandoned) {
       this.#strikes = 0;
-      this.abandoned = await this.#causeOfDeath(Math.max(timeoutMs, LEAST_TIMEOUT_MS));
+      this.#cause = await this.#causeOfDeath(Math.max(timeoutMs, LEAST_TIMEOUT_MS));
     }
     if (this.abandoned) return { kind: 'error', log: this.abandoned };
     const outcome = await this.backend.run(job, timeoutMs);

@@ -11,7 +11,7 @@ import { compile } from '../../harness/wgsl/compile.ts';
 import { printModule } from '../../harness/wgsl/print.ts';
 import { specialize } from '../../harness/wgsl/specialize.ts';
 import { bytesOf } from '../known-kernels.ts';
-import { identifyLibrary } from '../libraries.ts';
+import { identifyLibrary, TRANSLATOR } from '../libraries.ts';
 import {
   type Abi,
   type BackendSpec,
@@ -63,7 +63,7 @@ function translating(device: Device, { translator: command = [], abi = {} }: Bac
       directLanguage: info.languages[0],
       languageFeatures: [],
       libraries: [
-        ...files.map((path) => identifyLibrary(`translator ${basename(path)}`, path)),
+        ...files.map((path) => identifyLibrary(TRANSLATOR + basename(path), path)),
         ...info.libraries,
       ],
       probes: [],
