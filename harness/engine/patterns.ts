@@ -16,9 +16,38 @@ function withRangesApart(glob: string): string {
   return glob.replace(/(?<=,)[^{},]*\.\.[^{},]*(?=[,}])|(?<=\{)[^{},]*\.\.[^{},]*(?=,)/g, '{$&}');
 }
 
+interface List {
+  readonly before: string;
+  readonly items: readonly string[];
+  readonly after: string;
+}
+
+/** The outermost pairs of braces. */
+function listsIn(glob: string): List[] {
+  const lists: List[] = [];
+  let cuts: number[] = [];
+  let depth = 0;
+  for (const { 0: mark, index } of glob.matchAll(/[{,}]/g)) {
+    if (mark === '{' && ++depth === 1) cuts = [index];
+    else if (mark === ',' && depth === 1) cuts.push(index);
+    else if (mark === '}' && depth > 0 && --depth === 0) {
+      const items = cuts.map((cut, i) => glob.slice(cut + 1, cuts[i + 1] ?? index));
+      lists.push({ before: glob.slice(0, cuts[0]), items, after: glob.slice(index + 1) });
+    }
+  }
+  return lists;
+}
+
+/** A last slash may also be that of an item, as in `{programs/,layout/}`. */
+function withoutLastSlash(pattern: string): string {
+  const glob = pattern.replace(/\/+$/, '');
+  const last = listsIn(glob).find(({ after }) => after === '');
+  return last ? `${last.before}{${last.items.map(withoutLastSlash).join()}}` : glob;
+}
+
 /** A test of case ids against one glob, which also selects everything below what it matches. */
 export function idMatcher(pattern: string): (id: string) => boolean {
-  const glob = withRangesApart(pattern.replace(/\/+$/, ''));
+  const glob = withRangesApart(withoutLastSlash(pattern));
   if (glob === '') throw new InputError('a pattern is empty');
   // The last argument is the options.
   const expandRange = (...args: unknown[]): string => rangeIn(pattern, args.slice(0, -1).map(String));
@@ -46,10 +75,12 @@ export function isNamedIn(patterns: readonly string[], suite: string): boolean {
     .some((piece) => piece.split('/')[0] === suite);
 }
 
-/** The glob once for each item of a list and each end of a range, with just that in the place of the braces. */
+/** The glob once for each item of a list and each end of a range, with just that in the place of the braces around it. */
 function narrowingsOf(glob: string): string[] {
-  return [...glob.matchAll(/\{([^{}]*)\}/g)].flatMap(({ 0: braces, 1: items, index }) =>
-    items!.split(/,|\.\./).map((item) => glob.slice(0, index) + item + glob.slice(index + braces.length)),
+  return listsIn(glob).flatMap(({ before, items, after }) =>
+    items
+      .flatMap((item) => (item.includes('{') ? narrowingsOf(item) : item.split('..')))
+      .map((item) => before + item + after),
   );
 }
 
