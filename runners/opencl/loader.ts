@@ -1,7 +1,15 @@
 /** Finds the OpenCL library and its platforms. */
-import { copyFileSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { basename, delimiter, join } from 'node:path';
 import { type Handle, loadFirst, useOneNvidiaQueue } from '../native/library.ts';
 import type { BackendSpec } from '../runner.ts';
 import { installedPrefix } from '../setup/packages.ts';
@@ -15,7 +23,7 @@ const SYSTEM_LOADERS: Readonly<Record<string, string>> = {
 };
 const SYSTEM_LOADER = SYSTEM_LOADERS[process.platform] ?? 'libOpenCL.so.1';
 const SYSTEM_VENDORS = '/etc/OpenCL/vendors';
-const VENDOR_VARIABLES = ['OCL_ICD_VENDORS', 'OCL_ICD_FILENAMES', 'OPENCL_VENDOR_PATH'];
+const VENDOR_FOLDERS = ['OCL_ICD_VENDORS', 'OPENCL_VENDOR_PATH'];
 
 export interface Loaded {
   readonly cl: OpenCl;
@@ -46,18 +54,20 @@ function load(candidates: readonly string[], remedy: string): Loaded {
   return { cl, path, platforms: listHandles(cl.getPlatforms) };
 }
 
-/** The system's drivers and the pinned PoCL, which displaces any other PoCL: two cannot share a process. */
-function loadWithPinnedPocl(prefix: string, loader: string): Loaded {
+/** Loads with the system's drivers and `libraries`. A PoCL among those displaces the system's: two cannot share a process. */
+function loadWith(libraries: readonly string[], loaders: readonly string[]): Loaded {
   const vendors = mkdtempSync(join(tmpdir(), 'gpuconform-icd-'));
+  const hasPocl = libraries.some((library) => basename(library).includes('pocl'));
   try {
     for (const name of existsSync(SYSTEM_VENDORS) ? readdirSync(SYSTEM_VENDORS) : []) {
       const path = join(SYSTEM_VENDORS, name);
-      if (name.endsWith('.icd') && !name.includes('pocl') && existsSync(path))
+      if (name.endsWith('.icd') && !(hasPocl && name.includes('pocl')) && existsSync(path))
         copyFileSync(path, join(vendors, name));
     }
-    copyFileSync(join(prefix, 'etc/OpenCL/vendors/pocl.icd'), join(vendors, 'pocl.icd'));
+    for (const [place, library] of libraries.entries())
+      writeFileSync(join(vendors, `${place}-${basename(library)}.icd`), `${library}\n`);
     process.env.OCL_ICD_VENDORS = vendors;
-    return load([loader], REMEDY);
+    return load(loaders, REMEDY);
   } finally {
     rmSync(vendors, { recursive: true });
   }
@@ -70,11 +80,14 @@ export function loadOpenCl(spec: BackendSpec): Loaded {
   useOneNvidiaQueue();
   if (spec.library) return load([spec.library], 'Set "library" to an OpenCL loader or implementation.');
   const prefix = installedPrefix('pocl');
-  if (!prefix) return load([SYSTEM_LOADER], REMEDY);
-
   // PoCL links each kernel with `ld`, and runs nothing without one.
-  process.env.PATH = [process.env.PATH, join(prefix, 'bin')].filter(Boolean).join(delimiter);
-  const loader = join(prefix, 'lib/libOpenCL.so.1');
-  const driversNamed = VENDOR_VARIABLES.some((name) => process.env[name]);
-  return driversNamed ? load([SYSTEM_LOADER, loader], REMEDY) : loadWithPinnedPocl(prefix, loader);
+  if (prefix) process.env.PATH = [process.env.PATH, join(prefix, 'bin')].filter(Boolean).join(delimiter);
+  const ours = prefix ? [join(prefix, 'lib/libOpenCL.so.1')] : [];
+  const loaders = [SYSTEM_LOADER, ...ours];
+  if (VENDOR_FOLDERS.some((name) => process.env[name])) return load(loaders, REMEDY);
+  // Only the loader from Khronos reads this variable itself.
+  const named = process.env.OCL_ICD_FILENAMES;
+  if (named) return loadWith(named.split(delimiter).filter(Boolean), loaders);
+  if (!prefix) return load(loaders, REMEDY);
+  return loadWith([readFileSync(join(prefix, 'etc/OpenCL/vendors/pocl.icd'), 'utf8').trim()], ours);
 }

@@ -1,0 +1,14 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { listDevices } from '../session.ts';
+import { installedPrefix } from '../setup/packages.ts';
+
+test('OCL_ICD_FILENAMES is followed, and the pinned PoCL does not stand in for its drivers', async () => {
+  const pinned = readFileSync(join(installedPrefix('pocl'), 'etc/OpenCL/vendors/pocl.icd'), 'utf8').trim();
+  const hasPinned = async (library) => {
+    const spec = { id: 'x', runner: 'opencl', env: { OCL_ICD_FILENAMES: library } };
+    return (await listDevices(spec)).some(({ driver }) => driver === 'Portable Computing Language 7.1');
+  };
+  expect([await hasPinned(pinned), await hasPinned('/absent/libpocl.so')]).toEqual([true, false]);
+});
