@@ -5,7 +5,7 @@ import { type BackendSpec, BackendUnavailable, chooseDevice, type Runner } from 
 import { apiOf, noAdapterRemedy, prepareVulkan } from '../vulkan.ts';
 import { type FoundAdapter, findAdapters } from '../webgpu/device.ts';
 import { createGpu, openProvided, type Provider } from '../webgpu/provider.ts';
-import { flagsFor } from './flags.ts';
+import { flagsFor, refuseUnknown } from './flags.ts';
 
 export const runner: Runner = {
   devices: (spec) => adaptersOf(spec, 'list'),
@@ -13,7 +13,9 @@ export const runner: Runner = {
   async open(spec) {
     const chosen = chooseDevice(await adaptersOf(spec, 'open'), spec, noAdapterRemedy(spec));
     const { version } = createRequire(import.meta.url)('webgpu/package.json');
-    const libraries = loadedLibraries(/^dawn\.node$/).map((path) => identifyLibrary('webgpu', path, version));
+    const addons = loadedLibraries(/^dawn\.node$/);
+    for (const addon of addons) refuseUnknown(spec.flags ?? [], addon);
+    const libraries = addons.map((path) => identifyLibrary('webgpu', path, version));
     return openProvided(chosen, flagsFor(chosen.device, chosen.api, spec.flags ?? []), libraries);
   },
 };

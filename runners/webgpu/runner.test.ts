@@ -50,6 +50,20 @@ test("Dawn's null adapter is refused", async () => {
   );
 });
 
+test.each([
+  ['--enable-dawn-features=dump_shaders', 'no flag "--enable'],
+  ['disable-dawn-features=disable_workgroup_inti', 'no toggle "disable_workgroup_inti"'],
+  ['enable-dawn-features=skip_validation, dump_shaders', 'no toggle " dump_shaders"'],
+])('%s is refused, since Dawn would ignore it', async (flag, reason) => {
+  await expect(openBackend({ id: 'x', runner: 'dawn', flags: [flag] })).rejects.toThrow(reason);
+});
+
+test('toggles that Dawn has are taken, and repeated lists are joined', async () => {
+  const flags = ['disable-dawn-features=dump_shaders', 'disable-dawn-features=skip_validation'];
+  const { info } = await realBackend({ id: 'x', runner: 'dawn', flags });
+  expect(info.flags).toContain('disable-dawn-features=dump_shaders,skip_validation');
+});
+
 test("the user's toggles join those that NVIDIA needs", () => {
   const given = ['enable-dawn-features=a', 'validate=1', 'enable-dawn-features=b'];
   expect(flagsFor('llvmpipe', 'vulkan', given)).toEqual(['validate=1', 'enable-dawn-features=a,b']);
