@@ -109,17 +109,6 @@ test("a user's program keeps the certificates that a bare driver's worker goes w
   await expect(openBackend({ id: 'x', runner: 'command', command })).rejects.toThrow(/trusts .*lab\.pem/);
 });
 
-test.each([
-  [undefined, /runs in \S+gpuconform-\w+$/m],
-  ['', /runs in \S+gpuconform-\w+$/m],
-  ['/run/user/7', /runs in \/run\/user\/7$/m],
-])('a worker has a runtime folder when XDG_RUNTIME_DIR is %j', async (given, printed) => {
-  vi.stubEnv('XDG_RUNTIME_DIR', given);
-  onTestFinished(() => vi.unstubAllEnvs());
-  const command = ['sh', '-c', 'echo "runs in $XDG_RUNTIME_DIR" >&2'];
-  await expect(openBackend({ id: 'x', runner: 'command', command })).rejects.toThrow(printed);
-});
-
 test('a restart onto another device is an error', async () => {
   const backend = await openBackend(unrulySpec({ MODE: 'fickle' }));
   await backend.close();

@@ -24,7 +24,7 @@ import { dealt } from '../../harness/kernel/dealt.ts';
 import { times } from '../../harness/kernel/times.ts';
 import type { BackendInfo, Result } from '../../harness/results/schema.ts';
 import { openBackend } from '../../runners/session.ts';
-import { NO_DISK_CACHES } from '../../runners/worker/process.ts';
+import { NO_DISK_CACHES } from '../../runners/worker/environment.ts';
 
 const positive = z.coerce.number().int().positive();
 const settingsSchema = z.object({

@@ -4,12 +4,11 @@ import type { Socket } from 'node:net';
 import { setImmediate } from 'node:timers/promises';
 import { execa } from 'execa';
 import type { DeviceInfo, Job, Outcome } from '../../harness/engine/protocol.ts';
-import { RUNNERS } from '../registry.ts';
 import { type BackendSpec, BackendUnavailable, type DeviceSummary } from '../runner.ts';
-import { cacheDirectory } from '../setup/packages.ts';
 import { Client } from './client.ts';
 import { REPLY_FD } from './descriptors.ts';
 import { endingOf } from './ending.ts';
+import { environmentOf } from './environment.ts';
 import { HAS_PROCESS_GROUPS, killGroup } from './group.ts';
 import { bounded, Log, repeatable } from './log.ts';
 import { makeScratch, nameScratch, removeScratch } from './scratch.ts';
@@ -18,25 +17,6 @@ import { within } from './within.ts';
 export const START_TIMEOUT_MS = 60_000;
 /** A process inside a hung kernel driver may outlast even SIGKILL. */
 const KILL_TIMEOUT_MS = 5000;
-
-/** Every kernel is new, so a driver's disk cache would only grow, and could hide a change of compiler. */
-export const NO_DISK_CACHES = {
-  MESA_SHADER_CACHE_DISABLE: 'true',
-  POCL_KERNEL_CACHE: '0',
-  CUDA_CACHE_DISABLE: '1',
-  __GL_SHADER_DISK_CACHE: '0',
-};
-
-/** Node takes three times as long to start when it has certificates to read, and a bare driver opens no connection. */
-function unneededBy({ runner, translator }: BackendSpec): NodeJS.ProcessEnv {
-  return RUNNERS[runner]?.use === 'default' && !translator ? { NODE_EXTRA_CA_CERTS: undefined } : {};
-}
-
-function temporaryFolders(scratch: string): NodeJS.ProcessEnv {
-  // Without this, Mesa makes one folder for all, and crashes in a worker that loses the race to make it.
-  const XDG_RUNTIME_DIR = process.env.XDG_RUNTIME_DIR || scratch;
-  return { TMPDIR: scratch, TEMP: scratch, TMP: scratch, XDG_RUNTIME_DIR };
-}
 
 export class WorkerProcess {
   readonly #log = new Log();
@@ -48,20 +28,11 @@ export class WorkerProcess {
 
   constructor(private readonly spec: BackendSpec) {
     const main = createRequire(import.meta.url).resolve('#root/dist/runners/worker/main.js');
-    const scratch = this.#scratch;
     // The values of `env` may be secret, and arguments are public.
     const env = Object.fromEntries(Object.keys(spec.env ?? {}).map((name) => [name, '']));
     const subprocess = execa(process.execPath, [main, JSON.stringify({ ...spec, env })], {
       cwd: spec.directory,
-      env: {
-        ...NO_DISK_CACHES,
-        ...process.env,
-        ...unneededBy(spec),
-        GPUCONFORM_CACHE: cacheDirectory(),
-        ...temporaryFolders(scratch),
-        ...spec.env,
-        GPUCONFORM_SCRATCH: scratch,
-      },
+      env: environmentOf(spec, this.#scratch),
       stdio: ['pipe', 'pipe', 'pipe', 'pipe', 'pipe'],
       // In a group of its own, a worker also misses Ctrl-C, which would look like a crash.
       detached: HAS_PROCESS_GROUPS,
