@@ -47,6 +47,8 @@ test.each([
   ['"a": { "runner": "opencl", "api": "vulkan" }', /:2:28: .*"api"/],
   ['"a": { "runner": "command", "command": [] }', /:2:29: .*must name a program/],
   ['"a": { "runner": "dawn", "env": { "A": 1 } }', /:2:35: backends.a.env.A: .*expected string/],
+  ['"a": { "runner": "cuda-host", "library": "x" }', /:2:31: .*"library"/],
+  ['"a": { "runner": "opencl", "abi": {} }', /:2:28: backends.a.abi: needs a "translator"/],
   ['"a,b": { "runner": "dawn" }', /:2:1: .*no space, comma or slash/],
   ['"cpu": { "runner": "dawn" }', /:2:1: .*name of the reference/],
 ])('refuses %s', async (entry, message) => {

@@ -36,6 +36,8 @@ const KEYS: Readonly<Record<string, z.ZodRawShape>> = {
   deno: { api, flags, executable: name.optional() },
   chromium: { api, flags, executable: name.optional() },
   command: { api, flags, command, ...translation },
+  'cuda-host': { flags, ...translation },
+  'metal-host': { flags, ...translation },
 };
 const COMPILER_KEYS = { flags, library: name.optional(), ...translation };
 
@@ -61,10 +63,15 @@ export const configSchema = z.strictObject({
   backends: z
     .record(
       backendId,
-      z.discriminatedUnion('runner', [firstEntry!, ...otherEntries], {
-        error: ({ code }) =>
-          code === 'invalid_union' ? `must be one of ${Object.keys(RUNNERS).join(', ')}` : undefined,
-      }),
+      z
+        .discriminatedUnion('runner', [firstEntry!, ...otherEntries], {
+          error: ({ code }) =>
+            code === 'invalid_union' ? `must be one of ${Object.keys(RUNNERS).join(', ')}` : undefined,
+        })
+        .refine((entry) => !('abi' in entry) || 'translator' in entry, {
+          path: ['abi'],
+          error: 'needs a "translator"',
+        }),
     )
     .default({}),
 });
