@@ -77,6 +77,10 @@ test.each([
   await expect(openTesters(options)).rejects.toThrow(reason);
 });
 
+test('exclusions that leave no case are an error', async () => {
+  await expect(cpu.run(['programs/0', '!programs'])).rejects.toThrow('leave no case');
+});
+
 test.each([
   [{ profile: 'Full' }, 'profile: expected one of smoke, gate, full'],
   [{ seed: Number.NaN }, 'seed: expected a number'],

@@ -14,9 +14,14 @@ const SOUND = { FAULT_WHEN: '^$' };
 const config = (env) => ({ backends: { faulty: { runner: 'webgpu', module, env } } });
 const spaceWith = (env, files = {}) => workspace({ 'gpuconform.config.json': config(env), ...files });
 
-/** Starts a command that hangs on the second case, and signals it there. */
+const STALLS_ONCE = `import { existsSync } from 'node:fs';
+  Object.assign(process.env, existsSync('stalled') ? ${JSON.stringify(WRONG)} : ${JSON.stringify(STALL)});
+  export const { create } = await import(${JSON.stringify(module)});`;
+const stallingConfig = (env) => ({ backends: { faulty: { runner: 'webgpu', module: './once.mjs', env } } });
+
+/** Starts a command that hangs on the second case, and signals it there. Later commands get that case wrong. */
 async function stopMidway(signal, ...args) {
-  const space = spaceWith(STALL);
+  const space = workspace({ 'gpuconform.config.json': stallingConfig(), 'once.mjs': STALLS_ONCE });
   const running = space.gpuconform(...args, ...OPTIONS, '--timeout', '5m');
   await until(() => existsSync(join(space.folder, 'stalled')) && space.read('stalled'));
   running.kill(signal);
@@ -65,7 +70,19 @@ describe('a run that is stopped', () => {
     const { space } = await stopMidway('SIGKILL', 'run', ...CASES);
     const journal = 'gpuconform-out/journal.jsonl';
     space.write(journal, `${space.read(journal)}{"task":1,"cas`);
-    space.write('gpuconform.config.json', config(WRONG));
+    space.write('switched.json', stallingConfig({ LP_DEBUG: 'no_opt' }));
+    const switched = await space.gpuconform(
+      'run',
+      ...CASES,
+      ...OPTIONS,
+      '--resume',
+      '--config',
+      'switched.json',
+    );
+    expect([switched.exitCode, switched.stderr]).toEqual([
+      2,
+      expect.stringContaining('differ in their config'),
+    ]);
     const other = await space.gpuconform('run', ...CASES, ...OPTIONS, '--resume', '--seed', '2');
     expect([other.exitCode, other.stderr]).toEqual([2, expect.stringContaining('differ in their seed')]);
 

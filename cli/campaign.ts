@@ -93,6 +93,7 @@ function journalFor(rig: Rig, options: CampaignOptions): Journal | undefined {
     release: [VERSION, GENERATOR_VERSION],
     ...options.identity,
     'backends, devices or drivers': rig.backends.map(deviceKey),
+    config: rig.settings,
   };
   const journal = openJournal(join(options.out, JOURNAL), identity, options.resume);
   removeReports(options.out);

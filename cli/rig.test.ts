@@ -24,3 +24,14 @@ test('a device with room for one worker runs everything, whatever the jobs', asy
   expect(space.results().results.map(({ status }) => status)).toEqual(Array(20).fill('pass'));
   expect(space.read('turned-away')).not.toBe('');
 });
+
+test('an entry of the config that is left out of a run gets a warning with the reason', async () => {
+  const absent = { runner: 'command', command: ['./absent'] };
+  const space = workspace({ 'gpuconform.config.json': { backends: { mine: absent, opencl: absent } } });
+  const { exitCode, stderr } = await space.gpuconform('run', 'layout/0', '--jobs', '1');
+  expect(exitCode).toBe(0);
+  expect(stderr.match(/(?<=^warning: the config's )\w+(?= is not available: .*ENOENT)/gm)).toEqual([
+    'opencl',
+    'mine',
+  ]);
+});

@@ -1,8 +1,11 @@
 /** The backends of a run, and the threads that drive them. */
 import { createRequire } from 'node:module';
 import { Pool } from '../harness/engine/pool.ts';
+import { digest } from '../harness/kernel/hash.ts';
 import type { BackendInfo } from '../harness/results/schema.ts';
-import { backendSpec, defaultBackendIds, loadConfig } from '../runners/config.ts';
+import { plainText } from '../reports/text.ts';
+import { backendSpec, type Config, defaultBackendIds, loadConfig } from '../runners/config.ts';
+import type { BackendSpec, BackendUnavailable } from '../runners/runner.ts';
 import type { Lane, LaneSettings, Opening } from './lane.ts';
 import { firstThreads, sharesOf, type Workload } from './shares.ts';
 import { tuneForShortLivedCode } from './tuning.ts';
@@ -35,6 +38,27 @@ export interface Rig {
   readonly backends: readonly BackendInfo[];
   /** The default backends that this machine lacks. */
   readonly missing: readonly string[];
+  /** A digest of each backend's entry in this machine's config. */
+  readonly settings?: readonly string[];
+}
+
+export function absenceOf(
+  id: string,
+  { reason, remedy }: Pick<BackendUnavailable, 'reason' | 'remedy'>,
+): string {
+  return `${id} is not available: ${reason}\n  ${remedy}`;
+}
+
+/** Every machine lacks some built-in backend, but one from the config was surely meant to run. */
+export function warnOfUntested(absence: string): void {
+  console.error(
+    plainText(`warning: the config's ${absence}\n  To make this an error, name the backends to test.`),
+  );
+}
+
+/** What a config says that a device's description does not show. */
+function settingsOf({ id, env, command, translator, abi }: BackendSpec): string {
+  return digest(JSON.stringify([id, env, command, translator, abi]));
 }
 
 /** A GPU's driver opens devices one at a time. Lanes that start in turn can work while the rest wait for it. */
@@ -44,6 +68,7 @@ async function rigOf(
   pool: Pool<Lane>,
   openings: readonly Opening[],
   ids: readonly string[],
+  config: Config,
   options: RigOptions,
 ): Promise<Rig> {
   const backends: BackendInfo[] = [];
@@ -53,15 +78,17 @@ async function rigOf(
     if ('info' in opening) {
       const { probes: _probes, ...info } = opening.info;
       backends.push({ id, ...info });
-    } else missing.set(id, `${id} is not available: ${opening.reason}\n  ${opening.remedy}`);
+    } else missing.set(id, absenceOf(id, opening));
   });
   const reasons = [...missing.values()].join('\n');
   if (options.backend && missing.size > 0) throw new CannotTestError(reasons);
   if (backends.length === 0) throw new CannotTestError(`no backend is available\n${reasons}`);
+  for (const [id, absence] of missing) if (config.backends.has(id)) warnOfUntested(absence);
   const shares = sharesOf(options.jobs, backends.length, options.workload);
   const atOnce = Math.ceil(STARTS_AT_ONCE / backends.length);
   await pool.staff(shares, 'join', (jobs) => ({ backends, jobs }), atOnce);
-  return { pool, backends, missing: [...missing.keys()] };
+  const settings = backends.map(({ id }) => settingsOf(backendSpec(id, config)));
+  return { pool, backends, missing: [...missing.keys()], settings };
 }
 
 const devicesIn = (openings: readonly Opening[]): string =>
@@ -84,7 +111,7 @@ export async function withRig<T>(options: RigOptions, use: (rig: Rig) => Promise
     try {
       const [first, ...others] = await pool.callEach('open', undefined);
       if (others.every((each) => devicesIn(each) === devicesIn(first!)))
-        return await use(await rigOf(pool, first!, ids, options));
+        return await use(await rigOf(pool, first!, ids, config, options));
     } finally {
       // A GPU's driver takes a second or two to let its workers go, in which the reports can be written.
       void pool.close();

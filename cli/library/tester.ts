@@ -13,7 +13,7 @@ import { backendSpec, defaultBackendIds, loadConfig } from '../../runners/config
 import { BackendUnavailable, openBackend } from '../../runners/session.ts';
 import { skipsIn } from '../baseline.ts';
 import { DEFAULT_SEED } from '../options.ts';
-import { CannotTestError } from '../rig.ts';
+import { absenceOf, CannotTestError, warnOfUntested } from '../rig.ts';
 import { planSelection } from '../selection.ts';
 import { suiteOf } from '../suites.ts';
 import { confirmedResult, withFlakesTold } from './flakes.ts';
@@ -41,7 +41,9 @@ export function planSuites(patterns: readonly string[], options: SuiteOptions): 
   if (!PROFILES.includes(profile))
     throw new InputError(`profile: expected one of ${PROFILES.join(', ')}, not ${profile}`);
   if (Number.isNaN(Number(seed))) throw new InputError(`seed: expected a number, not ${seed}`);
-  return planSelection({ patterns, profile, seed });
+  const batches = planSelection({ patterns, profile, seed });
+  if (batches.length === 0) throw new InputError(`the exclusions of ${patterns.join(' ')} leave no case`);
+  return batches;
 }
 
 /** Runs cases on one backend and judges them by the reference. Calls that overlap take turns. */
@@ -71,7 +73,7 @@ export class Tester {
 
   /**
    * The verdicts on the generated cases that the patterns select, as in `gpuconform run`.
-   * @throws InputError if a pattern matches no case.
+   * @throws InputError if a pattern matches no case, or the exclusions leave none.
    */
   async run(patterns: readonly string[], options: SuiteOptions = {}): Promise<Result[]> {
     const batches = planSuites(patterns, options).map((planned) => this.runBatch(planned));
@@ -131,7 +133,8 @@ export async function openTesters(options: TesterOptions = {}): Promise<Tester[]
       testers.push(new Tester(await openBackend(spec), timeout));
     } catch (error) {
       if (!(error instanceof BackendUnavailable)) throw error;
-      missing.push(`${spec.id} is not available: ${error.reason}\n  ${error.remedy}`);
+      missing.push(absenceOf(spec.id, error));
+      if (!options.backends && config.backends.has(spec.id)) warnOfUntested(missing.at(-1)!);
     }
   }
   if (testers.length > 0 && (missing.length === 0 || !options.backends)) return testers;

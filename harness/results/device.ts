@@ -5,5 +5,7 @@ import type { BackendInfo } from './schema.ts';
  * its name only tells which processor it happens to run on.
  */
 export function deviceKey({ id, device, driver, software, features, libraries, flags }: BackendInfo): string {
-  return JSON.stringify([id, software || device, driver, features, libraries, flags]);
+  // A loader takes its drivers in the order of a folder, which differs between machines.
+  const sorted = libraries.map(({ name, version, sha256 }) => JSON.stringify([name, version, sha256])).sort();
+  return JSON.stringify([id, software || device, driver, features, sorted, flags]);
 }

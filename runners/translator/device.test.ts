@@ -39,6 +39,10 @@ test.each([TO_OPENCL, NAGA])('$id gets array lengths and override values right',
   expect(await verdictOf(spec, '', { k: 70 })).toMatchObject({ status: 'pass', checked: 4 });
 });
 
+test("a translator's arguments are among the flags, without their folders", async () => {
+  expect((await realBackend(NAGA)).info.flags).toEqual(['translator node naga.mjs {input} {output}']);
+});
+
 test('a wrong value comes with a control', async () => {
   expect(await verdictOf(TO_OPENCL, 'fault: wrong')).toMatchObject({
     status: 'mismatch',

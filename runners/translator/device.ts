@@ -1,6 +1,6 @@
 /** Puts the user's translator in front of a device, which then takes WGSL like a WebGPU one. */
 import { existsSync, statSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, isAbsolute } from 'node:path';
 import which from 'which';
 import type { Answer, Job, JobDispatch, JobModule, Pipeline } from '../../harness/engine/protocol.ts';
 import type { Language } from '../../harness/kernel/case.ts';
@@ -27,6 +27,8 @@ type KernelJob = Exclude<Job, { kind: 'probe' }>;
 export function withTranslator(runner: Runner): Runner {
   return { devices: runner.devices, open: async (spec) => translating(await runner.open(spec), spec) };
 }
+
+const withoutFolders = (word: string): string => (isAbsolute(word) ? basename(word) : word);
 
 function translating(device: Device, { translator: command = [], abi = {} }: BackendSpec): Device {
   const { info } = device;
@@ -66,6 +68,8 @@ function translating(device: Device, { translator: command = [], abi = {} }: Bac
         ...files.map((path) => identifyLibrary(TRANSLATOR + basename(path), path)),
         ...info.libraries,
       ],
+      // Its arguments are its options. Their folders differ between machines.
+      flags: [...info.flags, TRANSLATOR + command.map(withoutFolders).join(' ')],
       probes: [],
     },
     run,
