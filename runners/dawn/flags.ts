@@ -34,7 +34,10 @@ export function refuseUnknown(flags: readonly string[], addon: string): void {
   const toggles = [...togglesIn(flags, ENABLE), ...togglesIn(flags, DISABLE)];
   if (toggles.length === 0) return;
   const code = readFileSync(addon);
-  const toggle = toggles.find((name) => !code.includes(`${name}\0`) || name !== name.trim());
+  // A linker can fold a name into a sentence that ends with it.
+  const isKnown = (name: string): boolean =>
+    code.includes(`\0${name}\0`) || (name.includes('_') && code.includes(` ${name}\0`));
+  const toggle = toggles.find((name) => !isKnown(name));
   if (toggle !== undefined)
     throw new BackendUnavailable(`Dawn has no toggle "${toggle}"`, "See Toggles.cpp in Dawn's source.");
 }

@@ -53,6 +53,7 @@ test("Dawn's null adapter is refused", async () => {
 test.each([
   ['--enable-dawn-features=dump_shaders', 'no flag "--enable'],
   ['disable-dawn-features=disable_workgroup_inti', 'no toggle "disable_workgroup_inti"'],
+  ['disable-dawn-features=workgroup_init', 'no toggle "workgroup_init"'],
   ['enable-dawn-features=skip_validation, dump_shaders', 'no toggle " dump_shaders"'],
 ])('%s is refused, since Dawn would ignore it', async (flag, reason) => {
   await expect(openBackend({ id: 'x', runner: 'dawn', flags: [flag] })).rejects.toThrow(reason);
