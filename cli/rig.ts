@@ -38,7 +38,7 @@ export interface Rig {
   readonly backends: readonly BackendInfo[];
   /** The default backends that this machine lacks. */
   readonly missing: readonly string[];
-  /** A digest of each backend's entry in this machine's config. */
+  /** Digests of what this machine's config adds to the backends. */
   readonly settings?: readonly string[];
 }
 
@@ -57,8 +57,9 @@ export function warnOfUntested(absence: string): void {
 }
 
 /** What a config says that a device's description does not show. */
-function settingsOf({ id, env, command, translator, abi }: BackendSpec): string {
-  return digest(JSON.stringify([id, env, command, translator, abi]));
+function settingsOf({ id, env, command, translator, abi }: BackendSpec): string[] {
+  const settings = [env, command, translator, abi];
+  return settings.some(Boolean) ? [digest(JSON.stringify([id, ...settings]))] : [];
 }
 
 /** A GPU's driver opens devices one at a time. Lanes that start in turn can work while the rest wait for it. */
@@ -87,7 +88,7 @@ async function rigOf(
   const shares = sharesOf(options.jobs, backends.length, options.workload);
   const atOnce = Math.ceil(STARTS_AT_ONCE / backends.length);
   await pool.staff(shares, 'join', (jobs) => ({ backends, jobs }), atOnce);
-  const settings = backends.map(({ id }) => settingsOf(backendSpec(id, config)));
+  const settings = backends.flatMap(({ id }) => settingsOf(backendSpec(id, config)));
   return { pool, backends, missing: [...missing.keys()], settings };
 }
 

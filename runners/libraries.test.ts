@@ -12,6 +12,7 @@ const build = (driver, ...libraries) => ({
 test.each([
   ['the same in another order', build('1', 'b=2', 'a=1', 'a=3', 'translator log=4'), undefined],
   ["a translator's file", build('1', 'a=1', 'b=2', 'translator log=5'), undefined],
+  ['a version that is told only once', build('1 7.0', 'b=2'), undefined],
   ['a driver', build('2', 'a=1', 'b=2'), 'the driver'],
   ['a library', build('1', 'a=1', 'b=9'), 'b'],
 ])('what counts as rebuilt: %s', (_, after, part) => {

@@ -43,15 +43,22 @@ export const TRANSLATOR = 'translator ';
 
 type Build = Pick<DeviceInfo, 'driver' | 'libraries'>;
 
+/** A browser that is slow to say its version goes without one. */
+function agree(one = '', other = ''): boolean {
+  return !one || !other || `${one} `.startsWith(`${other} `) || `${other} `.startsWith(`${one} `);
+}
+
 /**
  * What has been rebuilt or updated between the starts of two workers. A translator's files do not count: no worker
  * holds an old copy of them, and its own log may be among them.
  */
 export function rebuiltPart(before: Build, after: Build): string | undefined {
-  if (before.driver !== after.driver) return 'the driver';
+  if (!agree(before.driver, after.driver)) return 'the driver';
   return after.libraries.find(({ name, version, sha256 }) => {
     const namesakes = before.libraries.filter((old) => old.name === name && !name.startsWith(TRANSLATOR));
-    return namesakes.length > 0 && !namesakes.some((old) => old.version === version && old.sha256 === sha256);
+    return (
+      namesakes.length > 0 && !namesakes.some((old) => agree(old.version, version) && old.sha256 === sha256)
+    );
   })?.name;
 }
 

@@ -5,6 +5,7 @@ import { createTrial } from '../../harness/engine/trial.ts';
 import { bytesOf } from '../known-kernels.ts';
 import { realBackend } from '../testing/backends.ts';
 import { ROOT } from '../testing/fixtures.ts';
+import { withTranslator } from './device.ts';
 
 const script = (name) => [process.execPath, join(ROOT, 'runners/testing', name)];
 const TO_OPENCL = {
@@ -40,7 +41,11 @@ test.each([TO_OPENCL, NAGA])('$id gets array lengths and override values right',
 });
 
 test("a translator's arguments are among the flags, without their folders", async () => {
-  expect((await realBackend(NAGA)).info.flags).toEqual(['translator node naga.mjs {input} {output}']);
+  const translator = [...TO_OPENCL.translator, '--include=/home/a b/inc', '-I/usr/lib', 'a/b/c'];
+  const { info } = await withTranslator({
+    open: () => ({ info: { languages: ['opencl'], libraries: [], flags: ['-w'] } }),
+  }).open({ translator });
+  expect(info.flags).toEqual(['-w', 'translator node translator.mjs --include=inc -Ilib a/b/c']);
 });
 
 test('a wrong value comes with a control', async () => {

@@ -1,6 +1,6 @@
 /** Puts the user's translator in front of a device, which then takes WGSL like a WebGPU one. */
 import { existsSync, statSync } from 'node:fs';
-import { basename, isAbsolute } from 'node:path';
+import { basename } from 'node:path';
 import which from 'which';
 import type { Answer, Job, JobDispatch, JobModule, Pipeline } from '../../harness/engine/protocol.ts';
 import type { Language } from '../../harness/kernel/case.ts';
@@ -28,7 +28,8 @@ export function withTranslator(runner: Runner): Runner {
   return { devices: runner.devices, open: async (spec) => translating(await runner.open(spec), spec) };
 }
 
-const withoutFolders = (word: string): string => (isAbsolute(word) ? basename(word) : word);
+/** Of an absolute path, alone or as in `--include=PATH` or `-IPATH`. */
+const FOLDERS = /(?<=^|^-\w|=)([A-Z]:)?[\\/][^=]*[\\/]/g;
 
 function translating(device: Device, { translator: command = [], abi = {} }: BackendSpec): Device {
   const { info } = device;
@@ -69,7 +70,7 @@ function translating(device: Device, { translator: command = [], abi = {} }: Bac
         ...info.libraries,
       ],
       // Its arguments are its options. Their folders differ between machines.
-      flags: [...info.flags, TRANSLATOR + command.map(withoutFolders).join(' ')],
+      flags: [...info.flags, TRANSLATOR + command.map((word) => word.replace(FOLDERS, '')).join(' ')],
       probes: [],
     },
     run,
