@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { rerun } from './findings.ts';
+import { conclude } from '../harness/results/exit-code.ts';
+import { explain, rerun } from './findings.ts';
 
 const numbers = (length) => Array.from({ length }, (_, i) => i);
 
@@ -34,4 +35,15 @@ test('every failure gets the result of its own rerun, in its order', async () =>
     expect((await rerunOf(count)).results).toEqual(
       numbers(count).map((id) => ({ case: id, status: 'flaky' })),
     );
+});
+
+test('a backend that is given up during reduction keeps its failures, and the run cannot pass', async () => {
+  const inquiry = { findings: [], explanations: ['x'], attempts: 0, abandoned: 'the device is gone' };
+  const rig = { pool: { call: async () => inquiry }, backends: [{ id: 'lab' }] };
+  const { results } = await explain(rig, [{ case: 'layout/0', backend: 'lab', status: 'mismatch' }], 1, {});
+  expect(results).toMatchObject([{ status: 'mismatch', finding: 'x' }]);
+  expect(conclude({ results }, { reportOnly: true })).toEqual({
+    code: 125,
+    reason: 'lab was given up: the device is gone',
+  });
 });

@@ -50,7 +50,7 @@ export async function explain(
   const ordered = interleaved(confirmed.filter(({ status }) => isFailure(status)));
   if (ordered.length === 0) return { results: [...confirmed], findings: [] };
   const { backend } = ordered[0]!;
-  const { findings, explanations } = await pool.call('triage', {
+  const { findings, explanations, abandoned } = await pool.call('triage', {
     backends: [backend, ...backends.map(({ id }) => id).filter((id) => id !== backend)],
     failures: withSubjects(ordered, options),
     seed,
@@ -59,8 +59,11 @@ export async function explain(
   });
   for (const { finding, files } of findings) writeFinding(options.out, finding.id, files);
   const explained = new Map(ordered.map((result, i) => [result, explanations[i]]));
+  // Reductions that were cut short give findings that no other run has, and that no baseline should get.
+  const cutShort = ({ message = '' }: Result): Partial<Result> =>
+    abandoned === undefined ? {} : { abandoned: true, message: `${abandoned}\n${message}`.trim() };
   return {
-    results: confirmed.map((result) => ({ ...result, finding: explained.get(result) })),
+    results: confirmed.map((result) => ({ ...result, ...cutShort(result), finding: explained.get(result) })),
     findings: findings.map(({ finding }) => finding),
   };
 }

@@ -158,25 +158,25 @@ test('the orders of an agent whose backend is given up go to another', async () 
   expect(results.filter(({ status }) => status !== 'pass' && status !== 'flaky')).toEqual([]);
 });
 
-test('a library that is rebuilt under an agent does not pass as the old build', async () => {
+test('a library that is rebuilt under an agent does not pass as the old build, and other backends go on', async () => {
   const build = (env) => `Object.assign(process.env, ${JSON.stringify(env)});
     export const { create } = await import(${JSON.stringify(module)});`;
   const lab = spaceOn(build({ FAULT_WHEN: 'in no kernel' }));
   await startAgent(lab, 'lab,cpu');
-  const run = (backend) =>
-    workspace().gpuconform(
-      'run',
-      'regressions/long-loop',
-      '--backend',
-      backend,
-      '--queue',
-      urlWith(PASSWORD),
-    );
-  expect((await run('lab')).exitCode).toBe(0);
+  const home = workspace();
+  const queued = ['--backend', 'lab,cpu', '--queue', urlWith(PASSWORD)];
+  const run = () => home.gpuconform('run', 'regressions/long-loop', 'layout/0', ...queued);
+  expect((await run()).exitCode).toBe(0);
   writeFileSync(join(lab.folder, 'build.mjs'), build(WRONG));
-  const [rebuilt, other] = await Promise.all([run('lab'), run('cpu')]);
-  expect([rebuilt.exitCode, other.exitCode]).toEqual([125, 0]);
-  expect(rebuilt.stderr).toMatch(/withdrawn lab on .* until it is restarted: build.mjs has changed/);
+  expect((await run()).stdout).toMatch(
+    /Exit 125: lab was given up: .* until it is restarted: build.mjs has changed/,
+  );
+  expect(statusesOf(home.results())).toEqual({
+    'layout/0@cpu': 'pass',
+    'layout/0@lab': 'error',
+    'regressions/long-loop@cpu': 'pass',
+    'regressions/long-loop@lab': 'error',
+  });
 });
 
 test('replies are collected though their events are never heard', async () => {

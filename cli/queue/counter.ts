@@ -26,6 +26,9 @@ export interface Lapse<Reply> {
   readonly reply: Reply;
 }
 
+/** The last agent for a backend has given it up. */
+export class Withdrawal extends Error {}
+
 /** An order has one reply, however many agents have tried it. */
 export class Counter {
   readonly #broker: Broker;
@@ -37,6 +40,9 @@ export class Counter {
   /** The name of its jobs, by which agents tell one run from the next. */
   readonly #run = randomUUID();
   readonly #outstanding = new Set<string>();
+  readonly #withdrawal = new AbortController();
+  /** Aborted with the `Withdrawal` by which every order fails from then on. */
+  readonly withdrawn = this.#withdrawal.signal;
 
   constructor(broker: Broker, name: string) {
     const { bullmq, options } = broker;
@@ -52,10 +58,15 @@ export class Counter {
   ask<Reply>(order: object, schema: z.ZodType<Reply>, lapse?: Lapse<Reply>): Promise<Reply> {
     return this.#limit(async () => {
       const job = await this.#lastJob(order, lapse?.deadline).catch((error: Error) => {
+        this.withdrawn.throwIfAborted();
         throw new CannotTestError(`the queue's server failed: ${error.message}`);
       });
       if (!job) return lapse!.reply;
       const { failedReason, returnvalue } = job;
+      if (failedReason?.startsWith(WITHDRAWN)) {
+        this.#withdrawal.abort(new Withdrawal(failedReason));
+        throw this.withdrawn.reason;
+      }
       if (failedReason) throw new CannotTestError(`an agent failed: ${failedReason}`);
       const { data, error } = schema.safeParse(returnvalue);
       if (error) throw new CannotTestError(`an agent's reply is malformed: ${error.issues[0]!.message}`);
@@ -94,7 +105,7 @@ export class Counter {
     // A server that restarts gives out the same numbers again.
     const jobId = randomUUID();
     this.#outstanding.add(jobId);
-    while (this.#outstanding.has(jobId)) {
+    while (this.#outstanding.has(jobId) && !this.withdrawn.aborted) {
       const news = once(this.#news, jobId, { signal: AbortSignal.timeout(LOOK_AGAIN_MS) }).catch(() => {});
       const state = await this.#queue.getJobState(jobId);
       if (state === 'unknown' && this.#outstanding.has(jobId))

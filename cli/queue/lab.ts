@@ -1,12 +1,14 @@
 /** Agents on other machines, in the place of this machine's threads. */
 import { setMaxListeners } from 'node:events';
 import type { Evaluation } from '../../harness/engine/evaluate.ts';
+import type { PlannedBatch } from '../../harness/engine/plan.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import { type BackendInfo, backendSchema } from '../../harness/results/schema.ts';
 import type { Lane } from '../lane.ts';
 import { CannotTestError, type Crew, type Rig, type RigOptions } from '../rig.ts';
 import { type Broker, withBroker } from './broker.ts';
 import { Counter } from './counter.ts';
+import { abandonedBatch, abandonedResult, ifWithdrawn } from './given-up.ts';
 import { confirmationSchema, evaluationSchema, inquirySchema, queueOf, receptionOf } from './orders.ts';
 import { deserted } from './presence.ts';
 
@@ -15,28 +17,49 @@ function lanesOver(
   counters: ReadonlyMap<string, Counter>,
 ): Pick<Lane, 'batch' | 'hunt' | 'confirm' | 'triage'> {
   const evaluate = async (
-    backends: readonly string[],
+    { planned, backends }: { planned: PlannedBatch; backends: readonly string[] },
     order: (id: string) => object,
     deadline = Infinity,
   ): Promise<Evaluation> => {
     const lapse = { deadline, reply: { cases: [], results: [] } };
     const parts = await Promise.all(
-      backends.map((id) => counters.get(id)!.ask(order(id), evaluationSchema, lapse)),
+      backends.map((id) =>
+        counters
+          .get(id)!
+          .ask(order(id), evaluationSchema, lapse)
+          .catch(ifWithdrawn((reason) => abandonedBatch(planned.wanted, id, reason))),
+      ),
     );
-    return { cases: parts[0]!.cases, results: parts.flatMap(({ results }) => results) };
+    const described = parts.find(({ cases }) => cases.length > 0)?.cases;
+    return {
+      cases: described ?? planned.wanted.map((id) => ({ id, tags: [] })),
+      results: parts.flatMap(({ results }) => results),
+    };
   };
   return {
     batch: ({ planned, backends, skip }) =>
-      evaluate(backends, (id) => ({ kind: 'batch', planned, skip: [...(skip?.get(id) ?? [])] })),
+      evaluate({ planned, backends }, (id) => ({ kind: 'batch', planned, skip: [...(skip?.get(id) ?? [])] })),
     hunt: ({ planned, backends, avoid, deadline }) =>
-      evaluate(backends, (id) => ({ kind: 'hunt', planned, avoid: avoid.get(id) ?? [] }), deadline),
+      evaluate(
+        { planned, backends },
+        (id) => ({ kind: 'hunt', planned, avoid: avoid.get(id) ?? [] }),
+        deadline,
+      ),
     confirm: (request) =>
       counters
         .get(request.failures[0]!.result.backend)!
-        .ask({ kind: 'confirm', ...request }, confirmationSchema),
+        .ask({ kind: 'confirm', ...request }, confirmationSchema)
+        .catch(
+          ifWithdrawn((reason) =>
+            request.failures.map(({ result }) => abandonedResult(result.case, result.backend, reason)),
+          ),
+        ),
     async triage({ backends: [own, ...rest], ...request }) {
       const others = rest.map((id) => counters.get(id)!.name);
-      const inquiry = await counters.get(own!)!.ask({ kind: 'triage', ...request, others }, inquirySchema);
+      const inquiry = await counters
+        .get(own!)!
+        .ask({ kind: 'triage', ...request, others }, inquirySchema)
+        .catch(ifWithdrawn((abandoned) => ({ findings: [], explanations: [], attempts: 0, abandoned })));
       const findings = inquiry.findings.map(({ finding, files }) => ({
         finding,
         files: new Map(files.map(([name, data]) => [name, Buffer.from(data, 'base64')])),
@@ -63,26 +86,36 @@ async function overBroker<T>(broker: Broker, options: RigOptions, use: (rig: Rig
         .then(resolve, reject)
         .finally(() => pending.delete(reject));
     });
-  const counterFor = (name: string, id: string): Counter => {
-    const counter = new Counter(broker, name);
+  /** An agent's absence ends the run, until `excused`. */
+  const watch = (name: string, id: string, excused: AbortSignal): void => {
     const reason = (): string =>
       broker.options.connection.status === 'ready'
         ? `no agent of this release has offered ${id}`
         : "the queue's server is out of reach, and no agent has been heard";
-    deserted(broker, name, options.timeout, ending.signal).then(
+    deserted(broker, name, options.timeout, AbortSignal.any([ending.signal, excused])).then(
       () => ending.abort(new CannotTestError(`${reason()} for ${options.timeout / 1000} s (--timeout)`)),
       () => {},
     );
+  };
+  const counterFor = (name: string): Counter => {
+    const counter = new Counter(broker, name);
     opened.push(counter);
     return counter;
   };
-  const describe = (id: string): Promise<BackendInfo> =>
-    counterFor(receptionOf(id), id).ask({}, backendSchema);
+  const describe = (id: string): Promise<BackendInfo> => {
+    const answered = new AbortController();
+    watch(receptionOf(id), id, answered.signal);
+    return counterFor(receptionOf(id))
+      .ask({}, backendSchema)
+      .finally(() => answered.abort());
+  };
   options.signal?.addEventListener('abort', () => ending.abort());
   try {
     options.signal?.throwIfAborted();
     const backends = await untilEnded(() => Promise.all(options.backend!.map(describe)));
-    const lanes = lanesOver(new Map(backends.map((info) => [info.id, counterFor(queueOf(info), info.id)])));
+    const counters = new Map(backends.map((info) => [info.id, counterFor(queueOf(info))]));
+    for (const [id, { name, withdrawn }] of counters) watch(name, id, withdrawn);
+    const lanes = lanesOver(counters);
     const call = (method: keyof typeof lanes, argument: never) =>
       untilEnded<unknown>(() => lanes[method](argument));
     return await use({

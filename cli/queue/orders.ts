@@ -26,7 +26,7 @@ export function queueOf(backend: BackendInfo): string {
 }
 
 /** How the failure begins of an order that another agent may yet carry out. */
-export const WITHDRAWN = 'it has withdrawn';
+export const WITHDRAWN = 'an agent has withdrawn';
 
 const count = z.int().nonnegative();
 const names = z.array(z.string());

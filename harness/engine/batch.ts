@@ -6,7 +6,7 @@ import { type Judgement, judge } from './judge.ts';
 import type { Backend } from './protocol.ts';
 import { piecesOf, type Screen, screenOn, suspectsIn } from './split.ts';
 import { createTrial, type Trial } from './trial.ts';
-import { bareVerdict, errorVerdict, type Verdict } from './verdict.ts';
+import { abandonedVerdict, errorVerdict, type Verdict } from './verdict.ts';
 
 export interface Batch {
   readonly ids: readonly string[];
@@ -136,8 +136,7 @@ async function attemptOn(backend: Backend, trial: () => Trial, timeoutMs: number
   try {
     const judgement = backend.abandoned ? undefined : await judge(trial(), backend, timeoutMs);
     if (judgement && !backend.abandoned) return judgement;
-    const verdict = { ...bareVerdict('error', backend.abandoned!), abandoned: true };
-    return { kind: 'whole', verdict, shared: true };
+    return { kind: 'whole', verdict: abandonedVerdict(backend.abandoned!), shared: true };
   } catch (error) {
     return { kind: 'whole', verdict: errorVerdict(error) };
   }

@@ -30,6 +30,11 @@ export function bareVerdict(status: Status, log: string): Verdict {
   return { status, checked: 0, undetermined: 0, message, digest: telling ? digest(gistOf(log)) : undefined };
 }
 
+/** The verdict for a backend that was given up. */
+export function abandonedVerdict(reason: string): Verdict {
+  return { ...bareVerdict('error', reason), abandoned: true };
+}
+
 /** The verdict for an exception of our own. */
 export function errorVerdict(error: unknown): Verdict {
   return bareVerdict('error', error instanceof Error ? (error.stack ?? error.message) : String(error));
