@@ -42,8 +42,16 @@ export function openBaseline(options: GateOptions, seed: number): Baseline | und
       `this baseline does not fit the run: ${mismatch}. --update-baseline renews it and keeps its notes`,
       path,
     );
-  console.error(`Renewing the baseline: ${mismatch}`);
+  console.error(
+    `Renewing the baseline: ${mismatch}. Backends that are not run keep only their notes and marks`,
+  );
   return carriedOver(baseline, run);
+}
+
+/** The file as it is now: during a long run, someone may have edited it, or updated it for another backend. */
+function latestBaseline(path: string, run: Run): Baseline | undefined {
+  const baseline = existsSync(path) ? readBaseline(path) : undefined;
+  return baseline && mismatchOf(baseline, run) ? carriedOver(baseline, run) : baseline;
 }
 
 export function fingerprintOf(value: object): string {
@@ -56,7 +64,7 @@ export function gated(run: Run, old: Baseline | undefined, scope: Scope, options
   if (path === undefined) return run;
   let baseline = old;
   if (options.updateBaseline && conclude(run).code !== EXIT.couldNotTest) {
-    baseline = updateBaseline(old, run, scope);
+    baseline = updateBaseline(latestBaseline(path, run), run, scope);
     writeFile(path, formatBaseline(baseline));
     console.error(`Updated ${path}`);
   }
