@@ -133,6 +133,22 @@ describe('the --out folder', () => {
     expect(space.read(path)).toBe(text);
   });
 
+  test("keeps an earlier run's reports after bad input, but not after a run that could not test", async () => {
+    const space = workspace({
+      'gpuconform.config.json': { backends: { gone: { runner: 'command', command: ['./absent'] } } },
+    });
+    const outcomes = [];
+    for (const backend of ['cpu', 'mistyped', 'gone']) {
+      const { exitCode } = await space.gpuconform('run', 'layout/0', '--backend', backend, '--jobs', '1');
+      outcomes.push([exitCode, existsSync(join(space.folder, 'gpuconform-out/junit.xml'))]);
+    }
+    expect(outcomes).toEqual([
+      [0, true],
+      [2, true],
+      [125, false],
+    ]);
+  });
+
   test('on a full disk gives a clear error, and damages no baseline', async () => {
     const space = spaceWith(WRONG, { 'gpuconform-out/notes.txt': '' });
     symlinkSync('/dev/full', join(space.folder, 'gpuconform-out/.findings'));
@@ -151,6 +167,7 @@ test('a run begins with the suite that starts first, and lists its results in th
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
+  expect(done.pop()).toEqual({ finished: true, reduced: true });
   expect(done.map(({ cases }) => cases[0].id)).toEqual(['layout/0', 'programs/0']);
   expect(space.results().results.map((result) => result.case)).toEqual(['programs/0', 'layout/0']);
 });

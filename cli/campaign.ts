@@ -64,10 +64,12 @@ export function recordRun(
         if (rig.missing.length > 0)
           console.error(`Not available: ${rig.missing.join(', ')} (gpuconform doctor says why)`);
         begun = { rig, work: start(rig) };
+        removeReports(options.out);
         return begun.work.finished;
       });
     } catch (error) {
       cutShort = true;
+      if (error instanceof CannotTestError) removeReports(options.out);
       if (begun && error instanceof CannotTestError) console.error(plainText(`error: ${error.message}`));
       else if (!signal.aborted) throw error;
     }
@@ -93,10 +95,9 @@ function journalFor(rig: Rig, options: CampaignOptions): Journal | undefined {
     release: [VERSION, GENERATOR_VERSION],
     ...options.identity,
     'backends, devices or drivers': rig.backends.map(deviceKey),
-    config: rig.settings,
+    config: rig.settings ?? [],
   };
-  const journal = openJournal(join(options.out, JOURNAL), identity, options.resume);
-  removeReports(options.out);
+  const journal = openJournal(join(options.out, JOURNAL), identity, options);
   if (options.resume) console.error(`Resuming with ${journal.earlier.size} batches done`);
   return journal;
 }

@@ -1,5 +1,5 @@
 /** What a run has finished so far: a line of JSON for each batch, after one that says which run it is. */
-import { appendFileSync, existsSync, readFileSync, truncateSync } from 'node:fs';
+import { appendFileSync, existsSync, openSync, readFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { Evaluation } from '../harness/engine/evaluate.ts';
@@ -25,17 +25,13 @@ function parseLine<T>(schema: z.ZodType<T>, text: string, path: string, line: nu
   }
 }
 
-function reopen(path: string, identity: Identity): Map<number, Evaluation> {
-  const bytes = onDisk('read it', path, () => readFileSync(path));
-  // A kill or a full disk can leave half a line.
-  const whole = bytes.subarray(0, bytes.lastIndexOf('\n') + 1);
-  const [head = '', ...lines] = whole.toString().trimEnd().split('\n');
+function entriesIn(text: string, path: string, identity: Identity): Map<number, Evaluation> {
+  const [head = '', ...lines] = text.trimEnd().split('\n');
   const { run } = parseLine(headSchema, head, path, 1);
   const current: Identity = JSON.parse(JSON.stringify(identity));
   const changed = Object.keys(identity).find((part) => !isDeepStrictEqual(run[part], current[part]));
   if (changed) throw new InputError(`cannot resume: that run and this one differ in their ${changed}`, path);
-  const entries = lines.map((text, i) => parseLine(entrySchema, text, path, i + 2));
-  onDisk('write it', path, () => truncateSync(path, whole.length));
+  const entries = lines.map((line, i) => parseLine(entrySchema, line, path, i + 2));
   return new Map(entries.map(({ task, ...evaluation }) => [task, evaluation]));
 }
 
@@ -45,16 +41,38 @@ export interface Journal {
   add(task: number, evaluation: Evaluation): void;
 }
 
+interface JournalOptions {
+  readonly resume?: boolean;
+  readonly reduce: boolean;
+}
+
+const endLine = (reduced: boolean): string => `${JSON.stringify({ finished: true, reduced })}\n`;
+
+/** Says that the run has nothing left to do, so that `--resume` does not give its verdicts for a later build. */
+export function finishJournal(path: string, reduced: boolean): void {
+  onDisk('write it', path, () => appendFileSync(path, endLine(reduced)));
+}
+
 /** Throws `InputError` when asked to resume another run. With nothing to resume, it starts afresh. */
-export function openJournal(path: string, identity: Identity, resume = false): Journal {
-  const resuming = resume && existsSync(path);
-  if (!resuming) writeFile(path, `${JSON.stringify({ gpuconform: 'journal', run: identity })}\n`);
+export function openJournal(path: string, identity: Identity, { resume, reduce }: JournalOptions): Journal {
+  const text =
+    resume && existsSync(path) ? onDisk('read it', path, () => readFileSync(path, 'utf8')) : undefined;
+  const isFinished = text?.endsWith(endLine(true)) || (!reduce && text?.endsWith(endLine(false)));
+  // A kill or a full disk can leave half a line.
+  const kept =
+    text === undefined || isFinished
+      ? undefined
+      : text.slice(0, text.lastIndexOf('\n') + 1).replace(endLine(false), '');
+  const earlier = kept === undefined ? new Map() : entriesIn(kept, path, identity);
+  writeFile(path, kept ?? `${JSON.stringify({ gpuconform: 'journal', run: identity })}\n`);
+  // Another run with the same --out replaces the file, and must get no lines of this one.
+  const file = onDisk('write it', path, () => openSync(path, 'a'));
   return {
-    earlier: resuming ? reopen(path, identity) : new Map(),
+    earlier,
     add(task, evaluation) {
       // The cause of an error may be gone by the time the run is resumed.
       if (evaluation.results.some(({ status }) => status === 'error')) return;
-      onDisk('write it', path, () => appendFileSync(path, `${JSON.stringify({ task, ...evaluation })}\n`));
+      onDisk('write it', path, () => appendFileSync(file, `${JSON.stringify({ task, ...evaluation })}\n`));
     },
   };
 }

@@ -52,7 +52,7 @@ export function claimFolder(out: string, names: readonly string[] = [...REPORTS,
   }
 }
 
-/** If this run is killed, an earlier run's reports must not pass for its own. */
+/** If this run is killed or cannot test, an earlier run's reports must not pass for its own. */
 export function removeReports(out: string): void {
   for (const name of REPORTS) onDisk('write to it', out, () => rmSync(join(out, name), { force: true }));
 }

@@ -7,7 +7,7 @@ import type { Run } from '../harness/results/schema.ts';
 import { recordRun } from './campaign.ts';
 import { explain } from './findings.ts';
 import type { SharedOptions } from './options.ts';
-import { claimFolder, removeReports } from './out-folder.ts';
+import { claimFolder } from './out-folder.ts';
 import { Review } from './review.ts';
 
 /** The merged run with the findings of the unsharded one. With nothing to reduce, it opens no backend. */
@@ -35,7 +35,6 @@ export async function reducedTogether(
         `the shards were run with another device, driver, libraries or flags for ${other.id} (here ${other.device}); ` +
           'merge on a machine like theirs, or without --reduce',
       );
-    removeReports(options.out);
     console.error(`Reducing ${plural(length, 'failure')}`);
     return {
       // The shards have told flakes from failures.

@@ -34,7 +34,11 @@ async function subjectOf(
 ): Promise<Subject> {
   const { id, path } = variant;
   const cwd = dirname(resolve(path));
-  const prepared = resolve(out, 'prepared', `${id.replace(/[^\w=,-]/g, '_').slice(0, 100)}-${digest(id)}`);
+  const prepared = resolve(
+    out,
+    'prepared',
+    `${id.replace(/[^\w=,-]/g, '_').slice(0, 100)}-${digest(resolve(path) + id)}`,
+  );
   const text = fillIn(variant.text, new Map([['prepared', prepared]]));
   const { file, inputSet } = openVariant(disk, { ...variant, text });
   const refuse = (key: string, reason: string): never => {

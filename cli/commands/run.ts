@@ -1,10 +1,13 @@
+import { join } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { type Shard, shardOf } from '../../harness/engine/shard.ts';
 import { turnsOf } from '../../harness/engine/turns.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
+import { EXIT } from '../../harness/results/exit-code.ts';
 import { scopeOf, skipsIn } from '../baseline.ts';
 import { campaign, type RunHeader, type Task } from '../campaign.ts';
 import { fingerprintOf, type GateOptions, gated, openBaseline, withGateOptions } from '../gating.ts';
+import { finishJournal } from '../journal.ts';
 import type { Work } from '../lane.ts';
 import {
   flag,
@@ -13,6 +16,7 @@ import {
   withSelectionOptions,
   withSharedOptions,
 } from '../options.ts';
+import { JOURNAL } from '../out-folder.ts';
 import { publish } from '../publish.ts';
 import { queueOption } from '../queue/address.ts';
 import { planSelection } from '../selection.ts';
@@ -56,6 +60,7 @@ async function run(patterns: string[], options: RunOptions): Promise<void> {
   const workload = { batches: share.length, suites };
   const finished = await campaign(header, tasks, { ...options, identity, workload }, baseline);
   process.exitCode = publish(gated(finished, baseline, scopeOf(patterns, allBackends), options), options);
+  if (process.exitCode !== EXIT.couldNotTest) finishJournal(join(options.out, JOURNAL), options.reduce);
 }
 
 function shardOption(): Option {

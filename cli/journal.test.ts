@@ -1,0 +1,31 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { folderWith } from '../runners/testing/fixtures.ts';
+import { finishJournal, openJournal } from './journal.ts';
+
+const NOTHING = { cases: [], results: [] };
+const newPath = () => join(folderWith(), 'journal.jsonl');
+const resumedTasks = (path, reduce) => [
+  ...openJournal(path, { seed: 1 }, { resume: true, reduce }).earlier.keys(),
+];
+
+test.each([
+  [true, true, []],
+  [true, false, []],
+  [false, false, []],
+  [false, true, [7]],
+])('a finished run with reduction %s, resumed with %s, keeps the batches %j', (reduced, reduce, kept) => {
+  const path = newPath();
+  openJournal(path, { seed: 1 }, { reduce: reduced }).add(7, NOTHING);
+  finishJournal(path, reduced);
+  expect(resumedTasks(path, reduce)).toEqual(kept);
+  expect(resumedTasks(path, reduce)).toEqual(kept);
+});
+
+test("a run's journal gets no batch of another that shares its folder", () => {
+  const path = newPath();
+  const other = openJournal(path, { seed: 2 }, { reduce: true });
+  openJournal(path, { seed: 1 }, { reduce: true }).add(1, NOTHING);
+  other.add(2, NOTHING);
+  expect(resumedTasks(path, true)).toEqual([1]);
+});
