@@ -48,7 +48,8 @@ export class Counter {
     const { bullmq, options } = broker;
     this.#broker = broker;
     this.#queue = new bullmq.Queue(name, { ...options, streams: { events: { maxLen: EVENTS_KEPT } } });
-    this.#events = new bullmq.QueueEvents(name, options);
+    // From the first event that is kept, since a quick reply comes before the reader has connected.
+    this.#events = new bullmq.QueueEvents(name, { ...options, lastEventId: '0-0' });
     for (const ending of ['completed', 'failed'] as const)
       this.#events.on(ending, ({ jobId }: { jobId: string }) => this.#news.emit(jobId));
     // A broken connection shows as agents that are not heard from.
@@ -97,7 +98,7 @@ export class Counter {
   }
 
   /**
-   * Not `Job.waitUntilFinished`, which waits for ever if one event is missed, as that of a quick reply may be.
+   * Not `Job.waitUntilFinished`, which waits for ever if one event is missed.
    * Here an event only hastens the next look at the job, and a job that the server has lost is added again.
    * There is none if it still waited after `deadline`.
    */
