@@ -2,7 +2,6 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { InputError } from '../harness/kernel/errors.ts';
-import { digest } from '../harness/kernel/hash.ts';
 import { type Baseline, formatBaseline } from '../harness/results/baseline.ts';
 import { conclude, EXIT } from '../harness/results/exit-code.ts';
 import { markKnown, mismatchOf, type Scope, surprisesOf } from '../harness/results/gate.ts';
@@ -52,10 +51,6 @@ export function openBaseline(options: GateOptions, seed: number): Baseline | und
 function latestBaseline(path: string, run: Run): Baseline | undefined {
   const baseline = existsSync(path) ? readBaseline(path) : undefined;
   return baseline && mismatchOf(baseline, run) ? carriedOver(baseline, run) : baseline;
-}
-
-export function fingerprintOf(value: object): string {
-  return digest(JSON.stringify(value));
 }
 
 /** The run with the gate's verdict, after updating the baseline if that was asked for and the run is sound. */

@@ -1,7 +1,7 @@
 /** The backends of a run, and the threads that drive them. */
 import { createRequire } from 'node:module';
 import { Pool } from '../harness/engine/pool.ts';
-import { digest } from '../harness/kernel/hash.ts';
+import { fingerprintOf } from '../harness/kernel/hash.ts';
 import type { BackendInfo } from '../harness/results/schema.ts';
 import { plainText } from '../reports/text.ts';
 import { backendSpec, type Config, defaultBackendIds, loadConfig } from '../runners/config.ts';
@@ -59,7 +59,7 @@ export function warnOfUntested(absence: string): void {
 /** What a config says that a device's description does not show. */
 function settingsOf({ id, env, command, translator, abi }: BackendSpec): string[] {
   const settings = [env, command, translator, abi];
-  return settings.some(Boolean) ? [digest(JSON.stringify([id, ...settings]))] : [];
+  return settings.some(Boolean) ? [fingerprintOf([id, ...settings])] : [];
 }
 
 /** A GPU's driver opens devices one at a time. Lanes that start in turn can work while the rest wait for it. */

@@ -3,10 +3,11 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { type Shard, shardOf } from '../../harness/engine/shard.ts';
 import { turnsOf } from '../../harness/engine/turns.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
+import { fingerprintOf } from '../../harness/kernel/hash.ts';
 import { EXIT } from '../../harness/results/exit-code.ts';
 import { scopeOf, skipsIn } from '../baseline.ts';
 import { campaign, type RunHeader, type Task } from '../campaign.ts';
-import { fingerprintOf, type GateOptions, gated, openBaseline, withGateOptions } from '../gating.ts';
+import { type GateOptions, gated, openBaseline, withGateOptions } from '../gating.ts';
 import { finishJournal } from '../journal.ts';
 import type { Work } from '../lane.ts';
 import {

@@ -29,6 +29,8 @@ export interface Lapse<Reply> {
 /** The last agent for a backend has given it up. */
 export class Withdrawal extends Error {}
 
+const wasWithdrawn = (job?: Job): boolean => job?.failedReason?.startsWith(WITHDRAWN) ?? false;
+
 /** An order has one reply, however many agents have tried it. */
 export class Counter {
   readonly #broker: Broker;
@@ -64,7 +66,7 @@ export class Counter {
       });
       if (!job) return lapse!.reply;
       const { failedReason, returnvalue } = job;
-      if (failedReason?.startsWith(WITHDRAWN)) {
+      if (wasWithdrawn(job)) {
         this.#withdrawal.abort(new Withdrawal(failedReason));
         throw this.withdrawn.reason;
       }
@@ -92,7 +94,7 @@ export class Counter {
   async #lastJob(order: object, deadline?: number): Promise<Job | undefined> {
     for (let tries = 1; ; tries++) {
       const job = await this.#finishedJob(order, deadline);
-      const isWorthRetry = job?.failedReason?.startsWith(WITHDRAWN) && tries < MOST_WITHDRAWALS;
+      const isWorthRetry = wasWithdrawn(job) && tries < MOST_WITHDRAWALS;
       if (!isWorthRetry || !(await isStillServed(this.#broker, this.#queue.name))) return job;
     }
   }

@@ -1,6 +1,6 @@
 /** Agents on other machines, in the place of this machine's threads. */
 import { setMaxListeners } from 'node:events';
-import type { Evaluation } from '../../harness/engine/evaluate.ts';
+import { type Evaluation, undescribed } from '../../harness/engine/evaluate.ts';
 import type { PlannedBatch } from '../../harness/engine/plan.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import { type BackendInfo, backendSchema } from '../../harness/results/schema.ts';
@@ -32,7 +32,7 @@ function lanesOver(
     );
     const described = parts.find(({ cases }) => cases.length > 0)?.cases;
     return {
-      cases: described ?? planned.wanted.map((id) => ({ id, tags: [] })),
+      cases: described ?? undescribed(planned.wanted),
       results: parts.flatMap(({ results }) => results),
     };
   };

@@ -3,7 +3,7 @@
  * so it never holds a kernel, a path or a command. Each end validates what the other sends.
  */
 import { z } from 'zod';
-import { digest } from '../../harness/kernel/hash.ts';
+import { fingerprintOf } from '../../harness/kernel/hash.ts';
 import { deviceKey } from '../../harness/results/device.ts';
 import {
   type BackendInfo,
@@ -17,12 +17,12 @@ import { VERSION } from '../version.ts';
 
 /** Where the agents that have a backend say what device it is. Another release has other queues. */
 export function receptionOf(backend: string): string {
-  return `reception-${digest(JSON.stringify([VERSION, GENERATOR_VERSION, backend]))}`;
+  return `reception-${fingerprintOf([VERSION, GENERATOR_VERSION, backend])}`;
 }
 
 /** Only agents with the same device, driver and libraries share a queue of work. */
 export function queueOf(backend: BackendInfo): string {
-  return `work-${digest(JSON.stringify([VERSION, GENERATOR_VERSION, deviceKey(backend)]))}`;
+  return `work-${fingerprintOf([VERSION, GENERATOR_VERSION, deviceKey(backend)])}`;
 }
 
 /** How the failure begins of an order that another agent may yet carry out. */

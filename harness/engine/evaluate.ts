@@ -41,8 +41,13 @@ export function generatedBatch(suite: Suite, planned: PlannedBatch): Batch {
   return { ids: planned.ids, wanted: new Set(planned.wanted), subject, trial };
 }
 
+/** What stands for cases whose kernel was not generated. */
+export function undescribed(ids: Iterable<string>): CaseInfo[] {
+  return [...ids].map((id) => ({ id, tags: [] }));
+}
+
 function describeBatch(batch: Batch, abandoned: boolean): CaseInfo[] {
-  const bare = [...batch.wanted].map((id) => ({ id, tags: [] }));
+  const bare = undescribed(batch.wanted);
   if (abandoned) return bare;
   try {
     return describeCases(batch.trial(batch.ids)).filter(({ id }) => batch.wanted.has(id));

@@ -1,6 +1,6 @@
 /** Judges a case that exercises an API in place of a kernel. */
 import type { Probe } from '../kernel/case.ts';
-import { digest } from '../kernel/hash.ts';
+import { fingerprintOf } from '../kernel/hash.ts';
 import type { Backend } from './protocol.ts';
 import { bareVerdict, type Verdict } from './verdict.ts';
 
@@ -44,6 +44,6 @@ export async function judgeProbe(
     ...counts,
     wrong: differences.length,
     differences,
-    digest: digest(JSON.stringify(differences)),
+    digest: fingerprintOf(differences),
   };
 }

@@ -10,3 +10,8 @@ export function hash32(data: string | Uint8Array, start = 0x811c_9dc5): number {
 export function digest(data: string | Uint8Array): string {
   return hash32(data).toString(16).padStart(8, '0');
 }
+
+/** The digest of a value as JSON. */
+export function fingerprintOf(value: object): string {
+  return digest(JSON.stringify(value));
+}
