@@ -1,18 +1,16 @@
 /** Runs a list of work on the backends and gathers the results: what `run` and `check` have in common. */
-import { join } from 'node:path';
 import type { Evaluation } from '../harness/engine/evaluate.ts';
 import type { Case } from '../harness/kernel/case.ts';
 import type { Baseline } from '../harness/results/baseline.ts';
-import { deviceKey } from '../harness/results/device.ts';
 import { plural } from '../harness/results/exit-code.ts';
 import { isFailure, type Result, type Run } from '../harness/results/schema.ts';
 import { plainText } from '../reports/text.ts';
 import { GENERATOR_VERSION } from '../suites/version.ts';
 import { investigate } from './findings.ts';
 import { interruptibly } from './interruption.ts';
-import { type Identity, type Journal, openJournal } from './journal.ts';
+import type { Journal } from './journal.ts';
 import type { SharedOptions } from './options.ts';
-import { claimFolder, JOURNAL, removeReports } from './out-folder.ts';
+import { claimFolder, removeReports } from './out-folder.ts';
 import { startProgress } from './progress.ts';
 import { withoutPassword } from './queue/address.ts';
 import { withLab } from './queue/lab.ts';
@@ -39,9 +37,8 @@ export interface Undertaking {
 }
 
 export interface CampaignOptions extends SharedOptions, Pick<RigOptions, 'workload'> {
-  /** What tells these tasks from any others. With it, results are journalled. */
-  readonly identity?: Identity;
-  readonly resume?: boolean;
+  /** Opens the journal, once the backends are known. */
+  journalFor?(rig: Rig): Journal;
 }
 
 /**
@@ -89,19 +86,6 @@ export function recordRun(
   });
 }
 
-function journalFor(rig: Rig, options: CampaignOptions): Journal | undefined {
-  if (!options.identity) return undefined;
-  const identity = {
-    release: [VERSION, GENERATOR_VERSION],
-    ...options.identity,
-    'backends, devices or drivers': rig.backends.map(deviceKey),
-    config: rig.settings ?? [],
-  };
-  const journal = openJournal(join(options.out, JOURNAL), identity, options);
-  if (options.resume) console.error(`Resuming with ${journal.earlier.size} batches done`);
-  return journal;
-}
-
 /** Fills `done`, by each task's place, as the results come. */
 async function evaluateAll(
   tasks: readonly Task[],
@@ -142,7 +126,7 @@ export function campaign(
       );
     };
     return {
-      finished: evaluateAll(tasks, rig, evaluations, journalFor(rig, options)).then(reduceAll),
+      finished: evaluateAll(tasks, rig, evaluations, options.journalFor?.(rig)).then(reduceAll),
       outcome: () => ({ cases: evaluations.flatMap(({ cases }) => cases), ...review.outcomeOf(results()) }),
     };
   });

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { folderWith } from '../runners/testing/fixtures.ts';
-import { finishJournal, openJournal } from './journal.ts';
+import { openJournal } from './journal.ts';
 
 const NOTHING = { cases: [], results: [] };
 const newPath = () => join(folderWith(), 'journal.jsonl');
@@ -16,16 +16,18 @@ test.each([
   [false, true, [7]],
 ])('a finished run with reduction %s, resumed with %s, keeps the batches %j', (reduced, reduce, kept) => {
   const path = newPath();
-  openJournal(path, { seed: 1 }, { reduce: reduced }).add(7, NOTHING);
-  finishJournal(path, reduced);
+  const journal = openJournal(path, { seed: 1 }, { reduce: reduced });
+  journal.add(7, NOTHING);
+  journal.finish();
   expect(resumedTasks(path, reduce)).toEqual(kept);
   expect(resumedTasks(path, reduce)).toEqual(kept);
 });
 
-test("a run's journal gets no batch of another that shares its folder", () => {
+test("a run's journal gets no line of another that shares its folder", () => {
   const path = newPath();
   const other = openJournal(path, { seed: 2 }, { reduce: true });
   openJournal(path, { seed: 1 }, { reduce: true }).add(1, NOTHING);
   other.add(2, NOTHING);
+  other.finish();
   expect(resumedTasks(path, true)).toEqual([1]);
 });

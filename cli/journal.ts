@@ -39,6 +39,8 @@ export interface Journal {
   /** What the run that is resumed had finished, by the task's place in the plan. */
   readonly earlier: ReadonlyMap<number, Evaluation>;
   add(task: number, evaluation: Evaluation): void;
+  /** Says that the run has nothing left to do, so that `--resume` does not give its verdicts for a later build. */
+  finish(): void;
 }
 
 interface JournalOptions {
@@ -47,11 +49,6 @@ interface JournalOptions {
 }
 
 const endLine = (reduced: boolean): string => `${JSON.stringify({ finished: true, reduced })}\n`;
-
-/** Says that the run has nothing left to do, so that `--resume` does not give its verdicts for a later build. */
-export function finishJournal(path: string, reduced: boolean): void {
-  onDisk('write it', path, () => appendFileSync(path, endLine(reduced)));
-}
 
 /** Throws `InputError` when asked to resume another run. With nothing to resume, it starts afresh. */
 export function openJournal(path: string, identity: Identity, { resume, reduce }: JournalOptions): Journal {
@@ -67,12 +64,14 @@ export function openJournal(path: string, identity: Identity, { resume, reduce }
   writeFile(path, kept ?? `${JSON.stringify({ gpuconform: 'journal', run: identity })}\n`);
   // Another run with the same --out replaces the file, and must get no lines of this one.
   const file = onDisk('write it', path, () => openSync(path, 'a'));
+  const append = (line: string): void => onDisk('write it', path, () => appendFileSync(file, line));
   return {
     earlier,
     add(task, evaluation) {
       // The cause of an error may be gone by the time the run is resumed.
       if (evaluation.results.some(({ status }) => status === 'error')) return;
-      onDisk('write it', path, () => appendFileSync(file, `${JSON.stringify({ task, ...evaluation })}\n`));
+      append(`${JSON.stringify({ task, ...evaluation })}\n`);
     },
+    finish: () => append(endLine(reduce)),
   };
 }

@@ -4,11 +4,13 @@ import { type Shard, shardOf } from '../../harness/engine/shard.ts';
 import { turnsOf } from '../../harness/engine/turns.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import { fingerprintOf } from '../../harness/kernel/hash.ts';
+import { deviceKey } from '../../harness/results/device.ts';
 import { EXIT } from '../../harness/results/exit-code.ts';
+import { GENERATOR_VERSION } from '../../suites/version.ts';
 import { scopeOf, skipsIn } from '../baseline.ts';
 import { campaign, type RunHeader, type Task } from '../campaign.ts';
 import { type GateOptions, gated, openBaseline, withGateOptions } from '../gating.ts';
-import { finishJournal } from '../journal.ts';
+import { type Identity, type Journal, openJournal } from '../journal.ts';
 import type { Work } from '../lane.ts';
 import {
   flag,
@@ -20,12 +22,27 @@ import {
 import { JOURNAL } from '../out-folder.ts';
 import { publish } from '../publish.ts';
 import { queueOption } from '../queue/address.ts';
+import type { Rig } from '../rig.ts';
 import { planSelection } from '../selection.ts';
 import { ALL_SUITES } from '../suites.ts';
+import { VERSION } from '../version.ts';
 
 interface RunOptions extends SharedOptions, SelectionOptions, GateOptions {
   readonly resume?: boolean;
   readonly shard?: Shard;
+}
+
+/** `work` is what tells this run's batches from any others. */
+function journalOf(work: Identity, rig: Rig, options: RunOptions): Journal {
+  const identity = {
+    release: [VERSION, GENERATOR_VERSION],
+    ...work,
+    'backends, devices or drivers': rig.backends.map(deviceKey),
+    config: rig.settings ?? [],
+  };
+  const journal = openJournal(join(options.out, JOURNAL), identity, options);
+  if (options.resume) console.error(`Resuming with ${journal.earlier.size} batches done`);
+  return journal;
 }
 
 async function run(patterns: string[], options: RunOptions): Promise<void> {
@@ -59,9 +76,14 @@ async function run(patterns: string[], options: RunOptions): Promise<void> {
   const identity = { seed, profile, cases: inputs.plan, shard, baseline: inputs.baseline };
   const suites = ALL_SUITES.filter(({ name }) => share.some(({ suite }) => suite === name));
   const workload = { batches: share.length, suites };
-  const finished = await campaign(header, tasks, { ...options, identity, workload }, baseline);
+  let journal: Journal | undefined;
+  const journalFor = (rig: Rig): Journal => {
+    journal = journalOf(identity, rig, options);
+    return journal;
+  };
+  const finished = await campaign(header, tasks, { ...options, journalFor, workload }, baseline);
   process.exitCode = publish(gated(finished, baseline, scopeOf(patterns, allBackends), options), options);
-  if (process.exitCode !== EXIT.couldNotTest) finishJournal(join(options.out, JOURNAL), options.reduce);
+  if (process.exitCode !== EXIT.couldNotTest) journal?.finish();
 }
 
 function shardOption(): Option {
