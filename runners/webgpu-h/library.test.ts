@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { knownJob } from '../known-kernels.ts';
+import { openBackend } from '../session.ts';
 import { prefixOf } from '../setup/packages.ts';
 import { realBackend } from '../testing/backends.ts';
 import { copyJob, folderWith } from '../testing/fixtures.ts';
@@ -76,6 +77,17 @@ test("the standard header alone, without wgpu-native's extensions, is enough", a
   const backend = await realBackend({ id: 'mine', runner: 'webgpu-h', library: LIBRARY, header });
   expect((await backend.run(copyJob(), 120_000)).kind).toBe('done');
   await backend.close();
+});
+
+test('a killed question about language extensions is not taken for an answer', async () => {
+  const folder = folderWith({
+    'webgpu.h': readFileSync(HEADER, 'utf8'),
+    'kill.cjs': "if (/language-features/.test(process.argv[1])) process.kill(process.pid, 'SIGKILL');",
+  });
+  const env = { NODE_OPTIONS: `--require "${join(folder, 'kill.cjs')}"` };
+  const spec = { id: 'mine', runner: 'webgpu-h', library: LIBRARY, header: join(folder, 'webgpu.h'), env };
+  await expect(openBackend(spec)).rejects.toThrow(/language extensions failed: SIGKILL/);
+  await expect(openBackend(spec)).rejects.toThrow(/language extensions failed: SIGKILL/);
 });
 
 function panickingJob() {

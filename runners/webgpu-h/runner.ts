@@ -5,7 +5,14 @@ import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { identifyLibrary, loadedLibraries, remembered } from '../libraries.ts';
-import { type BackendSpec, chooseDevice, type Device, type DeviceSummary, type Runner } from '../runner.ts';
+import {
+  type BackendSpec,
+  BackendUnavailable,
+  chooseDevice,
+  type Device,
+  type DeviceSummary,
+  type Runner,
+} from '../runner.ts';
 import { apiOf, noAdapterRemedy, prepareVulkan, vulkanDrivers } from '../vulkan.ts';
 import { execute } from '../webgpu/execute.ts';
 import { findNativeAdapters, openNativeDevice, takesSpirv } from './device.ts';
@@ -62,10 +69,22 @@ function versionOf(library: WebGpuLibrary): string | undefined {
   return packed ? [24, 16, 8, 0].map((shift) => (packed >>> shift) & 0xff).join('.') : undefined;
 }
 
+/** These come from outside, so they say nothing about the library, as its own abort does. */
+const KILLS: readonly unknown[] = ['SIGKILL', 'SIGTERM', 'SIGINT', 'SIGHUP'];
+
+/** An extension that is left out excuses the refusal of every kernel that uses it, so no list may be cut short. */
 function languageFeaturesOf(library: string, header: string): string[] {
   return remembered('language-features', [library, header], () => {
     const program = fileURLToPath(new URL('./language-features.js', import.meta.url));
-    const { stdout } = spawnSync(process.execPath, [program, library, header], { encoding: 'utf8' });
+    const { stdout, signal, error } = spawnSync(process.execPath, [program, library, header], {
+      encoding: 'utf8',
+    });
+    if (error || KILLS.includes(signal)) {
+      throw new BackendUnavailable(
+        `the process that asks for its WGSL language extensions failed: ${error?.message ?? signal}`,
+        'The machine may be short of memory or of processes. Try again.',
+      );
+    }
     return [...stdout.matchAll(/^extension (\w+)$/gm)].map(([, name]) => name!).sort();
   });
 }
