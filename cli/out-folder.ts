@@ -37,6 +37,10 @@ export const PLAIN_NAME = /^(?!\.\.?$)[^/\\:\p{C}]+$/u;
 
 const sha256 = (data: string | Uint8Array): string => createHash('sha256').update(data).digest('hex');
 
+function isMarked(path: string, doing: string): boolean {
+  return MARKS[extname(path)]!.test(onDisk(doing, path, () => readFileSync(path, 'latin1')));
+}
+
 /** Fails before any work if the files, by default a run's, could not be written or would replace the user's own. */
 export function claimFolder(out: string, names: readonly string[] = [...REPORTS, JOURNAL]): void {
   onDisk('write to it', out, () => {
@@ -44,12 +48,20 @@ export function claimFolder(out: string, names: readonly string[] = [...REPORTS,
     accessSync(out, constants.W_OK);
   });
   for (const path of names.map((name) => join(out, name)).filter(existsSync)) {
-    if (!MARKS[extname(path)]!.test(onDisk('replace it', path, () => readFileSync(path, 'latin1'))))
+    if (!isMarked(path, 'replace it'))
       throw new InputError(
         'gpuconform did not write this file and would replace it; name another --out',
         path,
       );
   }
+}
+
+/** The names of the badges that any `report` has left in the folder. */
+export function badgesIn(out: string): string[] {
+  return onDisk('read it', out, () => readdirSync(out, { withFileTypes: true }))
+    .filter((entry) => entry.isFile() && extname(entry.name) === '.svg')
+    .map(({ name }) => name)
+    .filter((name) => isMarked(join(out, name), 'read it'));
 }
 
 /** If this run is killed or cannot test, an earlier run's reports must not pass for its own. */

@@ -45,6 +45,18 @@ test('its own files are replaced', async () => {
   expect(read('gpuconform-report/dawn.md')).toContain('1 fail');
 });
 
+test('the badge of a backend that is gone is kept, with a warning', async () => {
+  const { gpuconform, read } = workspace({
+    'old.json': runOf([resultOf('a/1', 'dawn', 'pass'), resultOf('a/1', 'cuda', 'pass')]),
+    'new.json': runOf([resultOf('a/1', 'dawn', 'pass')]),
+    'site/logo.svg': '<svg/>',
+  });
+  expect((await gpuconform('report', 'old.json', '--out', 'site')).stderr).toBe('');
+  const { exitCode, stderr } = await gpuconform('report', 'new.json', '--out', 'site');
+  expect([exitCode, stderr]).toEqual([0, 'warning: site keeps badges of an earlier report: cuda.svg']);
+  expect(read('site/cuda.svg')).toContain('1 pass');
+});
+
 test.each(['index.html', 'results.csv', 'dawn.md', 'dawn.svg'])("a user's own %s is kept", async (name) => {
   const mine = 'How we use gpuconform';
   const { gpuconform, folder, read } = workspace({
