@@ -3,9 +3,11 @@ import { type PlannedBatch, plan, type Selection } from '../harness/engine/plan.
 import { plainText } from '../reports/text.ts';
 import { ALL_SUITES } from './suites.ts';
 
+type Request = Pick<Selection, 'patterns' | 'profile'>;
+
 /** A slip in a list or an exclusion would go unnoticed. It is no error, since the part may match in a larger profile. */
-export function warnOfIdleParts({ patterns, profile }: Pick<Selection, 'patterns' | 'profile'>): void {
-  const compound = patterns.filter((pattern) => /^!|\{/.test(pattern));
+function warnOfIdleParts({ patterns, profile }: Request): void {
+  const compound = patterns.filter((pattern) => /^!|[{|]/.test(pattern));
   const ids = compound.length > 0 ? ALL_SUITES.flatMap((suite) => suite.batches(profile).flat()) : [];
   for (const pattern of compound) {
     for (const part of idlePartsOf(pattern, ids))
@@ -15,9 +17,20 @@ export function warnOfIdleParts({ patterns, profile }: Pick<Selection, 'patterns
   }
 }
 
+/** Brackets hold one character, so `[0-30]` is 0 to 3. */
+function warnOfLongRanges(patterns: readonly string[]): void {
+  for (const [brackets, first, last] of patterns.join(' ').matchAll(/\[!?(\d+)-(\d\d+)\]/g))
+    console.error(`warning: ${brackets} is one character; a range of numbers is {${first}..${last}}`);
+}
+
+export function warnOfSlips(request: Request): void {
+  warnOfIdleParts(request);
+  warnOfLongRanges(request.patterns);
+}
+
 /** The batches of the cases that a user has asked for. */
 export function planSelection(selection: Selection): PlannedBatch[] {
   const batches = plan(ALL_SUITES, selection);
-  warnOfIdleParts(selection);
+  warnOfSlips(selection);
   return batches;
 }

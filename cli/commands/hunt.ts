@@ -14,7 +14,7 @@ import {
 } from '../options.ts';
 import { publish } from '../publish.ts';
 import { queueOption } from '../queue/address.ts';
-import { warnOfIdleParts } from '../selection.ts';
+import { warnOfSlips } from '../selection.ts';
 import { ALL_SUITES } from '../suites.ts';
 import { tuneForHoursOfWork } from '../tuning.ts';
 
@@ -30,7 +30,7 @@ async function action(patterns: readonly string[], options: HuntCommandOptions):
   tuneForHoursOfWork(options.jobs);
   const seed = options.seed ?? randomInt(2 ** 31);
   const rotation = new Rotation(ALL_SUITES, patterns, seed);
-  warnOfIdleParts({ patterns, profile: 'gate' });
+  warnOfSlips({ patterns, profile: 'gate' });
   const header = { command: 'hunt', seed, profile: 'gate', replay: flag('config', options.config) } as const;
   const workload = { batches: Infinity, suites: rotation.hunted, frugal: true };
   const run = await recordRun(header, { ...options, workload }, (rig) => {

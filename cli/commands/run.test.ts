@@ -137,3 +137,9 @@ test('an item of a list that matches nothing gets a warning, and the others run'
   expect([exitCode, statusesOf(space.results())]).toEqual([0, { 'layout/0@cpu': 'pass' }]);
   expect(stderr).toContain('warning: "layout/ 1", of "layout/{0, 1}", matches no case of the gate profile');
 });
+
+test('a range of numbers in square brackets gets a warning', async () => {
+  const { stdout, stderr } = await workspace().gpuconform('list', 'programs/[0-20]', 'layout/[1-2]');
+  expect(stdout.split('\n')).toHaveLength(5);
+  expect(stderr).toBe('warning: [0-20] is one character; a range of numbers is {0..20}');
+});

@@ -20,6 +20,11 @@ test.each([
   [['{p/1/,p/{2/,3}}'], [1, 2, 3]],
   [['{p/,q/}4'], [4]],
   [['p/[!0-6]'], [7, 8, 9]],
+  [['p/1|p/{2..3}/|p/(4|(5))'], [1, 2, 3, 4, 5]],
+  [
+    ['p/[1-4]', '!p/1|p/2'],
+    [3, 4],
+  ],
   [['!p/{2..1198}'], [0, 1, 1199]],
 ])('%j selects %j', (patterns, expected) => {
   expect(numbers(...patterns)).toEqual(expected);
@@ -50,6 +55,7 @@ test.each([
   ['{p/{1..2},opz}', ['opz']],
   ['ops/{add,{and,adn}}/*', ['ops/adn/*']],
   ['{ops,p/{1,3}}', ['p/3']],
+  ['p/1|2|ops/{add,adn}', ['2', 'ops/adn']],
   ['!opz', ['opz']],
   ['!p/{2,3}', ['p/3']],
 ])('of %s, %j matches nothing', (pattern, parts) => {

@@ -38,6 +38,19 @@ function listsIn(glob: string): List[] {
   return lists;
 }
 
+/** The globs that a `|` outside all brackets sets apart. Picomatch would let only the last select what is below it. */
+function sidesOf(pattern: string): string[] {
+  const sides = [''];
+  let depth = 0;
+  for (const mark of pattern) {
+    if ('([{'.includes(mark)) depth++;
+    if (')]}'.includes(mark)) depth--;
+    if (mark === '|' && depth === 0) sides.push('');
+    else sides[sides.length - 1] += mark;
+  }
+  return sides;
+}
+
 /** A last slash may also be that of an item, as in `{programs/,layout/}`. */
 function withoutLastSlash(pattern: string): string {
   const glob = pattern.replace(/\/+$/, '');
@@ -47,12 +60,15 @@ function withoutLastSlash(pattern: string): string {
 
 /** A test of case ids against one glob, which also selects everything below what it matches. */
 export function idMatcher(pattern: string): (id: string) => boolean {
-  const glob = withRangesApart(withoutLastSlash(pattern));
-  if (glob === '') throw new InputError('a pattern is empty');
+  const globs = sidesOf(pattern)
+    .map((side) => withRangesApart(withoutLastSlash(side)))
+    .filter(Boolean);
+  if (globs.length === 0) throw new InputError('a pattern is empty');
   // The last argument is the options.
   const expandRange = (...args: unknown[]): string => rangeIn(pattern, args.slice(0, -1).map(String));
+  const withBelow = globs.flatMap((glob) => [glob, `${glob}/**`]);
   // Without `posix`, `[!0]` would match 0.
-  const matches = picomatch([glob, `${glob}/**`], { nonegate: true, posix: true, expandRange });
+  const matches = picomatch(withBelow, { nonegate: true, posix: true, expandRange });
   return (id) => matches(id);
 }
 
@@ -71,7 +87,8 @@ export function selector(patterns: readonly string[]): (id: string) => boolean {
 export function isNamedIn(patterns: readonly string[], suite: string): boolean {
   return patterns
     .filter((pattern) => !pattern.startsWith('!'))
-    .flatMap((pattern) => pattern.split(/[{,}]/))
+    .flatMap(sidesOf)
+    .flatMap((side) => side.split(/[{,}]/))
     .some((piece) => piece.split('/')[0] === suite);
 }
 
@@ -86,7 +103,8 @@ function narrowingsOf(glob: string): string[] {
 
 /** What in a pattern matches none of `ids`: all of it, or else some of its items. */
 export function idlePartsOf(pattern: string, ids: readonly string[]): string[] {
-  const glob = pattern.replace(/^!/, '');
   const isIdle = (part: string): boolean => /[^/]/.test(part) && !ids.some(idMatcher(part));
-  return isIdle(glob) ? [glob] : narrowingsOf(glob).filter(isIdle);
+  return sidesOf(pattern.replace(/^!/, '')).flatMap((glob) =>
+    isIdle(glob) ? [glob] : narrowingsOf(glob).filter(isIdle),
+  );
 }
