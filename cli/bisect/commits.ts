@@ -4,11 +4,10 @@ import { execa } from 'execa';
 import { failsAlike } from '../../harness/reduce/reduce.ts';
 import { EXIT } from '../../harness/results/exit-code.ts';
 import { writeFile } from '../disk.ts';
+import { onInterruption } from '../interruption.ts';
 import { Checkout } from './checkout.ts';
 import { sideOf } from './side.ts';
 import { announce, type Bisection, type Reading, type Step } from './version.ts';
-
-const INTERRUPTS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export interface CommitSearch {
   readonly range: readonly [older: string, newer: string];
@@ -106,7 +105,6 @@ export async function bisectCommits(search: CommitSearch): Promise<Bisection> {
   const checkout = await Checkout.open();
   const ends = await checkout.ends(...search.range);
   const interruption = new AbortController();
-  const interrupt = (): void => interruption.abort();
   const steps: Step[] = [];
   const read = async (commit: string): Promise<Reading> => {
     const reading = await readCommit(checkout, commit, search, interruption.signal);
@@ -114,7 +112,7 @@ export async function bisectCommits(search: CommitSearch): Promise<Bisection> {
     announce(await checkout.describe(commit), reading);
     return reading;
   };
-  for (const name of INTERRUPTS) process.on(name, interrupt);
+  const stopListening = onInterruption(() => interruption.abort());
   try {
     return { steps, ...(await narrow(checkout, ends, read)) };
   } catch (error) {
@@ -122,6 +120,6 @@ export async function bisectCommits(search: CommitSearch): Promise<Bisection> {
     return { steps, suspects: [], code: EXIT.couldNotTest, conclusion: 'Interrupted.' };
   } finally {
     await checkout.restore();
-    for (const name of INTERRUPTS) process.off(name, interrupt);
+    stopListening();
   }
 }
