@@ -56,12 +56,12 @@ export function claimFolder(out: string, names: readonly string[] = [...REPORTS,
   }
 }
 
-/** The names of the badges that any `report` has left in the folder. */
-export function badgesIn(out: string): string[] {
+/** The badges that an earlier `report` left in the folder, and that none of the `claimed` files will replace. */
+export function staleBadgesIn(out: string, claimed: readonly string[]): string[] {
   return onDisk('read it', out, () => readdirSync(out, { withFileTypes: true }))
     .filter((entry) => entry.isFile() && extname(entry.name) === '.svg')
     .map(({ name }) => name)
-    .filter((name) => isMarked(join(out, name), 'read it'));
+    .filter((name) => !claimed.includes(name) && isMarked(join(out, name), 'read it'));
 }
 
 /** If this run is killed or cannot test, an earlier run's reports must not pass for its own. */

@@ -8,7 +8,7 @@ import { countPhrases, standingOf } from '../../reports/standing.ts';
 import { caveatsOf, columnsOf, type NamedRun } from '../../reports/survey.ts';
 import { plainText } from '../../reports/text.ts';
 import { writeFile } from '../disk.ts';
-import { badgesIn, claimFolder } from '../out-folder.ts';
+import { claimFolder, staleBadgesIn } from '../out-folder.ts';
 import { readRun } from '../read-run.ts';
 
 /** A report gets published, so a run is named by no more of its path than tells it from the others. */
@@ -26,12 +26,9 @@ function readRuns(paths: readonly string[]): NamedRun[] {
 function report(paths: readonly string[], { out }: { readonly out: string }): void {
   const runs = readRuns(paths);
   const columns = columnsOf(runs);
-  claimFolder(out, [
-    'index.html',
-    'results.csv',
-    ...columns.flatMap(({ key }) => [`${key}.md`, `${key}.svg`]),
-  ]);
-  const stale = badgesIn(out).filter((name) => !columns.some(({ key }) => name === `${key}.svg`));
+  const names = ['index.html', 'results.csv', ...columns.flatMap(({ key }) => [`${key}.md`, `${key}.svg`])];
+  claimFolder(out, names);
+  const stale = staleBadgesIn(out, names);
   if (stale.length > 0)
     console.error(plainText(`warning: ${out} keeps badges of an earlier report: ${stale.join(', ')}`));
   writeFile(join(out, 'index.html'), htmlReport(runs));
