@@ -65,25 +65,28 @@ export async function serveQueue(
     ALL_SUITES.flatMap((suite) => PROFILES.flatMap((each) => suite.batches(each).flat())),
   );
   const complain = complainer(log);
-  const givenUp = new Map<string, string>();
+  const withdrawals = new Map(rig.backends.map(({ id }) => [id, new AbortController()]));
+  const stillOffered = (): BackendInfo[] =>
+    rig.backends.filter(({ id }) => !withdrawals.get(id)!.signal.aborted);
 
   const offer = (backend: BackendInfo): Offer => {
     const { id } = backend;
-    const withdrawal = new AbortController();
+    const withdrawal = withdrawals.get(id)!;
     // Each new run gets new workers, since an old one may hold a library that has been rebuilt.
     const runs = new Set<string>();
     const take = async ({ name, data }: Job): Promise<unknown> => {
       const order = validOrder(data, id, existing);
       log(`${id}: ${summaryOf(order)}`);
-      const backends = rig.backends.filter((each) => !givenUp.has(each.id));
+      const backends = stillOffered();
       const { reply, abandoned } = await carryOut(order, id, runs.add(name).size, { ...rig, backends });
-      if (abandoned !== undefined && !givenUp.has(id)) {
-        givenUp.set(id, `${WITHDRAWN} ${id} on ${hostname()} until it is restarted: ${abandoned}`);
+      if (abandoned !== undefined && !withdrawal.signal.aborted) {
         leave();
         for (const worker of workers) void worker.close();
-        withdrawal.abort();
+        withdrawal.abort(
+          new Error(`${WITHDRAWN} ${id} on ${hostname()} until it is restarted: ${abandoned}`),
+        );
       }
-      if (givenUp.has(id)) throw new Error(givenUp.get(id));
+      withdrawal.signal.throwIfAborted();
       return reply;
     };
     const workers: Worker[] = [
@@ -104,7 +107,7 @@ export async function serveQueue(
   await Promise.all(workers.map((worker) => worker.waitUntilReady()));
   log(`Ready: ${rig.backends.map(({ id, device }) => `${id} (${device})`).join(', ')}`);
   await Promise.race([stopped, Promise.all(offers.map(({ withdrawn }) => withdrawn))]);
-  const isSpent = givenUp.size === offers.length;
+  const isSpent = stillOffered().length === 0;
   if (!isSpent) log('Finishing the work in hand; a second Ctrl-C ends the agent at once');
   await finish(broker, workers, log).finally(() => {
     for (const { leave } of offers) leave();
