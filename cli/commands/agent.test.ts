@@ -1,12 +1,8 @@
-import { once } from 'node:events';
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { execa, type ResultPromise } from 'execa';
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
 import { z } from 'zod';
-import { installedPrefix } from '../../runners/setup/packages.ts';
 import { eventually, until } from '../../runners/testing/processes.ts';
 import { withBroker } from '../queue/broker.ts';
 import { Counter } from '../queue/counter.ts';
@@ -14,6 +10,7 @@ import { withLab } from '../queue/lab.ts';
 import { queueOf } from '../queue/orders.ts';
 import { isServed } from '../queue/presence.ts';
 import { ROOT, statusesOf, workspace } from '../testing/command.ts';
+import { freePort, printed, type Server, startValkey } from '../testing/valkey.ts';
 
 const module = join(ROOT, 'cli/testing/faulty-provider.mjs');
 const WRONG = { FAULT: 'rewrite', FAULT_WHEN: 'laps', FAULT_FROM: '= laps;', FAULT_TO: '= laps + 1;' };
@@ -29,40 +26,19 @@ const spaceOn = (provider) =>
     'gpuconform.config.json': { backends: { lab: { runner: 'webgpu', module: './build.mjs' } } },
   });
 
-async function printed(stream, text) {
-  let seen = '';
-  stream.on('data', (chunk) => {
-    seen += chunk;
-  });
-  await eventually(() => expect(seen).toContain(text));
-}
-
 let port: number;
-let server: ResultPromise;
+let server: Server;
 const urlWith = (password, user = '') => `redis://${user}:${password}@127.0.0.1:${port}`;
 
-/** It keeps nothing on disk. Its user `deaf` can read no events. */
+/** Its user `deaf` can read no events. */
 async function startServer() {
-  const prefix = installedPrefix('valkey');
-  if (!prefix) throw new Error('Valkey is missing. Run `gpuconform setup --with valkey`.');
-  const settings = `--bind 127.0.0.1 --port ${port} --requirepass ${PASSWORD} --user deaf on >${PASSWORD} ~* +@all -xread`;
-  server = execa(join(prefix, 'bin/valkey-server'), [...settings.split(' '), '--save', ''], {
-    reject: false,
-  });
-  onTestFinished(stopServer);
-  await printed(server.stdout, 'Ready to accept connections');
-}
-
-async function stopServer() {
-  server.kill('SIGKILL');
-  await server;
+  server = await startValkey(
+    `--port ${port} --requirepass ${PASSWORD} --user deaf on >${PASSWORD} ~* +@all -xread`,
+  );
 }
 
 beforeEach(async () => {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  ({ port } = probe.address());
-  await once(probe.close(), 'close');
+  port = await freePort();
   await startServer();
 });
 
@@ -216,7 +192,7 @@ async function stalledRun(timeout) {
 
 test('an order that a restarted server has forgotten is sent again', async () => {
   const { agent, home, running } = await stalledRun('2m');
-  await stopServer();
+  await server.stop();
   agent.kill('SIGKILL');
   await startServer();
   await startAgent(spaceWith({ FAULT: 'stall', FAULT_WHEN: 'in no kernel' }), 'lab');
@@ -225,7 +201,7 @@ test('an order that a restarted server has forgotten is sent again', async () =>
 });
 
 test.each([
-  ['a server that stays away', () => stopServer(), /^error: the queue's server is out of reach/m],
+  ['a server that stays away', () => server.stop(), /^error: the queue's server is out of reach/m],
   ['an agent that is frozen but connected', (agent) => agent.kill('SIGSTOP'), /^error: no agent .* lab/m],
 ])('%s ends the run with 125 and a partial report', async (_, mishap, reason) => {
   const { agent, home, running } = await stalledRun('10s');

@@ -1,11 +1,14 @@
 /** BullMQ, which is an optional dependency, and a connection to its server. */
 import type { Redis } from 'ioredis';
 import { InputError } from '../../harness/kernel/errors.ts';
+import { within } from '../../runners/worker/within.ts';
 import { CannotTestError } from '../rig.ts';
 import { withoutPassword } from './address.ts';
 
 /** The client's own pauses grow, until they take much of the time for which a run waits for its server. */
 const RECONNECT_MS = 500;
+/** The client limits only its wait for a connection, which a frozen server accepts too. */
+const GREETING_MS = 15_000;
 
 export interface Broker {
   readonly bullmq: typeof import('bullmq');
@@ -13,8 +16,49 @@ export interface Broker {
   readonly options: { readonly connection: Redis; readonly prefix: string };
 }
 
-/** Connects, has `use` work with the server, and disconnects. A connection that breaks later is made again. */
-export async function withBroker<T>(url: string, use: (broker: Broker) => Promise<T>): Promise<T> {
+/** A server that expects another protocol just hangs up, or waits. */
+function hintFor(url: string, cause: string): string {
+  if (!/ECONNRESET|EPIPE|ETIMEDOUT|is closed|certificate required/.test(cause)) return '';
+  return url.startsWith('rediss:')
+    ? '\n  Check that this port takes TLS, and that the server has tls-auth-clients no.'
+    : '\n  If this port takes TLS, use rediss://.';
+}
+
+async function connect(connection: Redis, url: string, signal?: AbortSignal): Promise<void> {
+  let cause: string | undefined;
+  connection.on('error', (error: Error) => {
+    cause ??= error.message;
+  });
+  const giveUp = (): void => connection.disconnect();
+  signal?.addEventListener('abort', giveUp);
+  try {
+    signal?.throwIfAborted();
+    if (
+      !(await within(
+        GREETING_MS,
+        connection.connect().then(() => true),
+      ))
+    )
+      throw new Error(`the server did not answer within ${GREETING_MS / 1000} s`);
+  } catch (error) {
+    cause ??= (error as Error).message;
+    throw new CannotTestError(
+      `cannot use the queue at ${withoutPassword(url)}: ${cause}${hintFor(url, cause)}`,
+    );
+  } finally {
+    signal?.removeEventListener('abort', giveUp);
+  }
+}
+
+/**
+ * Connects, has `use` work with the server, and disconnects. A connection that breaks later is made again.
+ * `signal` ends only the first wait for the server.
+ */
+export async function withBroker<T>(
+  url: string,
+  use: (broker: Broker) => Promise<T>,
+  signal?: AbortSignal,
+): Promise<T> {
   if (!/^rediss?:\/\/./.test(url) || !URL.canParse(url))
     throw new InputError('--queue takes a URL such as redis://HOST:PORT, or rediss:// for TLS');
   const [bullmq, { Redis }] = await Promise.all([import('bullmq'), import('ioredis')]).catch(() => {
@@ -25,14 +69,8 @@ export async function withBroker<T>(url: string, use: (broker: Broker) => Promis
     maxRetriesPerRequest: null,
     retryStrategy: () => RECONNECT_MS,
   });
-  let cause: string | undefined;
-  connection.on('error', (error: Error) => {
-    cause ??= error.message;
-  });
   try {
-    await connection.connect().catch((error: Error) => {
-      throw new CannotTestError(`cannot use the queue at ${withoutPassword(url)}: ${cause ?? error.message}`);
-    });
+    await connect(connection, url, signal);
     return await use({ bullmq, options: { connection, prefix: 'gpuconform' } });
   } finally {
     connection.disconnect();

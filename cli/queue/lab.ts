@@ -132,5 +132,5 @@ async function overBroker<T>(broker: Broker, options: RigOptions, use: (rig: Rig
 /** Like `withRig`, with the backends of the agents at `options.queue`. */
 export function withLab<T>(options: RigOptions, use: (rig: Rig) => Promise<T>): Promise<T> {
   if (!options.backend) throw new InputError('--queue needs --backend, to say which backends to wait for');
-  return withBroker(options.queue!, (broker) => overBroker(broker, options, use));
+  return withBroker(options.queue!, (broker) => overBroker(broker, options, use), options.signal);
 }
