@@ -87,3 +87,8 @@ test.each([
 ])('no suite is run with %o', async (options, reason) => {
   await expect(cpu.run(['programs/0'], options)).rejects.toThrow(reason);
 });
+
+test('an expected Float32Array says that integers hold floats', () => {
+  const { buffers } = caseWith([0], { expect: { x: Float32Array.of(1) }, tolerance: { x: { rel: 0.1 } } });
+  expect(buffers[0].element).toBe('f32');
+});

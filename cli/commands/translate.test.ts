@@ -67,3 +67,19 @@ it.each([
     stderr: expect.stringMatching(message),
   });
 });
+
+it('takes a case file with input sets and a twin, and runs no command', async () => {
+  const buffers = { cloud: { random: 1 } };
+  const file = {
+    version: 1,
+    kernel: 'k.wgsl',
+    entryPoint: 'second',
+    workgroups: [1],
+    buffers,
+    inputSets: 5,
+    twin: ['false'],
+  };
+  const { gpuconform } = workspace({ 'k.wgsl': KERNEL, 'c.json': file });
+  const stdout = expect.stringContaining('__launch_bounds__(2)');
+  expect(await gpuconform('translate', 'c.json', '--to=cuda')).toMatchObject({ exitCode: 0, stdout });
+});

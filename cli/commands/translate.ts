@@ -30,7 +30,7 @@ const EXTENSIONS: Readonly<Record<Target, string>> = { cuda: 'cu', opencl: 'cl',
 
 function choicesIn(path: string): readonly Choice[] {
   const extension = extname(path).toLowerCase();
-  if (extension === '.json') return loadCaseFile(disk, path).dispatches;
+  if (extension === '.json') return loadCaseFile(disk, path, ['inputSets', 'twin']).dispatches;
   if (extension !== '.wgsl') throw new InputError('expected a kernel (.wgsl) or a case file (.json)', path);
   return [{ kernel: { language: 'wgsl', text: readText(disk, path), file: path } }];
 }

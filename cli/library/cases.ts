@@ -1,5 +1,5 @@
 /** Cases for the library's users: from a file, or written in code. */
-import type { Case } from '../../harness/kernel/case.ts';
+import type { Case, CaseBuffer } from '../../harness/kernel/case.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import type { BufferEntry, CaseFile, Contents } from '../../harness/results/case-file.ts';
 import { loadCaseFile } from '../../suites/files/load.ts';
@@ -48,9 +48,12 @@ export function createCase({ id = 'case', wgsl, ...rest }: CaseDefinition): Case
     return { file };
   }
   files.set(CASE_FILE, Buffer.from(JSON.stringify({ version: 1, kernel: KERNEL_FILE, ...rest }, stored)));
+  const typed = (buffer: CaseBuffer): CaseBuffer =>
+    rest.expect?.[buffer.name] instanceof Float32Array ? { ...buffer, element: 'f32' } : buffer;
   const read = (path: string): Uint8Array => files.get(path) ?? disk.read(path);
   try {
-    return { ...loadCaseFile({ read, resolve: (_from, name) => name }, CASE_FILE), id };
+    const subject = loadCaseFile({ read, resolve: (_from, name) => name }, CASE_FILE);
+    return { ...subject, id, buffers: subject.buffers.map(typed) };
   } catch (error) {
     // A place in JSON that the user never saw would mislead.
     throw error instanceof InputError && error.file === CASE_FILE

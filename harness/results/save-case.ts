@@ -52,7 +52,7 @@ function dispatchEntry(
   return {
     kernel: sourceFile(kernel ?? opaque?.source ?? native[0]!.source, add),
     entryPoint,
-    constants: constants && Object.keys(constants).length > 0 ? constants : undefined,
+    constants: (kernel ?? opaque) && constants && Object.keys(constants).length > 0 ? constants : undefined,
     workgroups: [...workgroups],
     workgroupSize: kernel ? undefined : [...native[0]!.workgroupSize!],
     bind: bind?.size ? Object.fromEntries(bind) : undefined,
@@ -95,11 +95,11 @@ export function saveCase(subject: Case, name = 'case'): FileSet {
     control: subject.control && sourceFile(subject.control, add),
     outOfBounds: subject.outOfBounds,
     rows: subject.rows && [...subject.rows],
-    buffers: byName(({ bytes, offset, size, element, image }) => ({
+    buffers: byName(({ bytes, offset, size, element, image, tolerance }) => ({
       ...contentsOf(bytes, add),
       offset,
       size,
-      element: element === 'u32' ? undefined : element,
+      element: element === 'u32' && !tolerance ? undefined : element,
       image,
     })),
     expect: byName(({ expect }) => expect && contentsOf(expect, add)),

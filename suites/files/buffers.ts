@@ -1,5 +1,11 @@
 /** The buffers of a case file, with what they are expected to hold. */
-import { boundRange, type CaseBuffer, IMAGE_FORMATS, type Image } from '../../harness/kernel/case.ts';
+import {
+  boundRange,
+  type CaseBuffer,
+  IMAGE_FORMATS,
+  type Image,
+  type Tolerance,
+} from '../../harness/kernel/case.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import type { Type } from '../../harness/kernel/types.ts';
 import {
@@ -8,13 +14,9 @@ import {
   type Contents,
   MAX_CASE_BYTES,
 } from '../../harness/results/case-file.ts';
-import { type ContentsContext, contentsBytes, isTyped, randomSpec } from './contents.ts';
+import { type ContentsContext, contentsBytes, elementOf, isTyped, randomSpec } from './contents.ts';
 import { EntryError, within } from './files.ts';
 import { hasEdgeHeavyFloats } from './random.ts';
-
-function elementOf(contents: Contents): CaseBuffer['element'] {
-  return (['u32', 'i32', 'f32', 'f16'] as const).find((kind) => kind in contents);
-}
 
 function allocationBytes(entry: BufferEntry, context: ContentsContext): Uint8Array {
   const given = contentsBytes(entry, context);
@@ -40,7 +42,6 @@ function loadBuffer(entry: BufferEntry, context: ContentsContext): CaseBuffer {
     bytes,
     offset: entry.offset,
     size: entry.size,
-    element: entry.element ?? elementOf(entry),
     image: entry.image,
     plainest: entry.random ? allocationBytes(entry, { ...context, inputSet: 'plainest' }) : undefined,
   };
@@ -66,6 +67,21 @@ function loadExpected(buffer: CaseBuffer, contents: Contents, context: ContentsC
   const whole = buffer.bytes.slice();
   whole.set(given, offset);
   return whole;
+}
+
+function elementFor(
+  entry: BufferEntry,
+  expected: Contents | undefined,
+  context: ContentsContext,
+): CaseBuffer['element'] {
+  const channel = entry.image && IMAGE_FORMATS[entry.image.format].scalar;
+  if (entry.element || channel === 'u8') return entry.element;
+  return channel ?? (expected && elementOf(expected, context)) ?? elementOf(entry, context);
+}
+
+/** A buffer with no type is read as u32, whose differences say little of the floats with those bits. */
+function isForFloats({ abs = 0, rel, nmse }: Tolerance): boolean {
+  return !!rel || !!nmse || !Number.isInteger(abs);
 }
 
 /** Edge values, such as 1e38 beside 1, leave no result near the nominal one. */
@@ -100,11 +116,13 @@ export function loadBuffers(file: CaseFile, contextOf: (name: string) => Content
     }
     const contents = expected.get(name);
     const expect = contents && within(['expect', name], () => loadExpected(buffer, contents, context));
-    return {
-      ...buffer,
-      element: entry.element ?? (contents && elementOf(contents)) ?? buffer.element,
-      expect,
-      tolerance: tolerances.get(name),
-    };
+    const element = elementFor(entry, contents, context);
+    const tolerance = tolerances.get(name);
+    if (tolerance && isForFloats(tolerance) && !(element || context.type || entry.image))
+      throw new EntryError(
+        ['tolerance', name],
+        `nothing says what "${name}" holds; give the buffer an "element", such as "f32"`,
+      );
+    return { ...buffer, element, expect, tolerance };
   });
 }

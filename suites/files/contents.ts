@@ -1,11 +1,12 @@
 /** The bytes that each kind of buffer contents in a case file stands for. */
 import { randomFor } from '../../harness/engine/suite.ts';
+import type { CaseBuffer } from '../../harness/kernel/case.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import type { Type } from '../../harness/kernel/types.ts';
 import { viewOf } from '../../harness/kernel/values.ts';
 import { CONTENT_KINDS, type Contents, type RandomContents } from '../../harness/results/case-file.ts';
 import { within } from './files.ts';
-import { npyData } from './npy.ts';
+import { isNpy, parseNpy } from './npy.ts';
 import { randomContents } from './random.ts';
 import { encodeValue, writeJsonScalar } from './value.ts';
 
@@ -46,7 +47,7 @@ function bytesOf(contents: Contents, context: ContentsContext): Uint8Array {
   if (bytes !== undefined) return new Uint8Array(bytes);
   if (file !== undefined) {
     const data = context.readFile(file);
-    return Uint8Array.from(/\.npy$/i.test(file) ? npyData(data, file) : data);
+    return Uint8Array.from(isNpy(file) ? parseNpy(data, file).data : data);
   }
   if (!context.type)
     throw new InputError('no WGSL kernel declares the type of this buffer; give raw elements or a file');
@@ -66,4 +67,11 @@ export function contentsBytes(contents: Contents, context: ContentsContext): Uin
 /** Whether the contents describe just the bound variable; raw contents describe the whole allocation. */
 export function isTyped(contents: Contents): boolean {
   return 'value' in contents || 'random' in contents;
+}
+
+/** The type that the contents themselves give to their elements. */
+export function elementOf(contents: Contents, { readFile }: ContentsContext): CaseBuffer['element'] {
+  const { file } = contents;
+  if (file !== undefined && isNpy(file)) return parseNpy(readFile(file), file).element;
+  return (['u32', 'i32', 'f32', 'f16'] as const).find((kind) => kind in contents);
 }

@@ -27,6 +27,8 @@ const BASE = {
   buffers: { inp: { bytes: 48 }, outp: { bytes: 8 } },
 };
 
+const NATIVE = { kernel: 'k.cl', workgroupSize: [1] };
+
 function loadFrom(entries) {
   const stored = new Map(entries);
   const read = (path) => {
@@ -169,6 +171,12 @@ test.each([
     /native.cuda.arguments\[0\]: there is no buffer/,
   ],
   [{ kernel: 'k.cl' }, /workgroupSize: this key is required for/],
+  [{ ...NATIVE, constants: { scale: 2 } }, /constants: only a WGSL kernel has overrides/],
+  [{ ...NATIVE, tolerance: { outp: { rel: 0.01 } } }, /tolerance.outp: nothing says what "outp" holds/],
+  [{ ...NATIVE, tolerance: { outp: { abs: 0.5 } } }, /give the buffer an "element"/],
+  [{ invalid: true, entryPoint: 'mai' }, /entryPoint: the kernel has no "mai"/],
+  [{ native: { opencl: 'k.cl' }, dispatches: [NATIVE] }, /native: each dispatch names a kernel of its own/],
+  [{ variants: { N: [1] }, constants: { scale: '{N}' } }, /variants: only the check command/],
 ])('%j is refused with its place and cause', (changes, message) => {
   const files = {
     'k.cl': '',
@@ -204,4 +212,34 @@ test('a saved case loads as the same case', () => {
 
 test('a control is refused where it would be ignored', () => {
   expect(() => load({ control: 'k.wgsl' })).toThrow(/case.json:\d+:\d+: control: .*only for an "invalid"/);
+});
+
+test('hand-written versions at the top level are for the kernel that all dispatches name', () => {
+  const dispatches = [{ kernel: 'k.wgsl' }, { kernel: 'k.wgsl' }];
+  const subject = load({ kernel: undefined, native: { opencl: 'k.cl' }, dispatches }, { 'k.cl': 'mine' });
+  expect(subject.dispatches.map(({ native }) => native[0]?.source.text)).toEqual(['mine', 'mine']);
+});
+
+test.each([
+  ['f32', { bytes: 8 }, { file: 'a.npy' }],
+  ['f32', { file: 'a.npy' }],
+  ['f16', { u32: [1, 2], image: { width: 1, height: 1, format: 'rgba16float' } }],
+  ['u32', { bytes: 8, element: 'u32' }, { file: 'a.npy' }],
+])('a tolerance is about %s for %j, also once the case is saved', (element, outp, expected) => {
+  const changes = {
+    ...NATIVE,
+    ...withBuffers({ outp }),
+    expect: expected && { outp: expected },
+    tolerance: { outp: { rel: 0.1 } },
+  };
+  const subject = load(changes, { 'k.cl': '', 'a.npy': npy('<f4', '(2,)', Array(8).fill(0)) });
+  expect([subject, loadFrom(saveCase(subject))].map(({ buffers }) => buffers[1].element)).toEqual([
+    element,
+    element,
+  ]);
+});
+
+test('constants that only some dispatches take survive saving', () => {
+  const subject = load({ constants: { scale: 2 }, dispatches: [{}, NATIVE] }, { 'k.cl': '' });
+  expect(loadFrom(saveCase(subject)).dispatches[0].constants).toEqual({ scale: 2 });
 });

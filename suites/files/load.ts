@@ -1,41 +1,17 @@
 /** Reads a case file into a valid case. Every fault is an `InputError` with a file, a line and a column. */
 import { uint8ArrayToBase64 } from 'uint8array-extras';
+import { z } from 'zod';
 import { BufferError, prepare } from '../../harness/engine/prepare.ts';
-import {
-  type Case,
-  type CaseBuffer,
-  type Dispatch,
-  EXTENSIONS,
-  LANGUAGES,
-  type Language,
-  type Source,
-} from '../../harness/kernel/case.ts';
+import type { Case, CaseBuffer, Dispatch, Language, Source } from '../../harness/kernel/case.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
-import type { Kernel, Module } from '../../harness/kernel/ir.ts';
 import { tagsOf } from '../../harness/kernel/tags.ts';
-import type { Type } from '../../harness/kernel/types.ts';
-import { type CaseFile, caseFileSchema, type DispatchEntry } from '../../harness/results/case-file.ts';
-import { formatJsonPath, type JsonPath, parseJson, positionInJson } from '../../harness/results/json.ts';
-import { compile } from '../../harness/wgsl/compile.ts';
-import { specialize } from '../../harness/wgsl/specialize.ts';
+import { type CaseFile, caseFileSchema } from '../../harness/results/case-file.ts';
+import { formatJsonPath, parseJson, positionInJson } from '../../harness/results/json.ts';
 import { hasMeaningfulInputs, loadBuffers } from './buffers.ts';
 import { EntryError, type Files, readText, stemOf, within } from './files.ts';
-import { loadNative, type NativeContext, opaqueArguments, passedByValue, triple } from './native.ts';
+import { loadNative, opaqueArguments, passedByValue, triple } from './native.ts';
+import { declaredTypes, type Reader, readSteps, type Step } from './steps.ts';
 import type { Variant } from './variants.ts';
-
-type Reader = Pick<NativeContext, 'readSource' | 'readFile'>;
-
-/** A dispatch with the defaults of the top level filled in and its kernel read. */
-interface Step {
-  readonly entry: DispatchEntry;
-  /** Where a key of `entry` stands in the file. */
-  readonly pathOf: (key: keyof DispatchEntry) => JsonPath;
-  readonly source: Source;
-  readonly constants?: Dispatch['constants'];
-  readonly bind?: ReadonlyMap<string, string>;
-  readonly module?: Module;
-  readonly compiled?: Kernel;
-}
 
 function readerFor(files: Files, path: string): Reader {
   const readFile = (name: string): Uint8Array => files.read(files.resolve(path, name));
@@ -48,67 +24,6 @@ function readerFor(files: Files, path: string): Reader {
     };
   };
   return { readFile, readSource };
-}
-
-function readStep(file: CaseFile, own: DispatchEntry, at: JsonPath, reader: Reader): Step {
-  // Hand-written versions belong to their kernel, so a dispatch with another kernel does not inherit them.
-  const entry = {
-    ...file,
-    ...(own.kernel !== file.kernel && own.kernel
-      ? { native: undefined, opaque: undefined, bindings: undefined }
-      : {}),
-    ...own,
-  };
-  const pathOf = (key: keyof DispatchEntry): JsonPath =>
-    key in own || !(key in file) ? [...at, key] : [key];
-  const { kernel, entryPoint } = entry;
-  if (kernel === undefined) throw new EntryError(pathOf('kernel'), 'this key is required');
-  if (!entry.workgroups && !file.invalid) throw new EntryError(pathOf('workgroups'), 'this key is required');
-  const language = LANGUAGES.find((each) => kernel.toLowerCase().endsWith(EXTENSIONS[each])) ?? 'wgsl';
-  const source = within(pathOf('kernel'), () => reader.readSource(kernel, language));
-  const constants =
-    entry.constants &&
-    Object.fromEntries(Object.entries(entry.constants).map(([key, value]) => [key, Number(value)]));
-  const step = { entry, pathOf, source, constants, bind: entry.bind && new Map(Object.entries(entry.bind)) };
-  if (file.invalid) return step;
-  if (entry.opaque) {
-    if (language !== 'wgsl') throw new EntryError(pathOf('opaque'), 'only a WGSL kernel can be opaque');
-    if (!entryPoint) throw new EntryError(pathOf('entryPoint'), 'this key is required for an opaque kernel');
-    return step;
-  }
-  if (entry.bindings) throw new EntryError(pathOf('bindings'), 'this key is only for an opaque kernel');
-  if ((language === 'wgsl') === (entry.workgroupSize !== undefined)) {
-    const reason =
-      language === 'wgsl'
-        ? 'a WGSL kernel states its own workgroup size'
-        : `this key is required for a ${language} kernel`;
-    throw new EntryError(pathOf('workgroupSize'), reason);
-  }
-  if (language !== 'wgsl') return step;
-  const module = within(pathOf('kernel'), () => compile(source.text, source.file));
-  const blamed = constants ? 'constants' : 'entryPoint';
-  return {
-    ...step,
-    module,
-    compiled: within(pathOf(blamed), () => specialize(module, { entryPoint, constants }, source.file)),
-  };
-}
-
-/** The type of each buffer that a WGSL kernel declares, by the buffer's name in the case. */
-function declaredTypes(steps: readonly Step[]): Map<string, Type> {
-  const types = new Map<string, Type>();
-  for (const { module, bind, pathOf } of steps.toReversed()) {
-    const unknown = new Set(module && bind?.keys());
-    for (const declaration of module?.declarations ?? []) {
-      if (declaration.kind !== 'declare' || declaration.binding === undefined) continue;
-      const { name, type } = declaration.symbol;
-      if (type.kind === 'reference') types.set(bind?.get(name) ?? name, type.store);
-      unknown.delete(name);
-    }
-    for (const name of unknown)
-      throw new EntryError([...pathOf('bind'), name], `the kernel declares no buffer "${name}"`);
-  }
-  return types;
 }
 
 function loadDispatch(step: Step, buffers: readonly CaseBuffer[], reader: Reader): Dispatch {
@@ -151,9 +66,7 @@ function buildCase(id: string, file: CaseFile, reader: Reader, inputSet: number)
   }
   if (file.control !== undefined && !file.invalid)
     throw new EntryError(['control'], 'this key is only for an "invalid" kernel');
-  const steps = file.dispatches?.map((own, i) => readStep(file, own, ['dispatches', i], reader)) ?? [
-    readStep(file, {}, [], reader),
-  ];
+  const steps = readSteps(file, reader);
   const types = declaredTypes(steps);
   const [first] = steps as [Step];
   const launch = [
@@ -238,12 +151,19 @@ export function openVariant(files: Files, variant: Variant): OpenCaseFile {
   return { file, inputSet: (index) => placed(variant, () => build(index)) };
 }
 
-/** A file that is one case, and runs no command. */
-export function loadCaseFile(files: Files, path: string): Case {
+const KEYS_OF_CHECK = ['variants', 'inputSets', 'prepare', 'twin'] as const;
+
+/** A file that is one case, and runs no command. The caller has no use for the keys that are `harmless`. */
+export function loadCaseFile(
+  files: Files,
+  path: string,
+  harmless: readonly (typeof KEYS_OF_CHECK)[number][] = [],
+): Case {
   const text = readText(files, path);
-  const { file, inputSet } = openVariant(files, { id: stemOf(path), path, text });
-  const key = (['variants', 'inputSets', 'prepare', 'twin'] as const).find((each) => file[each]);
+  // Before the rest is read, which with variants is only a template.
+  const given = parseJson(text, z.looseObject({}), path);
+  const key = KEYS_OF_CHECK.find((each) => given[each] && !harmless.includes(each));
   if (key)
     throw new InputError(`${key}: only the check command takes this key`, path, positionInJson(text, [key]));
-  return inputSet(0);
+  return openVariant(files, { id: stemOf(path), path, text }).inputSet(0);
 }

@@ -1,0 +1,126 @@
+/** The dispatches of a case file, each with the defaults of the top level and its kernel. */
+import { type Dispatch, EXTENSIONS, LANGUAGES, type Source } from '../../harness/kernel/case.ts';
+import type { Kernel, Module } from '../../harness/kernel/ir.ts';
+import type { Type } from '../../harness/kernel/types.ts';
+import type { CaseFile, DispatchEntry } from '../../harness/results/case-file.ts';
+import type { JsonPath } from '../../harness/results/json.ts';
+import { compile } from '../../harness/wgsl/compile.ts';
+import { specialize } from '../../harness/wgsl/specialize.ts';
+import { EntryError, within } from './files.ts';
+import type { NativeContext } from './native.ts';
+
+export type Reader = Pick<NativeContext, 'readSource' | 'readFile'>;
+
+/** A dispatch with the defaults of the top level filled in and its kernel read. */
+export interface Step {
+  readonly entry: DispatchEntry;
+  /** Where a key of `entry` stands in the file. */
+  readonly pathOf: (key: keyof DispatchEntry) => JsonPath;
+  readonly source: Source;
+  readonly constants?: Dispatch['constants'];
+  readonly bind?: ReadonlyMap<string, string>;
+  readonly module?: Module;
+  readonly compiled?: Kernel;
+}
+
+/** These belong to a kernel, so a dispatch with another kernel does not inherit them. */
+const KEYS_OF_KERNEL = ['native', 'opaque', 'bindings'] as const;
+
+/** The kernel that the top level speaks of: its own, or the one that all dispatches name. */
+function sharedKernel({ kernel, dispatches = [] }: CaseFile): string | undefined {
+  const named = new Set(dispatches.map((own) => own.kernel));
+  return kernel ?? (named.size === 1 ? [...named][0] : undefined);
+}
+
+const inherits = (file: CaseFile, { kernel }: DispatchEntry): boolean =>
+  !kernel || kernel === sharedKernel(file);
+
+/** An invalid kernel need not parse. */
+const wordsOf = ({ text }: Source): string[] => text.split(/\P{XID_Continue}+/u);
+
+function readStep(file: CaseFile, own: DispatchEntry, at: JsonPath, reader: Reader): Step {
+  const withheld = inherits(file, own) ? [] : KEYS_OF_KERNEL;
+  const entry = { ...file, ...Object.fromEntries(withheld.map((key) => [key, undefined])), ...own };
+  const pathOf = (key: keyof DispatchEntry): JsonPath =>
+    key in own || !(key in file) ? [...at, key] : [key];
+  const { kernel, entryPoint } = entry;
+  if (kernel === undefined) throw new EntryError(pathOf('kernel'), 'this key is required');
+  if (!entry.workgroups && !file.invalid) throw new EntryError(pathOf('workgroups'), 'this key is required');
+  const language = LANGUAGES.find((each) => kernel.toLowerCase().endsWith(EXTENSIONS[each])) ?? 'wgsl';
+  const source = within(pathOf('kernel'), () => reader.readSource(kernel, language));
+  const constants =
+    entry.constants &&
+    Object.fromEntries(Object.entries(entry.constants).map(([key, value]) => [key, Number(value)]));
+  const step = { entry, pathOf, source, constants, bind: entry.bind && new Map(Object.entries(entry.bind)) };
+  if (file.invalid) {
+    const isMisspelt = entryPoint && language === 'wgsl' && !wordsOf(source).includes(entryPoint);
+    if (!isMisspelt || file.control) return step;
+    const reason = `the kernel has no "${entryPoint}", so it would be refused for that alone`;
+    throw new EntryError(pathOf('entryPoint'), reason);
+  }
+  if (entry.opaque) {
+    if (language !== 'wgsl') throw new EntryError(pathOf('opaque'), 'only a WGSL kernel can be opaque');
+    if (!entryPoint) throw new EntryError(pathOf('entryPoint'), 'this key is required for an opaque kernel');
+    return step;
+  }
+  if (entry.bindings) throw new EntryError(pathOf('bindings'), 'this key is only for an opaque kernel');
+  if ((language === 'wgsl') === (entry.workgroupSize !== undefined)) {
+    const reason =
+      language === 'wgsl'
+        ? 'a WGSL kernel states its own workgroup size'
+        : `this key is required for a ${language} kernel`;
+    throw new EntryError(pathOf('workgroupSize'), reason);
+  }
+  if (language !== 'wgsl') return step;
+  const module = within(pathOf('kernel'), () => compile(source.text, source.file));
+  const blamed = constants ? 'constants' : 'entryPoint';
+  return {
+    ...step,
+    module,
+    compiled: within(pathOf(blamed), () => specialize(module, { entryPoint, constants }, source.file)),
+  };
+}
+
+/** A key that no dispatch heeds would leave the user believing in a test that never ran. */
+function refuseUnheeded(file: CaseFile, steps: readonly Step[]): void {
+  const orphan = KEYS_OF_KERNEL.find((key) => file[key]);
+  if (orphan && file.dispatches?.every((own) => !inherits(file, own)))
+    throw new EntryError(
+      [orphan],
+      'each dispatch names a kernel of its own, so state this key in the one that it is for',
+    );
+  for (const step of steps) {
+    const path = step.pathOf('constants');
+    const users = path[0] === 'constants' ? steps : [step];
+    if (
+      Object.keys(step.constants ?? {}).length > 0 &&
+      users.every(({ source }) => source.language !== 'wgsl')
+    )
+      throw new EntryError(path, 'only a WGSL kernel has overrides');
+  }
+}
+
+export function readSteps(file: CaseFile, reader: Reader): Step[] {
+  const steps = file.dispatches?.map((own, i) => readStep(file, own, ['dispatches', i], reader)) ?? [
+    readStep(file, {}, [], reader),
+  ];
+  refuseUnheeded(file, steps);
+  return steps;
+}
+
+/** The type of each buffer that a WGSL kernel declares, by the buffer's name in the case. */
+export function declaredTypes(steps: readonly Step[]): Map<string, Type> {
+  const types = new Map<string, Type>();
+  for (const { module, bind, pathOf } of steps.toReversed()) {
+    const unknown = new Set(module && bind?.keys());
+    for (const declaration of module?.declarations ?? []) {
+      if (declaration.kind !== 'declare' || declaration.binding === undefined) continue;
+      const { name, type } = declaration.symbol;
+      if (type.kind === 'reference') types.set(bind?.get(name) ?? name, type.store);
+      unknown.delete(name);
+    }
+    for (const name of unknown)
+      throw new EntryError([...pathOf('bind'), name], `the kernel declares no buffer "${name}"`);
+  }
+  return types;
+}
