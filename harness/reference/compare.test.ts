@@ -170,3 +170,22 @@ describe('expect', () => {
     ]);
   });
 });
+
+it.each([
+  [-0, undefined, 0],
+  [1e-9, undefined, 1],
+  [1e-9, { abs: 1e-3 }, 0],
+  [0.5, { abs: 1e-3 }, 1],
+  [0.5, { nmse: 1 }, 1],
+])(
+  'a zero that nothing writes, with an expect of %d and a tolerance of %j, has %i wrong',
+  (expected, tolerance, wrong) => {
+    const text = `@group(0) @binding(0) var<storage, read_write> outp: array<f32>;
+    @compute @workgroup_size(1) fn main() { outp[0] = 1; }`;
+    const subject = caseOf(text, {
+      outp: { bytes: floats([0, 0]), expect: floats([1, expected]), tolerance },
+    });
+    expect(judged(subject).get('test').wrong).toBe(wrong);
+    expect(judged(subject, { outp: { 1: bitsOf(1e-6) } }).get('test').wrong).toBe(1);
+  },
+);

@@ -3,11 +3,12 @@ import { sizeOf, strideOf, structLayout } from '../kernel/layout.ts';
 import { viewOf } from '../kernel/values.ts';
 import { describeDatum } from './datum.ts';
 import { describeDamage, describeValue, formatStored } from './describe.ts';
-import { hasDefaultTolerance, isArbitrary } from './held.ts';
+import { isNear } from './errors.ts';
+import { hasDefaultTolerance, isArbitrary, packedFloatOf } from './held.ts';
 import type { Allocation } from './machine/allocation.ts';
 import { originOf } from './machine/origin.ts';
-import { isFloatKind, type Kind, nameOfKind, readKind, sizeOfKind } from './machine/scalars.ts';
-import { expectStands, permits } from './place.ts';
+import { F16, isFloatKind, type Kind, nameOfKind, readKind, sizeOfKind } from './machine/scalars.ts';
+import { expectStands, permits, scalarAt } from './place.ts';
 import type { Prediction } from './predict.ts';
 import { type Comparison, NEVER_WRITTEN, Tally } from './tally.ts';
 
@@ -107,7 +108,9 @@ function compareBuffer(
     const stale = (!equal || undetermined) && bits === bitsAt(initial, offset, size);
     const mark = stale ? NEVER_WRITTEN : bits;
     if (kind === 0) {
-      if (undetermined || !tally.addWrong(mark)) continue;
+      const excused =
+        undetermined || (expected && stale && isNearExpected(buffer, allocation, offset, actual, expected));
+      if (excused || !tally.addWrong(mark)) continue;
       tally.show(describeDamage(subject, prediction, index, offset, size, wanted, actual));
       continue;
     }
@@ -118,6 +121,22 @@ function compareBuffer(
     }
     tally.addValue(mark, undetermined);
   }
+}
+
+/** A value that was rightly left alone may differ from `expect` in the sign of a zero, or within its tolerance. */
+function isNearExpected(
+  buffer: CaseBuffer,
+  allocation: Allocation,
+  at: number,
+  actual: DataView,
+  expected: DataView,
+): boolean {
+  const scalar = scalarAt(buffer, allocation.type, at);
+  if (!scalar || buffer.image?.format === 'rgba8unorm') return false;
+  const kind = packedFloatOf(buffer, allocation) || scalar.kind;
+  const offset = kind === F16 ? at : scalar.offset;
+  const [wanted, got] = [expected, actual].map((view) => readKind(view, offset, kind) as number);
+  return isNear(buffer.tolerance ?? {}, kind, wanted!, got!);
 }
 
 /** Whether a written value is right even though its bits are not the expected or the nominal ones. */

@@ -7,7 +7,7 @@ import { viewOf } from '../kernel/values.ts';
 import type { Difference } from '../results/schema.ts';
 import { describeFloat } from './datum.ts';
 import { isFloatKind, type Kind, kindOf, nameOfKind, readKind, sizeOfKind } from './machine/scalars.ts';
-import { isBound, nameOfBytes, nameOfValue, stepsTo } from './place.ts';
+import { isBound, nameOfBytes, nameOfValue, scalarAt, stepsTo } from './place.ts';
 import type { Prediction } from './predict.ts';
 
 type Input = Difference['inputs'][number];
@@ -64,13 +64,12 @@ export function describeDamage(
 ): Difference {
   const buffer = subject.buffers[index]!;
   const { type } = prediction.allocations[index]!;
-  const steps = stepsTo(buffer, type, offset);
+  const scalar = scalarAt(buffer, type, offset);
   const changed = hexAt(actual, offset, size) !== hexAt(viewOf(buffer.bytes), offset, size);
   const remark = (text: string): string =>
     changed ? text : '"expect" conflicts with the reference, in which nothing writes it';
-  if (steps) {
-    const start = steps.reduce((sum, step) => sum + step.offset, boundRange(buffer).offset);
-    const kind = kindOf(scalarOf(steps.at(-1)?.type ?? type!)!.name);
+  if (scalar) {
+    const { offset: start, kind } = scalar;
     return {
       ...describeValue(subject, prediction, index, start, kind, actual),
       allowed: formatStored(wanted, start, kind),

@@ -80,3 +80,10 @@ export class Errors {
     worst.sort((a, b) => b.excess - a.excess).splice(MOST_DIFFERENCES);
   }
 }
+
+/** Whether one value meets `abs`, `rel` or `ulp`, or is equal. */
+export function isNear({ abs, rel, ulp }: Tolerance, kind: Kind, wanted: number, got: number): boolean {
+  const errors = new Errors({ abs, rel, ulp });
+  errors.add(0, kind, wanted, got, 0);
+  return errors.met;
+}

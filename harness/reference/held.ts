@@ -1,9 +1,11 @@
 /** Which values a tolerance applies to. */
-import { bufferIndex, type PreparedCase } from '../kernel/case.ts';
+import { bufferIndex, type CaseBuffer, type PreparedCase } from '../kernel/case.ts';
 import type { Kernel, Resource } from '../kernel/ir.ts';
 import { containsType, isFloat, type Type } from '../kernel/types.ts';
 import { visitModule } from '../kernel/walk.ts';
 import type { Origin } from './datum.ts';
+import type { Allocation } from './machine/allocation.ts';
+import { type Kind, kindOf } from './machine/scalars.ts';
 import { CAUSES } from './machine/sites.ts';
 
 const ARBITRARY = new Set<string>([
@@ -34,16 +36,30 @@ function dependsOnScheduling({ module }: Kernel): boolean {
   );
 }
 
-/** A value keeps only its first cause, which could hide that it also depends on how invocations are scheduled. */
-export function hasDefaultTolerance({ defaultTolerance, dispatches }: PreparedCase): boolean {
-  return !!defaultTolerance && dispatches.every(({ compiled }) => compiled && !dependsOnScheduling(compiled));
+/** Whether the reference runs all of a case, and no result depends on how invocations are scheduled. */
+export function isDeterministic({ dispatches }: PreparedCase): boolean {
+  return dispatches.every(({ compiled }) => compiled && !dependsOnScheduling(compiled));
+}
+
+/** The perturbed runs that the default rests on try no other schedule. */
+export function hasDefaultTolerance(subject: PreparedCase): boolean {
+  return !!subject.defaultTolerance && isDeterministic(subject);
+}
+
+/**
+ * The float whose bits a buffer of integers holds, as for an atomic sum or `pack2x16float`, or 0 if there is none.
+ * Its tolerance is about those floats.
+ */
+export function packedFloatOf({ tolerance, element }: CaseBuffer, { type }: Allocation): Kind {
+  const holdsFloats = element === 'f32' || element === 'f16';
+  return tolerance && holdsFloats && type && !containsType(type, isFloat) ? kindOf(element) : 0;
 }
 
 const isInteger = (type: Type): boolean => type.kind === 'scalar' && !isFloat(type);
 
 /** Whether a dispatch computes with floats, and a tolerance would judge all that it writes even with no bounds. */
 export function isHeldWhole(subject: PreparedCase, dispatch: PreparedCase['dispatches'][number]): boolean {
-  if (!subject.dispatches.every(({ compiled }) => compiled && !dependsOnScheduling(compiled))) return false;
+  if (!isDeterministic(subject)) return false;
   const { resources, module } = dispatch.compiled!;
   const isHeld = ({ symbol, type, usage }: Resource): boolean =>
     usage !== 'read_write' ||

@@ -1,9 +1,9 @@
 /** A place in a buffer: its name, and what it must hold. Differences and reproducers must agree on both. */
 import { boundRange, type CaseBuffer } from '../kernel/case.ts';
 import { type Child, locate } from '../kernel/layout.ts';
-import type { Type } from '../kernel/types.ts';
+import { scalarOf, type Type } from '../kernel/types.ts';
 import { allows, type Datum, isUndetermined } from './datum.ts';
-import { type Kind, readKind, sizeOfKind } from './machine/scalars.ts';
+import { type Kind, kindOf, type Leaf, readKind, sizeOfKind } from './machine/scalars.ts';
 
 export function isBound(buffer: CaseBuffer, offset: number): boolean {
   const bound = boundRange(buffer);
@@ -14,6 +14,17 @@ export function isBound(buffer: CaseBuffer, offset: number): boolean {
 export function stepsTo(buffer: CaseBuffer, type: Type | undefined, offset: number): Child[] | undefined {
   const bound = boundRange(buffer);
   return type && isBound(buffer, offset) ? locate(type, offset - bound.offset, bound.size) : undefined;
+}
+
+/** The scalar that the byte at `offset` belongs to. */
+export function scalarAt(buffer: CaseBuffer, type: Type | undefined, offset: number): Leaf | undefined {
+  const steps = stepsTo(buffer, type, offset);
+  return (
+    steps && {
+      offset: steps.reduce((sum, step) => sum + step.offset, boundRange(buffer).offset),
+      kind: kindOf(scalarOf(steps.at(-1)?.type ?? type!)!.name),
+    }
+  );
 }
 
 function pathTo(buffer: CaseBuffer, type: Type | undefined, offset: number): string | undefined {

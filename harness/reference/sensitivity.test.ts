@@ -80,3 +80,37 @@ it('without bounds, what follows a NaN is still not held to the nominal result',
   const prediction = predict(subject, { boundedSteps: () => 0 });
   expect(driftOf(subject, prediction, 'outp[i] = 3;')).toBeUndefined();
 });
+
+it('a mask hides no wrong score', () => {
+  const masked = (score) => `outp[i] = ${score} + select(0.0, -1e9, i % 2 == 0);`;
+  const subject = caseWith(masked('x * y'));
+  expect(driftOf(subject, predict(subject), masked('x * y * 1.01')).met).toBe(false);
+});
+
+const CANCELLING = 'let a = x * 3e3; let b = y * 3e3; outp[i] = a * (b * x) - b * (a * x)';
+
+/** What a backend that fuses the subtraction with the first product gives for `CANCELLING`, plus `rest`. */
+function fused(rest) {
+  const inputs = new Float32Array(INPUTS.buffer);
+  const { fround } = Math;
+  return floats(
+    [...inputs].map((x, i) => {
+      const [a, b] = [x, inputs[COUNT - 1 - i]].map((each) => fround(each * 3e3));
+      return fround(a * fround(b * x) - fround(b * fround(a * x))) + rest(i);
+    }),
+  );
+}
+
+it('what cancellation leaves beside large values is not taken for scores beside a mask', () => {
+  const subject = caseWith(`${CANCELLING} + select(0.0, 9e6, i % 8 == 0);`);
+  const [drift] = measureDrift(subject, predict(subject), [INPUTS, fused((i) => (i % 8 === 0 ? 9e6 : 0))]);
+  expect(drift.maxAbs).toBeGreaterThan(0.01);
+  expect(drift).toMatchObject({ met: true, excused: 0 });
+});
+
+it('a large case gets more perturbed runs where a few leave its residues unexplained', () => {
+  const subject = caseWith(`${CANCELLING};`);
+  const large = { ...predict(subject), totalSteps: 1e9 };
+  expect(measureDrift(subject, large, [INPUTS, fused(() => 0)])[0].met).toBe(true);
+  expect(measureDrift(subject, large, [INPUTS, fused(() => 10)])[0].met).toBe(false);
+});

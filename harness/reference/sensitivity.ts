@@ -20,7 +20,8 @@ const RUNS = { least: 3, most: 24 };
 /** The steps to spend on runs beyond the least. */
 const STEPS = 3e8;
 
-const known = new WeakMap<Prediction, Spreads>();
+/** By the number of runs. */
+const known = new WeakMap<Prediction, Map<number, Spreads>>();
 
 function widen(spread: Float32Array, nominal: Allocation, other: Allocation): void {
   const { written, shift } = nominal;
@@ -41,16 +42,23 @@ function isWritable(subject: PreparedCase, index: number): boolean {
   );
 }
 
-/** Runs the case again several times with perturbed arithmetic; the same case always gives the same spreads. */
-export function spreadsOf(subject: PreparedCase, prediction: Prediction): Spreads {
-  if (known.has(prediction)) return known.get(prediction)!;
+/**
+ * Runs the case again several times with perturbed arithmetic, and if `thorough` as often as for a small case. The
+ * same case always gives the same spreads.
+ */
+export function spreadsOf(subject: PreparedCase, prediction: Prediction, thorough = false): Spreads {
   const { allocations, totalSteps, steps } = prediction;
+  const runs = Math.max(
+    RUNS.least,
+    Math.min(RUNS.most, thorough ? Infinity : Math.floor(STEPS / totalSteps)),
+  );
+  const earlier = known.get(prediction) ?? new Map<number, Spreads>();
+  if (earlier.has(runs)) return earlier.get(runs)!;
   const spreads = allocations.map(({ written }, i) =>
     isWritable(subject, i)
       ? { all: new Float32Array(written.length), early: new Float32Array(written.length) }
       : undefined,
   );
-  const runs = Math.max(RUNS.least, Math.min(RUNS.most, Math.floor(STEPS / totalSteps)));
   for (let run = 0; run < runs; run++) {
     try {
       const other = predict(subject, { arithmetic: perturbedArithmetic(run), stepLimit: 4 * steps + 1e6 });
@@ -63,6 +71,6 @@ export function spreadsOf(subject: PreparedCase, prediction: Prediction): Spread
       if (!(error instanceof NotSupportedError)) throw error;
     }
   }
-  known.set(prediction, spreads);
+  known.set(prediction, earlier.set(runs, spreads));
   return spreads;
 }

@@ -83,6 +83,37 @@ it('passes over values whose nominal result is just one order of many', () => {
   expect(measureDrift(subject, predict(subject), [floats([1, 0])])).toEqual([]);
 });
 
+it.each([
+  ['cos(angle) * f32(atomicAdd(&next, 1))', 0],
+  ['dot(vec2(cos(angle)), vec2(f32(atomicAdd(&next, 1))))', 0],
+  ['later(cos(angle) < 2)', 0],
+  ['cos(angle); atomicAdd(&next, 1)', 2],
+])('where a float is unbounded first, %s has %i values to hold', (value, held) => {
+  const text = `@group(0) @binding(0) var<storage, read_write> outp: array<f32>; var<workgroup> next: atomic<u32>;
+    fn later(unsure: bool) -> f32 { if unsure { if atomicAdd(&next, 1) == 1 { return 1; } } return 0; }
+    @compute @workgroup_size(2) fn main(@builtin(local_invocation_index) i: u32) { let angle = f32(i + 5); outp[i] = ${value}; }`;
+  const subject = caseOf(text, { outp: { bytes: words([0, 0]), tolerance: { abs: 0.01 } } });
+  expect(measureDrift(subject, predict(subject), [floats([9, 9])])[0]?.compared ?? 0).toBe(held);
+});
+
+it.each([
+  ['f32', 'bitcast<u32>(96.0f)', floats([96.5]), floats([192])],
+  ['f16', 'pack2x16float(vec2(1, 2))', words([0x40003c01]), words([0x40004400])],
+])('holds integers that stand for %s as those floats', (element, value, near, far) => {
+  const text = `@group(0) @binding(0) var<storage, read_write> outp: u32;
+    @compute @workgroup_size(1) fn main() { outp = ${value}; }`;
+  const subject = caseOf(text, { outp: { bytes: words([0]), element, tolerance: { rel: 0.01 } } });
+  const [one, other] = [near, far].map((actual) => measureDrift(subject, predict(subject), [actual])[0]);
+  expect([one.met, other.met, other.worst[0].type]).toEqual([true, false, element]);
+});
+
+it('keeps the integers of a struct with floats for what they are', () => {
+  const text = `struct S { x: f32, n: u32 } @group(0) @binding(0) var<storage, read_write> outp: S;
+    @compute @workgroup_size(1) fn main() { outp.n = 1; }`;
+  const subject = caseOf(text, { outp: { bytes: words([0, 0]), element: 'f32', tolerance: { abs: 0.5 } } });
+  expect(measureDrift(subject, predict(subject), [words([0, 2])])[0].met).toBe(false);
+});
+
 it('catches one term dropped from a long sum that the bounds of WGSL let through', () => {
   const text = `@group(0) @binding(0) var<storage> inp: array<f32>; @group(0) @binding(1) var<storage, read_write> outp: f32;
     @compute @workgroup_size(1) fn main() { var sum = 0.0; for (var i = 0; i < 4096; i++) { sum += inp[i] * inp[i]; } outp = sum; }`;

@@ -1,6 +1,7 @@
 /** The reference's judgement of a case, as a short list of conditions that a reproducer can test. */
 import type { Trial } from '../../harness/engine/trial.ts';
 import type { CaseBuffer, Language } from '../../harness/kernel/case.ts';
+import { times } from '../../harness/kernel/times.ts';
 import { viewOf } from '../../harness/kernel/values.ts';
 import {
   type Datum,
@@ -12,6 +13,7 @@ import {
   range,
 } from '../../harness/reference/datum.ts';
 import { unitAt } from '../../harness/reference/errors.ts';
+import { packedFloatOf } from '../../harness/reference/held.ts';
 import type { Allocation } from '../../harness/reference/machine/allocation.ts';
 import { type Kind, nameOfKind, readKind, sizeOfKind } from '../../harness/reference/machine/scalars.ts';
 import { expectStands, nameOfBytes, nameOfValue } from '../../harness/reference/place.ts';
@@ -72,6 +74,17 @@ function valueCheck(predicted: Predicted, offset: number, kind: Kind, allowed: D
   ];
 }
 
+/** A word that drifted may hold two halves. */
+function wrongChecks(predicted: Predicted, start: number, stored: Kind, { status }: Result): Check[] {
+  if (status !== 'drift')
+    return valueCheck(predicted, start, stored, allowedBySpec(predicted, start, stored));
+  const kind = packedFloatOf(predicted.buffer, predicted.allocation) || stored;
+  const offsets = times(sizeOfKind(stored) / sizeOfKind(kind), (i) => start + i * sizeOfKind(kind));
+  return offsets.flatMap((offset) =>
+    valueCheck(predicted, offset, kind, allowedByTolerance(predicted, offset, kind)),
+  );
+}
+
 /** Bytes that the kernel does not write must keep their bits. */
 function damageChecks(predicted: Predicted, offset: number, wrong: ReadonlySet<string>): Check[] {
   const { index, buffer, allocation, wanted } = predicted;
@@ -97,7 +110,6 @@ export function checksOf(
   language: Language,
 ): { telling: Check[]; others: Check[] } {
   const wrong = new Set(result.differences?.map(({ name }) => name));
-  const allowedAt = result.status === 'drift' ? allowedByTolerance : allowedBySpec;
   const telling: Check[] = [];
   const others: Check[] = [];
   prediction(language === 'spirv' ? 'wgsl' : language).allocations.forEach((allocation, index) => {
@@ -108,7 +120,7 @@ export function checksOf(
       size = kind === 0 ? 1 << allocation.shift : sizeOfKind(kind);
       if (kind === 0) telling.push(...damageChecks(predicted, offset, wrong));
       else if (wrong.has(nameOfValue(buffer, allocation.type, offset, kind)))
-        telling.push(...valueCheck(predicted, offset, kind, allowedAt(predicted, offset, kind)));
+        telling.push(...wrongChecks(predicted, offset, kind, result));
       else if (others.length < MOST_OTHER_CHECKS && !isUndetermined(allocation.get(offset, kind)))
         others.push(...valueCheck(predicted, offset, kind, allowedBySpec(predicted, offset, kind)));
     }

@@ -180,6 +180,15 @@ test.each([
     ['sin', '0.1 + sin'],
     /WRONG x\[2\]: actual -0.179\d+, allowed -0.289\d+ to -0.269/,
   ],
+  [
+    'a tolerance on packed halves',
+    floats('u32', 'x[2] = pack2x16float(vec2(sin(bitcast<f32>(x[1]) * 2), 2));', {
+      element: 'f16',
+      tolerance: { abs: 0.25 },
+    }),
+    [', 2)', ', 4)'],
+    /WRONG x\[2\]: actual 4, allowed 1.75 to 2.25/,
+  ],
 ])('the page checks %s', async (_, subject, [from, to], line) => {
   const { broken, mended } = await filesFor('dawn', subject, (source) => source.replace(from, to));
   expect(await runPage(broken)).toMatchObject(said(1, line));

@@ -5,8 +5,10 @@ import type { Operation } from '../../kernel/operations/index.ts';
 import { floatNameOf, type Machine } from '../../kernel/operations/meaning.ts';
 import { scalarCount } from '../../kernel/scalar-count.ts';
 import { isFloat, type Type } from '../../kernel/types.ts';
-import { NOT_FINITE } from '../datum.ts';
-import { NOMINAL } from '../float/nominal.ts';
+import type { ScalarValue } from '../../kernel/values.ts';
+import { type Datum, NOT_FINITE } from '../datum.ts';
+import { NOMINAL, TRACING } from '../float/nominal.ts';
+import { originOf, unknown } from '../machine/origin.ts';
 import type { Atom } from './emitter.ts';
 import type { Argument } from './expressions.ts';
 import type { Scope } from './scope.ts';
@@ -62,12 +64,18 @@ function scribe({ out, linker }: Scope, format: Format): Machine {
   return methods as Machine;
 }
 
+function scalarsIn({ value, type }: Argument): readonly Atom[] {
+  return isPacked(type) ? Array.from({ length: scalarCount(type) }, (_, i) => `${value}[${i}]`) : value;
+}
+
 /** The scalars of an argument, each as a plain value, since what was loaded may still be inexact. */
-function termsOf({ out }: Scope, { value, type }: Argument): Atom[] {
-  const atoms = isPacked(type)
-    ? Array.from({ length: scalarCount(type) }, (_, i) => `${value}[${i}]`)
-    : value;
-  return atoms.map((atom) => out.value(`typeof ${atom}==='object'?(${atom}).nominal:${atom}`));
+function termsOf({ out }: Scope, argument: Argument): Atom[] {
+  return scalarsIn(argument).map((atom) => out.value(`typeof ${atom}==='object'?(${atom}).nominal:${atom}`));
+}
+
+function traced(value: ScalarValue, ...operands: Datum[]): Datum {
+  const origin = operands.map(originOf).find((each) => each && each.cause !== NOT_FINITE);
+  return origin ? unknown(value, origin) : value;
 }
 
 function shaped(terms: readonly Atom[], type: Type): Terms {
@@ -104,5 +112,11 @@ export function compilePlain(
     const lost = linker.linkOnce(`lost ${at?.line}`, () => ({ cause: NOT_FINITE, line: at?.line }));
     out.line(`if(${atoms.map((atom) => `${atom}-${atom}!==0`).join('||')})s.blur=${lost};`);
   }
-  return isPacked(result) ? [out.value(`[${atoms}]`)] : atoms;
+  const operandsOf = (i: number): Atom[] =>
+    args.map(scalarsIn).flatMap((each) => (meaning.kind === 'whole' ? each : (each[i] ?? each[0]!)));
+  const results =
+    linker.arithmetic === TRACING
+      ? atoms.map((atom, i) => out.value(`${linker.link(traced)}(${atom},${operandsOf(i)})`))
+      : atoms;
+  return isPacked(result) ? [out.value(`[${results}]`)] : results;
 }

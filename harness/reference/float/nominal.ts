@@ -74,3 +74,6 @@ export class NominalMachine implements Machine {
 }
 
 export const NOMINAL: Arithmetic = (format) => new NominalMachine(format);
+
+/** The same, but what is computed from an undetermined value stays undetermined. */
+export const TRACING: Arithmetic = (format) => new NominalMachine(format);

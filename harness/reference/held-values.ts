@@ -1,0 +1,63 @@
+/** The values of one buffer that its tolerance applies to, as wanted and as a backend gave them. */
+import type { CaseBuffer, PreparedCase } from '../kernel/case.ts';
+import { isArbitrary, isDeterministic, packedFloatOf } from './held.ts';
+import { isFloatKind, type Kind, kindOf, readBits, readKind, sizeOfKind } from './machine/scalars.ts';
+import { CAUSES } from './machine/sites.ts';
+import type { Prediction } from './predict.ts';
+import { hiddenOriginAt } from './tracing.ts';
+
+/** Visits each value that the tolerance applies to. */
+export type Values = (visit: (slot: number, kind: Kind, wanted: number, got: number) => void) => void;
+
+/** Of a packed pixel, the channel that is furthest off stands for all four. */
+function worstChannel(wanted: DataView, actual: DataView, offset: number): number {
+  const error = (at: number): number => Math.abs(wanted.getUint8(at) - actual.getUint8(at));
+  let worst = offset;
+  for (let at = offset + 1; at < offset + 4; at++) if (error(at) > error(worst)) worst = at;
+  return worst;
+}
+
+export const isPacked = ({ image }: CaseBuffer): boolean => image?.format === 'rgba8unorm';
+
+export function valuesOf(
+  subject: PreparedCase,
+  prediction: Prediction,
+  index: number,
+  wanted: DataView,
+  actual: DataView,
+): Values {
+  const buffer = subject.buffers[index]!;
+  const allocation = prediction.allocations[index]!;
+  const { written, shift } = allocation;
+  const packed = isPacked(buffer);
+  const float = packedFloatOf(buffer, allocation);
+  const stated = buffer.tolerance !== undefined;
+  const usual = written.find(Boolean) ?? kindOf(stated ? 'u32' : 'f32');
+  const mayHide = !isDeterministic(subject);
+  // Where bounds were rationed, `compare` cannot tell that a slot must stay as it is.
+  const isStrayWrite = (slot: number): boolean =>
+    allocation.originAt(slot)?.cause === CAUSES.unbounded &&
+    (slot << shift) % sizeOfKind(usual) === 0 &&
+    readBits(wanted, slot << shift, usual) !== readBits(actual, slot << shift, usual);
+  const isOneOfMany = (slot: number): boolean => {
+    const origin = allocation.originAt(slot);
+    return isArbitrary(origin) || (mayHide && !!origin && !!hiddenOriginAt(subject, prediction, index, slot));
+  };
+  const holdsAll = stated && buffer.expect !== undefined;
+  return (visit) => {
+    for (let slot = 0; slot < written.length; slot++) {
+      const stored = written[slot] || (isStrayWrite(slot) ? usual : 0);
+      if (stored === 0 || !(stated || isFloatKind(stored)) || (!holdsAll && isOneOfMany(slot))) continue;
+      const kind = float || stored;
+      const end = (slot << shift) + sizeOfKind(stored);
+      for (let offset = slot << shift; offset < end; offset += sizeOfKind(kind)) {
+        const want = readKind(wanted, offset, kind) as number;
+        if (!holdsAll && !Number.isFinite(want)) continue;
+        if (packed) {
+          const channel = worstChannel(wanted, actual, offset);
+          visit(slot, kind, wanted.getUint8(channel), actual.getUint8(channel));
+        } else visit(offset >> shift, kind, want, readKind(actual, offset, kind) as number);
+      }
+    }
+  };
+}

@@ -1,0 +1,108 @@
+/** Holds a buffer's values to a tolerance. The default one gives way to what rounding can explain. */
+import type { Tolerance } from '../kernel/case.ts';
+import { type DefaultTolerance, defaultTolerance, relativeFor } from './default-tolerance.ts';
+import { Errors } from './errors.ts';
+import type { Values } from './held-values.ts';
+import type { Spread } from './sensitivity.ts';
+
+/** The default also allows a value this many times the furthest that perturbed runs moved it. */
+const SPREAD_MARGIN = 4;
+/** An allowance beyond this share of a value's size checks nothing. */
+const UNSTABLE = 0.05;
+/** Rounding tips a few values over a threshold that no perturbed run crossed. At most this share may be so. */
+const MOST_OUTLIERS = 0.01;
+
+export interface Measurement {
+  /** How many more values are checked than `compare` counts: fewer, if `expect` could not be held to. */
+  readonly gained: number;
+  /** Values that miss the default tolerance, but by no more than rounding can explain. */
+  readonly excused: number;
+  /** Those of them that rounding moves too far for that to count as a check. */
+  readonly unstable: number;
+  readonly tolerance: Tolerance;
+  readonly errors: Errors;
+}
+
+export interface Slots {
+  /** Written, with no bound from the reference. */
+  isUnbounded(slot: number): boolean;
+  /** Not yet counted as checked. */
+  isNew(slot: number): boolean;
+}
+
+/** `allowance` is what a value is allowed besides. */
+export function measure(
+  values: Values,
+  { tolerance, allowance }: { tolerance: Tolerance; allowance?: DefaultTolerance['allowance'] },
+  isNew: Slots['isNew'],
+): Measurement {
+  const errors = new Errors(tolerance);
+  let gained = 0;
+  values((slot, kind, wanted, got) => {
+    errors.add(slot, kind, wanted, got, allowance && got !== wanted ? allowance(kind, wanted) : 0);
+    if (isNew(slot)) gained++;
+  });
+  return { tolerance, errors, gained, excused: 0, unstable: 0 };
+}
+
+/** Measures again, allowing each value what rounding alone can do to it. `late` values needed the later runs. */
+function measureWidened(
+  first: Measurement,
+  values: Values,
+  { allowance }: DefaultTolerance,
+  spread: Spread,
+  isUnbounded: Slots['isUnbounded'],
+): Measurement & { late: number } {
+  const counts = { late: 0, excused: 0, unstable: 0 };
+  values((slot, kind, wanted, got) => {
+    const allowed = allowance(kind, wanted);
+    const slack = SPREAD_MARGIN * spread.all[slot]!;
+    const error = Number.isFinite(got) ? Math.abs(got - wanted) : Infinity;
+    if (spread.all[slot]! > Math.max(allowed, SPREAD_MARGIN * spread.early[slot]!)) counts.late++;
+    if (error <= allowed || error > slack) return;
+    counts.excused++;
+    if (slack > (UNSTABLE * allowed) / relativeFor(kind) && isUnbounded(slot)) counts.unstable++;
+  });
+  const outliers = Math.min(counts.late, Math.floor(MOST_OUTLIERS * first.errors.compared));
+  const tolerance = { abs: first.tolerance.abs, rel: first.tolerance.rel, outliers };
+  const errors = new Errors(tolerance);
+  values((slot, kind, wanted, got) =>
+    errors.add(slot, kind, wanted, got, Math.max(allowance(kind, wanted), SPREAD_MARGIN * spread.all[slot]!)),
+  );
+  return { tolerance, errors, gained: first.gained - counts.unstable, ...counts };
+}
+
+/** Whether the values below a gap are mostly what is left when those of the size above cancel. */
+function isResidue(
+  values: Values,
+  parted: DefaultTolerance,
+  unparted: DefaultTolerance,
+  spread: Spread,
+): boolean {
+  let surplus = 0;
+  values((slot, kind, wanted) => {
+    if (parted.allowance(kind, wanted) === unparted.allowance(kind, wanted)) return;
+    surplus += Math.sign(spread.all[slot]! - UNSTABLE * Math.abs(wanted));
+  });
+  return surplus > 0;
+}
+
+/** The perturbed runs of `spreadOf` are costly, and are asked for only as far as a miss needs them. */
+export function measureByDefault(
+  values: Values,
+  slots: Slots,
+  spreadOf: (thorough: boolean) => Spread,
+): Measurement {
+  const usual = defaultTolerance((visit) => values((_slot, kind, wanted) => visit(kind, wanted)));
+  const strict = measure(values, usual, slots.isNew);
+  if (strict.errors.met) return strict;
+  const { unparted } = usual;
+  const chosen = unparted && isResidue(values, usual, unparted, spreadOf(false)) ? unparted : usual;
+  const first = chosen === usual ? strict : measure(values, chosen, slots.isNew);
+  if (first.errors.met) return first;
+  const widened = (thorough: boolean) =>
+    measureWidened(first, values, chosen, spreadOf(thorough), slots.isUnbounded);
+  const quick = widened(false);
+  // Where the runs differ among themselves in more values than the backend misses, there were too few of them.
+  return quick.errors.met || quick.errors.outside > quick.late ? quick : widened(true);
+}
