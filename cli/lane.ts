@@ -1,10 +1,10 @@
 /** What each thread of a run does. It has workers of its own for every backend. */
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { workerData } from 'node:worker_threads';
-import { anchored, anchorResult } from '../harness/engine/anchor.ts';
+import { evaluateAnchored } from '../harness/engine/anchor.ts';
 import type { BatchOptions } from '../harness/engine/batch.ts';
 import { chargeBy } from '../harness/engine/effort.ts';
-import { type Evaluation, evaluateCase, evaluateOnLoan } from '../harness/engine/evaluate.ts';
+import { type Evaluation, evaluateOnLoan } from '../harness/engine/evaluate.ts';
 import { Meter } from '../harness/engine/meter.ts';
 import type { PlannedBatch } from '../harness/engine/plan.ts';
 import type { Backend, DeviceInfo } from '../harness/engine/protocol.ts';
@@ -131,12 +131,9 @@ const lane = {
     return { ...evaluation, milliseconds: meter.milliseconds };
   },
 
-  /**
-   * A user's case, for a lane that has one job. `anchored` is the case as it was judged, where a backend's output
-   * became its `expect`.
-   */
-  async case({
-    subject: given,
+  /** A user's case, for a lane that has one job. */
+  case({
+    subject,
     twinChannel,
     backends,
   }: Work & { subject: Case; twinChannel?: string }): Promise<Evaluation & { anchored?: Case }> {
@@ -144,14 +141,7 @@ const lane = {
       ...(twinChannel ? [twinBackend(twinChannel)] : []),
       ...backends.map((id) => opened.get(id)!),
     ];
-    const { subject, anchor } = await anchored(given, all, timeoutMs);
-    const { cases, results } = await evaluateCase(
-      subject,
-      all.filter(({ id }) => id !== anchor),
-      { timeoutMs },
-    );
-    if (anchor === undefined) return { cases, results };
-    return { cases, results: [anchorResult(subject, anchor), ...results], anchored: subject };
+    return evaluateAnchored(subject, all, timeoutMs);
   },
 
   /** Reruns failures of one backend in a fresh worker. */

@@ -26,6 +26,10 @@ const [inp, outp, factor] = process.argv.slice(2);
 const values = new Float32Array(Uint8Array.from(readFileSync(inp)).buffer);
 writeFileSync(outp, values.map((x) => x * (x === 3 ? factor : 2)));`;
 
+const FILL = `const [a, x, b, y] = process.argv.slice(1);
+fs.writeFileSync(a, new Float32Array(4).fill(x));
+fs.writeFileSync(b, new Float32Array(4).fill(y));`;
+
 test('commands run only with the flag, with no shell; a twin is judged, with images and what never ran', async () => {
   const image = { width: 2, height: 2, format: 'r32float' };
   const space = workspace({
@@ -123,6 +127,58 @@ test('opaque WGSL is judged by expect, or with a tolerance by the first backend'
   const { dispatches, buffers } = loadCase(join(space.folder, 'gpuconform-out', file));
   expect(dispatches[0].native[0].arguments[0].slot).toEqual(opaque.bindings.inp);
   expect(buffers.map(({ element }) => element)).toEqual(['f32', 'f32']);
+});
+
+test('after an ordinary dispatch, an opaque one is held to the first backend that is not seen to be wrong', async () => {
+  const bindings = {
+    inp: { group: 0, binding: 0, usage: 'read' },
+    outp: { group: 0, binding: 1, usage: 'read_write' },
+  };
+  const mixed = (first, last) =>
+    caseFile({
+      dispatches: [
+        { bind: { outp: 'mid' } },
+        { opaque: true, entryPoint: 'main', bindings, bind: { inp: 'mid' } },
+      ],
+      buffers: { inp: { f32: [1, 1, 1, 1] }, mid: { bytes: 16 }, outp: { bytes: 16, element: 'f32' } },
+      tolerance: { outp: { abs: 0.1 } },
+      twin: ['node', '-e', FILL, '{mid}', first, '{outp}', last],
+    });
+  const space = workspace({
+    'k.wgsl': kernel('outp[i] = 2 * inp[i];'),
+    'right.json': mixed('2', '4.01'),
+    'far.json': mixed('2', '5'),
+    'unfit.json': mixed('3', '5'),
+  });
+  const options = ['--backend', 'dawn', '--allow-commands', '--no-reduce', '--min-checked', '100%'];
+  await check(space, 'right.json', 'far.json', 'unfit.json', ...options);
+  expect(statusesOf(space.results())).toEqual({
+    'right@twin': 'pass',
+    'right@dawn': 'pass',
+    'far@twin': 'pass',
+    'far@dawn': 'drift',
+    'unfit@twin': 'mismatch',
+    'unfit@dawn': 'pass',
+  });
+});
+
+test('--min-checked fails a kernel that writes nothing, and one that no other backend is held to', async () => {
+  const space = workspace({
+    'k.wgsl': kernel('if i > 9 { outp[i] = inp[i]; }'),
+    'idle.json': caseFile(),
+    'k.cl': 'kernel void entry(global float *inp, global float *outp) { outp[0] = 1; }',
+    'alone.json': caseFile({ kernel: 'k.cl', workgroupSize: [1], tolerance: { inp: { abs: 0.1 } } }),
+  });
+  const { exitCode } = await check(
+    space,
+    'idle.json',
+    'alone.json',
+    '--backend',
+    'opencl',
+    '--min-checked',
+    '1%',
+  );
+  expect([exitCode, ...space.results().results.map(({ tooLittle }) => tooLittle)]).toEqual([1, true, true]);
 });
 
 test('Ctrl-C during one prepare command ends the check, and begins no other', async () => {

@@ -8,11 +8,12 @@ import type { Rig } from '../rig.ts';
 import type { Subject } from './case-files.ts';
 import { servingTwin } from './twin.ts';
 
-/** A result that compared values, but too few of them, is no pass. */
-function heldTo(least: number, result: Result): Result {
+/** A result that compared too few values is no pass, nor is one of a case in which nothing was checked at all. */
+function heldTo(least: number, result: Result, all: readonly Result[]): Result {
   const { status, checked, undetermined } = result;
   const judged = status === 'pass' || status === 'undetermined';
-  if (!judged || checked >= least * (checked + undetermined)) return result;
+  const hollow = least > 0 && status === 'undetermined' && all.every((each) => each.checked === 0);
+  if (!judged || (checked >= least * (checked + undetermined) && !hollow)) return result;
   const note = `only ${checkedShare(result)} of the values were checked, less than --min-checked`;
   return { ...result, status: 'undetermined', tooLittle: true, notes: [...(result.notes ?? []), note] };
 }
@@ -37,7 +38,7 @@ export function taskFor(
     }
     return {
       cases: sum!.cases.map((info) => ({ ...info, file })),
-      results: sum!.results.map((result) => heldTo(minChecked, result)),
+      results: sum!.results.map((result) => heldTo(minChecked, result, sum!.results)),
     };
   };
   return {

@@ -1,37 +1,78 @@
-/** A case with no reference and no `expect` can still hold its backends to one another, if it has a tolerance. */
+/** What has no reference and no `expect` can still hold its backends to one another, if it has a tolerance. */
 import type { Case, CaseBuffer } from '../kernel/case.ts';
 import { NotSupportedError } from '../kernel/errors.ts';
-import type { Result } from '../results/schema.ts';
+import { CAUSES } from '../reference/machine/sites.ts';
+import { hiddenOriginAt } from '../reference/tracing.ts';
+import { isFailure, type Result } from '../results/schema.ts';
+import { type Evaluation, evaluateCase } from './evaluate.ts';
 import { runJob } from './job.ts';
+import { judgeCase } from './judge.ts';
 import type { Backend } from './protocol.ts';
+import { createTrial, type Trial } from './trial.ts';
 
 const lacksAnchor = ({ tolerance, expect }: CaseBuffer): boolean => tolerance !== undefined && !expect;
 
-/** The case with what the first backend to run it wrote as its `expect`, and that backend's id. */
-export async function anchored(
-  subject: Case,
+/** Whether a buffer gets values from a kernel that the reference does not run, at once or by way of later ones. */
+function isBeyondReference({ subject, prediction }: Trial, index: number): boolean {
+  return prediction().allocations[index]!.written.some(
+    (kind, slot) => kind && hiddenOriginAt(subject, prediction(), index, slot)?.cause === CAUSES.native,
+  );
+}
+
+interface Anchoring {
+  /** With the anchor's output as its `expect`. */
+  readonly subject: Case;
+  /** On the anchor, by what can be judged without another backend. */
+  readonly result: Result;
+}
+
+/** The anchor is the first backend that runs the case and is not seen to be wrong. */
+async function anchoringOf(
+  given: Case,
   backends: readonly Backend[],
   timeoutMs: number,
-): Promise<{ subject: Case; anchor?: string }> {
-  if (subject.dispatches.some(({ kernel }) => kernel) || !subject.buffers.some(lacksAnchor))
-    return { subject };
+): Promise<Anchoring | undefined> {
+  if (given.dispatches.every(({ kernel }) => kernel) || !given.buffers.some(lacksAnchor)) return undefined;
+  const trial = createTrial(given);
+  const adrift = given.buffers.map((buffer, i) => lacksAnchor(buffer) && isBeyondReference(trial, i));
+  if (!adrift.includes(true) || (trial.prediction().defects.length > 0 && !given.outOfBounds))
+    return undefined;
   for (const backend of backends) {
     try {
-      const outcome = await backend.run(runJob(subject, backend.info), timeoutMs);
+      const outcome = await backend.run(runJob(trial.subject, backend.info), timeoutMs);
       if (outcome.kind !== 'done') continue;
-      const buffers = subject.buffers.map((buffer, i) =>
-        lacksAnchor(buffer) ? { ...buffer, expect: outcome.allocations![i] } : buffer,
+      const verdict = await judgeCase(trial, { ...backend, run: async () => outcome }, timeoutMs);
+      if (isFailure(verdict.status)) continue;
+      const buffers = given.buffers.map((buffer, i) =>
+        adrift[i] ? { ...buffer, expect: outcome.allocations![i] } : buffer,
       );
-      return { subject: { ...subject, buffers }, anchor: backend.id };
+      return { subject: { ...given, buffers }, result: { case: given.id, backend: backend.id, ...verdict } };
     } catch (error) {
       if (!(error instanceof NotSupportedError)) throw error;
     }
   }
-  return { subject };
+  return undefined;
 }
 
-/** It would only be compared with itself. */
-export function anchorResult({ id }: Case, backend: string): Result {
-  const notes = ['the other backends are held to its output'];
-  return { case: id, backend, status: 'undetermined', checked: 0, undetermined: 0, notes };
+/** Values to which another backend was held count for that one, and not against the anchor. */
+function asAnchor(own: Result, others: readonly Result[]): Result {
+  const held = others.filter(({ checked }) => checked > 0);
+  const note =
+    held.length > 0 ? 'the other backends are held to its output' : 'no other backend was held to its output';
+  const undetermined = Math.min(own.undetermined, ...held.map((other) => other.undetermined));
+  return { ...own, undetermined, notes: [...(own.notes ?? []), note] };
+}
+
+/** Evaluates a user's case. `anchored` is the case as it was judged, where a backend's output became its `expect`. */
+export async function evaluateAnchored(
+  given: Case,
+  backends: readonly Backend[],
+  timeoutMs: number,
+): Promise<Evaluation & { anchored?: Case }> {
+  const anchoring = await anchoringOf(given, backends, timeoutMs);
+  if (!anchoring) return evaluateCase(given, backends, { timeoutMs });
+  const { subject, result } = anchoring;
+  const others = backends.filter(({ id }) => id !== result.backend);
+  const { cases, results } = await evaluateCase(subject, others, { timeoutMs });
+  return { cases, results: [asAnchor(result, results), ...results], anchored: subject };
 }
