@@ -1,8 +1,9 @@
 /** Cases for the library's users: from a file, or written in code. */
-import type { Case, CaseBuffer } from '../../harness/kernel/case.ts';
+import type { Case } from '../../harness/kernel/case.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import type { BufferEntry, CaseFile, Contents } from '../../harness/results/case-file.ts';
 import { loadCaseFile } from '../../suites/files/load.ts';
+import { toNpy } from '../../suites/files/npy.ts';
 import { disk } from '../disk.ts';
 
 /** A case file's keys, but with the kernel's text in place of its file, and typed arrays for contents. */
@@ -43,17 +44,19 @@ export function createCase({ id = 'case', wgsl, ...rest }: CaseDefinition): Case
     if (typeof given === 'number' && (!Number.isFinite(given) || Object.is(given, -0)))
       throw new InputError('give NaN, an infinity or -0 in a typed array, or as a "0x..." string', CASE_FILE);
     if (!ArrayBuffer.isView(given)) return value;
-    const file = `typed array ${files.size}`;
-    files.set(file, new Uint8Array(given.buffer, given.byteOffset, given.byteLength).slice());
+    // Only this format keeps the type, which a tolerance may need.
+    const isFloats = given instanceof Float32Array;
+    const file = `typed array ${files.size}${isFloats ? '.npy' : ''}`;
+    files.set(
+      file,
+      isFloats ? toNpy(given) : new Uint8Array(given.buffer, given.byteOffset, given.byteLength).slice(),
+    );
     return { file };
   }
   files.set(CASE_FILE, Buffer.from(JSON.stringify({ version: 1, kernel: KERNEL_FILE, ...rest }, stored)));
-  const typed = (buffer: CaseBuffer): CaseBuffer =>
-    rest.expect?.[buffer.name] instanceof Float32Array ? { ...buffer, element: 'f32' } : buffer;
   const read = (path: string): Uint8Array => files.get(path) ?? disk.read(path);
   try {
-    const subject = loadCaseFile({ read, resolve: (_from, name) => name }, CASE_FILE);
-    return { ...subject, id, buffers: subject.buffers.map(typed) };
+    return { ...loadCaseFile({ read, resolve: (_from, name) => name }, CASE_FILE), id };
   } catch (error) {
     // A place in JSON that the user never saw would mislead.
     throw error instanceof InputError && error.file === CASE_FILE

@@ -1,6 +1,7 @@
 /** What has no reference and no `expect` can still hold its backends to one another, if it has a tolerance. */
 import type { Case, CaseBuffer } from '../kernel/case.ts';
 import { NotSupportedError } from '../kernel/errors.ts';
+import { dependsOnScheduling } from '../reference/held.ts';
 import { CAUSES } from '../reference/machine/sites.ts';
 import { hiddenOriginAt } from '../reference/tracing.ts';
 import { isFailure, type Result } from '../results/schema.ts';
@@ -34,6 +35,9 @@ async function anchoringOf(
 ): Promise<Anchoring | undefined> {
   if (given.dispatches.every(({ kernel }) => kernel) || !given.buffers.some(lacksAnchor)) return undefined;
   const trial = createTrial(given);
+  // Another backend may order its atomics in another way, and be as right.
+  if (trial.subject.dispatches.some(({ compiled }) => compiled && dependsOnScheduling(compiled)))
+    return undefined;
   const adrift = given.buffers.map((buffer, i) => lacksAnchor(buffer) && isBeyondReference(trial, i));
   if (!adrift.includes(true) || (trial.prediction().defects.length > 0 && !given.outOfBounds))
     return undefined;

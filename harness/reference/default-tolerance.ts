@@ -30,15 +30,15 @@ const powerOf = (value: number): number => Math.max(0, Math.floor(Math.log2(Math
  * For each power of two, the size of the terms that may have cancelled to give such a value: the mean magnitude in the
  * buffer. Values beyond a gap are left out, or a mask of -1e9 would excuse any error in the scores beside it.
  */
-function scalesOf(sums: Float64Array, counts: Uint32Array, zeros: number): Float64Array {
-  const mean = sums.reduce((a, b) => a + b) / counts.reduce((a, b) => a + b, zeros);
+function scalesOf(sums: Float64Array, counts: Uint32Array): Float64Array {
+  const mean = sums.reduce((a, b) => a + b) / counts.reduce((a, b) => a + b);
   const scales = new Float64Array(POWERS).fill(mean);
   for (let power = 0, first = 0, sum = 0, count = 0; power < POWERS; power++) {
     sum += sums[power]!;
     count += counts[power]!;
     if (!counts[power] || count < LEAST_BELOW || counts.subarray(power + 1, power + 1 + GAP).some(Boolean))
       continue;
-    scales.fill(Math.max(sum / (count + zeros), Math.min(1, mean)), first, power + 1);
+    scales.fill(Math.max(sum / count, Math.min(1, mean)), first, power + 1);
     first = power + 1;
   }
   return scales;
@@ -60,16 +60,14 @@ export function defaultTolerance(
   values: (visit: (kind: Kind, wanted: number) => void) => void,
 ): DefaultTolerance {
   const [sums, counts] = [new Float64Array(POWERS), new Uint32Array(POWERS)];
-  let zeros = 0;
   let rel = RELATIVE.f16;
   values((kind, wanted) => {
     rel = Math.min(rel, relativeFor(kind));
     const power = powerOf(wanted);
     sums[power]! += Math.abs(wanted);
-    if (wanted === 0) zeros++;
-    else counts[power]!++;
+    counts[power]!++;
   });
-  const scales = scalesOf(sums, counts, zeros);
+  const scales = scalesOf(sums, counts);
   const mean = scales.at(-1)!;
   const unparted = scales[0]! < mean ? withScales(rel, new Float64Array(POWERS).fill(mean)) : undefined;
   return { ...withScales(rel, scales), unparted };

@@ -24,7 +24,7 @@ export function isArbitrary(origin: Origin | undefined): boolean {
   return origin !== undefined && ARBITRARY.has(origin.cause);
 }
 
-function dependsOnScheduling({ module }: Kernel): boolean {
+export function dependsOnScheduling({ module }: Kernel): boolean {
   return (
     module.enables.includes('subgroups') ||
     module.declarations.some(

@@ -1,6 +1,6 @@
 /** Holds a buffer's values to a tolerance. The default one gives way to what rounding can explain. */
 import type { Tolerance } from '../kernel/case.ts';
-import { type DefaultTolerance, defaultTolerance, relativeFor } from './default-tolerance.ts';
+import { brief, type DefaultTolerance, defaultTolerance, relativeFor } from './default-tolerance.ts';
 import { Errors } from './errors.ts';
 import type { Values } from './held-values.ts';
 import type { Spread } from './sensitivity.ts';
@@ -72,19 +72,28 @@ function measureWidened(
   return { tolerance, errors, gained: first.gained - counts.unstable, ...counts };
 }
 
-/** Whether the values below a gap are mostly what is left when those of the size above cancel. */
-function isResidue(
-  values: Values,
-  parted: DefaultTolerance,
-  unparted: DefaultTolerance,
-  spread: Spread,
-): boolean {
+/**
+ * The values below a gap may be mostly what is left when larger ones cancel. Each is then allowed what rounding does
+ * to any of them, as far as one mean for the whole buffer would allow it.
+ */
+function withResidues(values: Values, parted: DefaultTolerance, spread: Spread): DefaultTolerance {
+  const { unparted } = parted;
+  if (!unparted) return parted;
   let surplus = 0;
+  let furthest = 0;
   values((slot, kind, wanted) => {
-    if (parted.allowance(kind, wanted) === unparted.allowance(kind, wanted)) return;
-    surplus += Math.sign(spread.all[slot]! - UNSTABLE * Math.abs(wanted));
+    const moved = spread.all[slot]!;
+    if (moved === Infinity || parted.allowance(kind, wanted) === unparted.allowance(kind, wanted)) return;
+    surplus += Math.sign(moved - UNSTABLE * Math.abs(wanted));
+    furthest = Math.max(furthest, moved);
   });
-  return surplus > 0;
+  if (surplus <= 0) return parted;
+  const between = (least: number, most: number): number =>
+    Math.min(most, Math.max(least, SPREAD_MARGIN * furthest));
+  return {
+    tolerance: { ...parted.tolerance, abs: brief(between(parted.tolerance.abs, unparted.tolerance.abs)) },
+    allowance: (kind, wanted) => between(parted.allowance(kind, wanted), unparted.allowance(kind, wanted)),
+  };
 }
 
 /** The perturbed runs of `spreadOf` are costly, and are asked for only as far as a miss needs them. */
@@ -96,8 +105,7 @@ export function measureByDefault(
   const usual = defaultTolerance((visit) => values((_slot, kind, wanted) => visit(kind, wanted)));
   const strict = measure(values, usual, slots.isNew);
   if (strict.errors.met) return strict;
-  const { unparted } = usual;
-  const chosen = unparted && isResidue(values, usual, unparted, spreadOf(false)) ? unparted : usual;
+  const chosen = withResidues(values, usual, spreadOf(false));
   const first = chosen === usual ? strict : measure(values, chosen, slots.isNew);
   if (first.errors.met) return first;
   const widened = (thorough: boolean) =>

@@ -6,7 +6,8 @@ import {
   type PreparedCase,
 } from '../kernel/case.ts';
 import type { Kernel, Sym } from '../kernel/ir.ts';
-import { sameType } from '../kernel/types.ts';
+import { runtimeArrayOf, sizeOf } from '../kernel/layout.ts';
+import { sameType, type Type } from '../kernel/types.ts';
 import type { Cause, Defect } from '../results/schema.ts';
 import {
   causesIn,
@@ -20,7 +21,7 @@ import { type Arithmetic, NOMINAL } from './float/nominal.ts';
 import { Allocation } from './machine/allocation.ts';
 import { STEP_LIMIT } from './machine/budget.ts';
 import { hasHalves, runDispatch } from './machine/dispatch.ts';
-import { kindOf, sizeOfKind } from './machine/scalars.ts';
+import { forEachLeaf, type Kind, kindOf, sizeOfKind } from './machine/scalars.ts';
 import type { Binding } from './machine/shared.ts';
 import { CAUSES } from './machine/sites.ts';
 
@@ -100,13 +101,18 @@ export function predict(subject: PreparedCase, options: PredictOptions = {}): Pr
   };
 }
 
-function initialAllocation(subject: PreparedCase, index: number): Allocation {
-  const buffer = subject.buffers[index]!;
-  const halves = subject.dispatches.some((dispatch) =>
-    dispatch.compiled?.resources.some(
-      ({ symbol, type }) => bufferIndex(subject, dispatch, symbol.name) === index && hasHalves(type),
+/** The types of the variables that a buffer is bound to. */
+function typesOf(subject: PreparedCase, index: number): Type[] {
+  return subject.dispatches.flatMap((dispatch) =>
+    (dispatch.compiled?.resources ?? []).flatMap(({ symbol, type }) =>
+      bufferIndex(subject, dispatch, symbol.name) === index ? [type] : [],
     ),
   );
+}
+
+function initialAllocation(subject: PreparedCase, index: number): Allocation {
+  const buffer = subject.buffers[index]!;
+  const halves = typesOf(subject, index).some(hasHalves);
   const fine = halves || buffer.element === 'f16' || boundRange(buffer).offset % 4 !== 0;
   return new Allocation(new Uint8Array(buffer.bytes), fine ? 1 : 2);
 }
@@ -140,10 +146,16 @@ function forgetArguments(subject: PreparedCase, dispatch: PreparedDispatch, allo
     if (given.length > 0 && !given.some(writes)) return;
     const allocation = allocations[i]!;
     const { offset, size } = boundRange(buffer);
+    allocation.forget(offset, offset + size, { cause: CAUSES.native });
+    const write = (at: number, kind: Kind): void => {
+      allocation.written[at >> allocation.shift] ||= kind;
+    };
+    allocation.type ??= typesOf(subject, i)[0];
+    if (allocation.type) forEachLeaf(allocation.type, size, offset, write);
+    // A type of fixed size may leave a rest.
+    const typed = !allocation.type ? 0 : runtimeArrayOf(allocation.type) ? size : sizeOf(allocation.type);
     const kind = kindOf(buffer.element ?? 'u32');
     const step = sizeOfKind(kind);
-    allocation.forget(offset, offset + size, { cause: CAUSES.native });
-    for (let at = offset; at + step <= offset + size; at += step)
-      allocation.written[at >> allocation.shift] ||= kind;
+    for (let at = offset + typed; at + step <= offset + size; at += step) write(at, kind);
   });
 }

@@ -87,6 +87,12 @@ it('a mask hides no wrong score', () => {
   expect(driftOf(subject, predict(subject), masked('x * y * 1.01')).met).toBe(false);
 });
 
+it('a mask hides no wrong score that rounding moves, if only a little', () => {
+  const masked = (score) => `outp[i] = select(${score}, -1e9, i % 2 == 0);`;
+  const subject = caseWith(masked('max(0, sin(x * 20) - 0.9999)'));
+  expect(driftOf(subject, predict(subject), masked('0.5')).met).toBe(false);
+});
+
 const CANCELLING = 'let a = x * 3e3; let b = y * 3e3; outp[i] = a * (b * x) - b * (a * x)';
 
 /** What a backend that fuses the subtraction with the first product gives for `CANCELLING`, plus `rest`. */

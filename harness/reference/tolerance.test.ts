@@ -114,6 +114,14 @@ it('keeps the integers of a struct with floats for what they are', () => {
   expect(measureDrift(subject, predict(subject), [words([0, 2])])[0].met).toBe(false);
 });
 
+it('takes the type of what a hand-written kernel leaves from the kernel that reads it', () => {
+  const [inp, outp] = [floats([1, 2, 3, 4]), floats([0, 0, 0, 0])];
+  const buffers = { inp: { bytes: outp, expect: inp, tolerance: { rel: 1e-3 } }, outp };
+  const subject = caseOf(COPY, buffers, [{ kernel: undefined, native: [] }, {}]);
+  const [{ met, worst }] = measureDrift(subject, predict(subject), [floats([1, 2, 3, 4.2]), inp]);
+  expect([met, worst[0].name, worst[0].type]).toEqual([false, 'inp.w', 'f32']);
+});
+
 it('catches one term dropped from a long sum that the bounds of WGSL let through', () => {
   const text = `@group(0) @binding(0) var<storage> inp: array<f32>; @group(0) @binding(1) var<storage, read_write> outp: f32;
     @compute @workgroup_size(1) fn main() { var sum = 0.0; for (var i = 0; i < 4096; i++) { sum += inp[i] * inp[i]; } outp = sum; }`;

@@ -7,7 +7,7 @@ import {
   type Tolerance,
 } from '../../harness/kernel/case.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
-import type { Type } from '../../harness/kernel/types.ts';
+import { containsType, isFloat, isInteger, type Type } from '../../harness/kernel/types.ts';
 import {
   type BufferEntry,
   type CaseFile,
@@ -69,19 +69,37 @@ function loadExpected(buffer: CaseBuffer, contents: Contents, context: ContentsC
   return whole;
 }
 
+/** What a buffer starts with does not tell what a kernel of a declared type writes to it. */
 function elementFor(
   entry: BufferEntry,
   expected: Contents | undefined,
   context: ContentsContext,
 ): CaseBuffer['element'] {
   const channel = entry.image && IMAGE_FORMATS[entry.image.format].scalar;
-  if (entry.element || channel === 'u8') return entry.element;
-  return channel ?? (expected && elementOf(expected, context)) ?? elementOf(entry, context);
+  if (entry.element || channel === 'u8' || (context.type && containsType(context.type, isFloat)))
+    return entry.element;
+  return (
+    channel ??
+    (expected && elementOf(expected, context)) ??
+    (context.type ? undefined : elementOf(entry, context))
+  );
 }
 
-/** A buffer with no type is read as u32, whose differences say little of the floats with those bits. */
-function isForFloats({ abs = 0, rel, nmse }: Tolerance): boolean {
-  return !!rel || !!nmse || !Number.isInteger(abs);
+/** The bits of floats, taken for integers, would meet a tolerance or miss it by chance. `type` is that of a variable in use. */
+function checkTolerance(
+  { abs = 0, rel, nmse }: Tolerance,
+  { name, element, image }: CaseBuffer,
+  type?: Type,
+): void {
+  if (!(type || element || image) && (rel || nmse || !Number.isInteger(abs)))
+    throw new InputError(
+      `nothing says what "${name}" holds; give the buffer an "element", such as "f32" or "u32"`,
+    );
+  const isMixed = type && containsType(type, isFloat) && containsType(type, isInteger);
+  if (isMixed && (element === 'f32' || element === 'f16'))
+    throw new InputError(
+      `"${name}" has both floats and integers, so "element" cannot say which integers stand for floats; give those a buffer of their own`,
+    );
 }
 
 /** Edge values, such as 1e38 beside 1, leave no result near the nominal one. */
@@ -91,7 +109,12 @@ export function hasMeaningfulInputs(file: CaseFile, types: ReadonlyMap<string, T
   );
 }
 
-export function loadBuffers(file: CaseFile, contextOf: (name: string) => ContentsContext): CaseBuffer[] {
+/** `used` are the buffers of the WGSL entry points. */
+export function loadBuffers(
+  file: CaseFile,
+  contextOf: (name: string) => ContentsContext,
+  used: ReadonlySet<string>,
+): CaseBuffer[] {
   const entries = new Map(Object.entries(file.buffers ?? {}));
   const expected = new Map(Object.entries(file.expect ?? {}));
   const tolerances = new Map(Object.entries(file.tolerance ?? {}));
@@ -116,13 +139,12 @@ export function loadBuffers(file: CaseFile, contextOf: (name: string) => Content
     }
     const contents = expected.get(name);
     const expect = contents && within(['expect', name], () => loadExpected(buffer, contents, context));
-    const element = elementFor(entry, contents, context);
     const tolerance = tolerances.get(name);
-    if (tolerance && isForFloats(tolerance) && !(element || context.type || entry.image))
-      throw new EntryError(
-        ['tolerance', name],
-        `nothing says what "${name}" holds; give the buffer an "element", such as "f32"`,
+    const loaded = { ...buffer, element: elementFor(entry, contents, context), expect, tolerance };
+    if (tolerance)
+      within(['tolerance', name], () =>
+        checkTolerance(tolerance, loaded, used.has(name) ? context.type : undefined),
       );
-    return { ...buffer, element, expect, tolerance };
+    return loaded;
   });
 }

@@ -174,8 +174,16 @@ test.each([
   [{ ...NATIVE, constants: { scale: 2 } }, /constants: only a WGSL kernel has overrides/],
   [{ ...NATIVE, tolerance: { outp: { rel: 0.01 } } }, /tolerance.outp: nothing says what "outp" holds/],
   [{ ...NATIVE, tolerance: { outp: { abs: 0.5 } } }, /give the buffer an "element"/],
+  [{ native: { opencl: 'k.cl' }, dispatches: [{ native: { cuda: 'k.cl' } }] }, /native: no dispatch takes/],
+  [
+    { ...withBuffers({ inp: { bytes: 48, element: 'f32' } }), tolerance: { inp: { abs: 1 } } },
+    /both floats and integers/,
+  ],
+  [{ invalid: true, dispatches: [{}, {}] }, /dispatches: an "invalid" case has one kernel/],
+  [{ invalid: true, constants: { scal: 1 } }, /constants: the kernel has no "scal"/],
+  [{ invalid: true, kernel: 'k.cl', entryPoint: 'entyr' }, /the kernel has no "entyr"/],
   [{ invalid: true, entryPoint: 'mai' }, /entryPoint: the kernel has no "mai"/],
-  [{ native: { opencl: 'k.cl' }, dispatches: [NATIVE] }, /native: each dispatch names a kernel of its own/],
+  [{ native: { opencl: 'k.cl' }, dispatches: [NATIVE] }, /native: no dispatch takes this key/],
   [{ variants: { N: [1] }, constants: { scale: '{N}' } }, /variants: only the check command/],
 ])('%j is refused with its place and cause', (changes, message) => {
   const files = {
@@ -242,4 +250,9 @@ test.each([
 test('constants that only some dispatches take survive saving', () => {
   const subject = load({ constants: { scale: 2 }, dispatches: [{}, NATIVE] }, { 'k.cl': '' });
   expect(loadFrom(saveCase(subject)).dispatches[0].constants).toEqual({ scale: 2 });
+});
+
+test('floats that a buffer of integers starts with do not make its output floats', () => {
+  const changes = { ...withBuffers({ outp: { f32: [1, 2] } }), tolerance: { outp: { abs: 1 } } };
+  expect(load(changes).buffers[1].element).toBeUndefined();
 });

@@ -90,8 +90,11 @@ function buildCase(id: string, file: CaseFile, reader: Reader, inputSet: number)
     inputSet,
     readFile: reader.readFile,
   });
+  const used = steps.flatMap(({ compiled, bind }) =>
+    (compiled?.resources ?? []).map(({ symbol: { name } }) => bind?.get(name) ?? name),
+  );
   const fixed = steps.flatMap(({ entry }) => passedByValue(entry));
-  const buffers = (file.invalid ? [] : loadBuffers(file, contextOf)).map((buffer) =>
+  const buffers = (file.invalid ? [] : loadBuffers(file, contextOf, new Set(used))).map((buffer) =>
     fixed.includes(buffer.name) ? { ...buffer, plainest: undefined } : buffer,
   );
   const { control, invalid, rows, outOfBounds, report } = file;

@@ -1,3 +1,4 @@
+import { concatUint8Arrays } from 'uint8array-extras';
 import type { CaseBuffer } from '../../harness/kernel/case.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import { viewOf } from '../../harness/kernel/values.ts';
@@ -45,4 +46,12 @@ export function parseNpy(file: Uint8Array, path: string): Element & { readonly d
   if (data.length !== wanted)
     throw new InputError(`it holds ${data.length} bytes of data, but its shape needs ${wanted}`, path);
   return { ...element, data };
+}
+
+export function toNpy(floats: Float32Array): Uint8Array {
+  const header = `{'descr': '<f4', 'fortran_order': False, 'shape': (${floats.length},), }\n`;
+  const start = Uint8Array.from(`\x93NUMPY\x01\0${String.fromCharCode(header.length)}\0${header}`, (c) =>
+    c.charCodeAt(0),
+  );
+  return concatUint8Arrays([start, new Uint8Array(floats.buffer, floats.byteOffset, floats.byteLength)]);
 }

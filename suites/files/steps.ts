@@ -35,8 +35,20 @@ function sharedKernel({ kernel, dispatches = [] }: CaseFile): string | undefined
 const inherits = (file: CaseFile, { kernel }: DispatchEntry): boolean =>
   !kernel || kernel === sharedKernel(file);
 
-/** An invalid kernel need not parse. */
-const wordsOf = ({ text }: Source): string[] => text.split(/\P{XID_Continue}+/u);
+/** A name that the kernel lacks would have any kernel refused. An invalid one need not parse, so its words are searched. */
+function refuseMisspelt({ source, entry, pathOf }: Step): void {
+  if (source.language === 'spirv') return;
+  const words = new Set(source.text.split(/\P{XID_Continue}+/u));
+  const names = {
+    entryPoint: entry.entryPoint ? [entry.entryPoint] : [],
+    constants: Object.keys(entry.constants ?? {}).filter((key) => !/^\d+$/.test(key)),
+  };
+  for (const key of ['entryPoint', 'constants'] as const) {
+    const name = names[key].find((each) => !words.has(each));
+    if (name)
+      throw new EntryError(pathOf(key), `the kernel has no "${name}", so it would be refused for that alone`);
+  }
+}
 
 function readStep(file: CaseFile, own: DispatchEntry, at: JsonPath, reader: Reader): Step {
   const withheld = inherits(file, own) ? [] : KEYS_OF_KERNEL;
@@ -52,12 +64,8 @@ function readStep(file: CaseFile, own: DispatchEntry, at: JsonPath, reader: Read
     entry.constants &&
     Object.fromEntries(Object.entries(entry.constants).map(([key, value]) => [key, Number(value)]));
   const step = { entry, pathOf, source, constants, bind: entry.bind && new Map(Object.entries(entry.bind)) };
-  if (file.invalid) {
-    const isMisspelt = entryPoint && language === 'wgsl' && !wordsOf(source).includes(entryPoint);
-    if (!isMisspelt || file.control) return step;
-    const reason = `the kernel has no "${entryPoint}", so it would be refused for that alone`;
-    throw new EntryError(pathOf('entryPoint'), reason);
-  }
+  if (file.invalid && !file.control) refuseMisspelt(step);
+  if (file.invalid) return step;
   if (entry.opaque) {
     if (language !== 'wgsl') throw new EntryError(pathOf('opaque'), 'only a WGSL kernel can be opaque');
     if (!entryPoint) throw new EntryError(pathOf('entryPoint'), 'this key is required for an opaque kernel');
@@ -83,12 +91,16 @@ function readStep(file: CaseFile, own: DispatchEntry, at: JsonPath, reader: Read
 
 /** A key that no dispatch heeds would leave the user believing in a test that never ran. */
 function refuseUnheeded(file: CaseFile, steps: readonly Step[]): void {
-  const orphan = KEYS_OF_KERNEL.find((key) => file[key]);
-  if (orphan && file.dispatches?.every((own) => !inherits(file, own)))
+  const orphan = KEYS_OF_KERNEL.find(
+    (key) => file[key] && file.dispatches?.every((own) => key in own || !inherits(file, own)),
+  );
+  if (orphan)
     throw new EntryError(
       [orphan],
-      'each dispatch names a kernel of its own, so state this key in the one that it is for',
+      `no dispatch takes this key: each has another kernel, or its own "${orphan}"`,
     );
+  if (file.invalid && steps.length > 1)
+    throw new EntryError(['dispatches'], 'an "invalid" case has one kernel');
   for (const step of steps) {
     const path = step.pathOf('constants');
     const users = path[0] === 'constants' ? steps : [step];
