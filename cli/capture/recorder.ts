@@ -47,6 +47,9 @@ interface SetGroup {
   readonly offsets: readonly number[];
 }
 
+/** Those of a bind group layout that take a dynamic offset, if they are known. */
+type DynamicBindings = ReadonlySet<number> | undefined;
+
 type Method = (...args: never[]) => unknown;
 
 /** Replaces a method of one object with one that is handed the original. */
@@ -76,7 +79,9 @@ export class Recorder {
   readonly problems = new Set<string>();
   private readonly codes = new WeakMap<GPUShaderModule, string>();
   private readonly stages = new WeakMap<GPUComputePipeline, Stage>();
-  private readonly dynamicBindings = new WeakMap<GPUBindGroupLayout, ReadonlySet<number>>();
+  private readonly dynamicBindings = new WeakMap<GPUBindGroupLayout, DynamicBindings>();
+  private readonly dynamicGroups = new WeakMap<GPUPipelineLayout, readonly DynamicBindings[]>();
+  private readonly copyable = new WeakSet<GPUBuffer>();
   private readonly entries = new WeakMap<GPUBindGroup, readonly Entry[]>();
   private readonly encoded = new WeakMap<GPUCommandBuffer, readonly Recorded[]>();
 
@@ -100,29 +105,46 @@ export class Recorder {
       map.set(key, value);
       return key;
     };
-    const noteStage = (
+    const notePipeline = (
       pipeline: GPUComputePipeline,
-      { module, entryPoint, constants }: GPUProgrammableStage,
+      { layout, compute }: GPUComputePipelineDescriptor,
     ) => {
+      const dynamic = layout === 'auto' ? undefined : this.dynamicGroups.get(layout);
+      // Each call gives a new object.
+      intercept(pipeline, 'getBindGroupLayout', (get, index) =>
+        note(this.dynamicBindings, get(index), dynamic?.[index]),
+      );
+      const { module, entryPoint, constants } = compute;
       const code = this.codes.get(module);
       return code === undefined
         ? pipeline
         : note(this.stages, pipeline, { code, entryPoint, constants: { ...constants } });
     };
     intercept(device, 'createBuffer', (create, descriptor) => {
-      const bindable = descriptor.usage & (USAGE.uniform | USAGE.storage | USAGE.indirect);
-      return create({ ...descriptor, usage: descriptor.usage | (bindable ? USAGE.copySource : 0) });
+      const { usage } = descriptor;
+      if (!(usage & (USAGE.uniform | USAGE.storage | USAGE.indirect))) return create(descriptor);
+      const buffer = create({ ...descriptor, usage: usage | USAGE.copySource });
+      this.copyable.add(buffer);
+      // A program may pool its buffers by their usage.
+      return Object.defineProperty(buffer, 'usage', { value: usage });
     });
     intercept(device, 'createShaderModule', (create, given) => note(this.codes, create(given), given.code));
-    intercept(device, 'createComputePipeline', (create, given) => noteStage(create(given), given.compute));
+    intercept(device, 'createComputePipeline', (create, given) => notePipeline(create(given), given));
     intercept(device, 'createComputePipelineAsync', async (create, given) => {
-      const stage = { ...given.compute };
-      return noteStage(await create(given), stage);
+      const descriptor = { ...given, compute: { ...given.compute } };
+      return notePipeline(await create(given), descriptor);
     });
     intercept(device, 'createBindGroupLayout', (create, given) => {
       const entries = [...given.entries];
       const dynamic = entries.flatMap(({ binding, buffer }) => (buffer?.hasDynamicOffset ? [binding] : []));
       return note(this.dynamicBindings, create({ ...given, entries }), new Set(dynamic));
+    });
+    intercept(device, 'createPipelineLayout', (create, given) => {
+      const bindGroupLayouts = [...given.bindGroupLayouts];
+      const dynamic = bindGroupLayouts.map((layout) =>
+        layout ? this.dynamicBindings.get(layout) : undefined,
+      );
+      return note(this.dynamicGroups, create({ ...given, bindGroupLayouts }), dynamic);
     });
     intercept(device, 'createBindGroup', (create, given) => {
       const entries = [...given.entries];
@@ -186,7 +208,7 @@ export class Recorder {
         else groups.delete(index);
       },
       dispatchWorkgroups: (x: number, y = 1, z = 1): void =>
-        dispatch([x, y, z], (pass) => pass.dispatchWorkgroups(x, y, z)),
+        dispatch([x, y, z].map(Math.trunc), (pass) => pass.dispatchWorkgroups(x, y, z)),
       dispatchWorkgroupsIndirect: (buffer: GPUBuffer, offset: number): void =>
         dispatch({ buffer, offset, size: 12 }, (pass) => pass.dispatchWorkgroupsIndirect(buffer, offset)),
       end: ignore,
@@ -219,13 +241,17 @@ export class Recorder {
     const ranges = this.rangesIn(groups);
     const bytes = 2 * ranges.reduce((sum, { size }) => sum + size, 0);
     const copyable = [...ranges, ...('buffer' in counts ? [counts] : [])].every(
-      ({ buffer }) => buffer.usage & USAGE.copySource,
+      ({ buffer }) => this.copyable.has(buffer) || buffer.usage & USAGE.copySource,
     );
-    if (!stage || !copyable || bytes > this.room) {
+    const placed = [...groups.values()].every(
+      ({ group, offsets }) =>
+        offsets.length === (this.entries.get(group) ?? []).filter(({ dynamic }) => dynamic).length,
+    );
+    if (!stage || !copyable || !placed || bytes > this.room) {
       this.problems.add(
-        stage && copyable
+        stage && copyable && placed
           ? 'its buffers are past the limit of the capture; save more often, or raise maxBytes'
-          : 'its shader or buffers were created before capture() was called',
+          : 'its shader, layouts or buffers were created before capture() was called',
       );
       run();
       return;

@@ -1,4 +1,5 @@
 // Dynamic offsets, an indirect dispatch, a copy between passes, and a kernel that cannot be saved.
+import assert from 'node:assert';
 import { capture } from 'gpuconform/capture';
 import { create, globals } from 'webgpu';
 
@@ -9,6 +10,7 @@ const recording = capture(device);
 
 function bufferOf(usage, words) {
   const buffer = device.createBuffer({ size: 4 * words.length, usage: usage | COPY_DST });
+  assert.equal(buffer.usage, usage | COPY_DST);
   device.queue.writeBuffer(buffer, 0, Uint32Array.from(words));
   return buffer;
 }
@@ -55,8 +57,14 @@ const encoder = device.createCommandEncoder();
 let pass = encoder.beginComputePass();
 pass.setPipeline(scale);
 pass.setBindGroup(0, group, [0]);
-pass.dispatchWorkgroups(2);
-pass.setBindGroup(0, group, Uint32Array.of(7, 256), 1, 1);
+pass.dispatchWorkgroups(2.5);
+pass.setBindGroup(
+  0,
+  device.createBindGroup({ layout: scale.getBindGroupLayout(0), entries }),
+  Uint32Array.of(7, 256),
+  1,
+  1,
+);
 pass.dispatchWorkgroupsIndirect(bufferOf(INDIRECT, [1, 1, 1]), 0);
 pass.end();
 encoder.copyBufferToBuffer(bufferOf(COPY_SRC, [100]), 0, data, 4, 4);
