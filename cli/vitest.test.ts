@@ -25,6 +25,9 @@ gpu.suites(['regressions/{int-div-edge,empty-if-arms,long-loop}'], { baseline: '
 gpu.cases('absent.json', caseOf('right', 'x *= 2;', 2), caseOf('unknowable', 'x = 1 / x;', 0));
 gpu.property('holds', fc.nat(99).map((x) => caseOf('a', 'x *= 2;', x, 2 * x)), { numRuns: 3 });
 gpu.property('fails', fc.nat(99).map((x) => caseOf('b', 'x = min(x, 50);', x, x)));
+const racing = (groups: number) =>
+  createCase({ wgsl: kernel('x += 1;'), workgroups: [groups], buffers: { x: Float32Array.of(1) } });
+gpu.property('races at times', fc.constantFrom(1, 2).map(racing), { numRuns: 9 });
 // @ts-expect-error: there is no such profile
 () => gpu.suites([], { profile: 'huge' });
 `;
@@ -63,6 +66,7 @@ test("in a user's project, the types resolve and each verdict is a test's", asyn
     right: 'passed ',
     unknowable: 'skipped ',
     holds: 'passed ',
+    'races at times': 'skipped ',
     fails: expect.stringMatching(/^failed .*mismatch: b on cpu.*allowed +51\n +actual +50.*case.json/s),
   });
 });

@@ -102,10 +102,12 @@ function declareSuites(
   }
 }
 
-/** The text files of the case, to be saved and replayed with `gpuconform check`. */
+/** The files of the case, to be saved and replayed with `gpuconform check`. */
 function listing(subject: Case): string[] {
   return [...saveCase(subject)].flatMap(([name, data]) =>
-    typeof data === 'string' ? ['', `${name}:`, data] : [],
+    typeof data === 'string'
+      ? ['', `${name}:`, data]
+      : ['', `${name}, in base64:`, Buffer.from(data).toString('base64')],
   );
 }
 
@@ -122,6 +124,10 @@ function declareProperty(
       throw failure(counterexample.result, [origin, ...listing(counterexample.subject)]);
     }
     if (results.length === 0) context.skip('no case was drawn');
+    // The draws that did run are just those on which the kernel's defect does not show.
+    const defective = results.filter(({ status, message }) => status === 'undetermined' && message);
+    if (defective.length > 0)
+      context.skip(plainText(`${defective.length} of ${results.length} draws were ${defective[0]!.message}`));
     settle(results.find(({ status }) => status === 'pass') ?? results[0]!, context);
   });
 }
