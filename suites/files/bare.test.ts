@@ -24,6 +24,20 @@ test('workgroups that cannot tell themselves apart are not set to race', () => {
   });
 });
 
+test('stated random contents follow the seed, and other contents take no length', () => {
+  const text = `@group(0) @binding(0) var<storage, read_write> data: array<u32>; @compute @workgroup_size(1) fn main() { data[0]++; }`;
+  const files = { read: () => new TextEncoder().encode(text), resolve: (_, name) => name };
+  const bytesOf = (seed, contents) =>
+    bareCases(files, 'k.wgsl', {
+      seed,
+      contents: new Map([['data', contents]]),
+      lengths: new Map([['data', 9]]),
+    })[0].subject.buffers[0].bytes;
+  expect(bytesOf(1, { random: true })).not.toEqual(bytesOf(2, { random: true }));
+  expect(bytesOf(1, { random: { seed: 2 } })).toEqual(bytesOf(2, { random: true }));
+  expect(() => bytesOf(1, { bytes: 8 })).toThrow('a length of their own');
+});
+
 test('built-in values in a struct count as read', () => {
   const { account } = generate('data[ids.group.x * 64 + ids.local] *= 3;', { parameter: 'ids: Ids' });
   expect(account).toEqual(['4x1x1 workgroups on data[256]; values are edge-heavy']);

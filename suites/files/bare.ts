@@ -13,7 +13,7 @@ import { formatJsonPath } from '../../harness/results/json.ts';
 import { compile } from '../../harness/wgsl/compile.ts';
 import { inFile } from '../../harness/wgsl/refusal.ts';
 import { specialize } from '../../harness/wgsl/specialize.ts';
-import { contentsBytes } from './contents.ts';
+import { contentsBytes, randomSpec } from './contents.ts';
 import { EntryError, type Files, readText, stemOf, within } from './files.ts';
 import { drawVariable, type Field, fieldsOf } from './random.ts';
 import { type Attempt, type Choice, choose, type Recipe, ruleFor } from './recipes.ts';
@@ -103,7 +103,13 @@ function caseFor(id: string, source: Source, kernel: Kernel, options: BareOption
         invocations * recipe.scale + (invocations % 2) - (recipe.shortfall ?? 0);
       return inBuffer(name, () =>
         stated
-          ? contentsBytes(stated, { name, type, invocations: count, readFile: files.read })
+          ? contentsBytes(stated, {
+              name,
+              type,
+              seed: options.seed,
+              invocations: count,
+              readFile: files.read,
+            })
           : drawVariable(type, count, randomFor(name, options.seed), (field) => ruleFor(recipe, field).draw),
       );
     };
@@ -169,6 +175,9 @@ export function bareCases(files: Files, path: string, options: BareOptions): Bar
       );
     if (options.lengths?.has(name) && !runtimeArrayOf(used.get(name)!))
       throw new InputError(`"${name}" has no runtime-sized array, so it takes no length`, path);
+    const stated = options.contents?.get(name);
+    if (options.lengths?.has(name) && stated && (!stated.random || randomSpec(stated.random).count))
+      throw new InputError(`the contents that "${name}" is given have a length of their own`, path);
   }
   return kernels.map((kernel) => {
     const id = kernels.length > 1 ? `${stemOf(path)}/${kernel.entryPoint.name}` : stemOf(path);

@@ -15,6 +15,8 @@ export interface ContentsContext {
   readonly name: string;
   /** The type that a WGSL kernel declares for it. */
   readonly type?: Type;
+  /** For `random` with no seed of its own. By default 0. */
+  readonly seed?: number;
   /** The default length of a random runtime-sized array. */
   readonly invocations: number;
   /** The bytes under a `value`, whose padding it keeps. */
@@ -55,7 +57,7 @@ function bytesOf(contents: Contents, context: ContentsContext): Uint8Array {
   const spec = randomSpec(random);
   const stream = randomFor(
     context.inputSet ? `${context.name} ${context.inputSet}` : context.name,
-    spec.seed ?? 0,
+    spec.seed ?? context.seed ?? 0,
   );
   return randomContents(context.type, context.invocations, stream, spec, context.inputSet === 'plainest');
 }
