@@ -20,7 +20,9 @@ export async function openBackend(spec: BackendSpec): Promise<Backend> {
   await session.close();
   throw new BackendUnavailable(
     `${session.info.device} cannot run a kernel that only copies a buffer: ${fault}`,
-    'The driver or its installation is broken. Mend it, or choose another device in the config.',
+    spec.translator
+      ? 'Check the config\'s "translator" and "abi" first: see docs/translators.md.'
+      : 'The driver or its installation is broken. Mend it, or choose another device in the config.',
   );
 }
 
