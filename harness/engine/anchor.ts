@@ -6,8 +6,8 @@ import { CAUSES } from '../reference/machine/sites.ts';
 import { hiddenOriginAt } from '../reference/tracing.ts';
 import { isFailure, type Result } from '../results/schema.ts';
 import { type Evaluation, evaluateCase } from './evaluate.ts';
-import { runJob } from './job.ts';
 import { judgeCase } from './judge.ts';
+import { jobWithMargins, withoutMargins } from './margins.ts';
 import type { Backend } from './protocol.ts';
 import { createTrial, type Trial } from './trial.ts';
 
@@ -43,12 +43,13 @@ async function anchoringOf(
     return undefined;
   for (const backend of backends) {
     try {
-      const outcome = await backend.run(runJob(trial.subject, backend.info), timeoutMs);
+      const outcome = await backend.run(jobWithMargins(trial.subject, backend.info), timeoutMs);
       if (outcome.kind !== 'done') continue;
       const verdict = await judgeCase(trial, { ...backend, run: async () => outcome }, timeoutMs);
       if (isFailure(verdict.status)) continue;
+      const written = withoutMargins(trial.subject, outcome.allocations!);
       const buffers = given.buffers.map((buffer, i) =>
-        adrift[i] ? { ...buffer, expect: outcome.allocations![i] } : buffer,
+        adrift[i] ? { ...buffer, expect: written[i] } : buffer,
       );
       return { subject: { ...given, buffers }, result: { case: given.id, backend: backend.id, ...verdict } };
     } catch (error) {

@@ -7,7 +7,8 @@ import { compile } from '../wgsl/compile.ts';
 import { specialize } from '../wgsl/specialize.ts';
 import { withDrift } from './drift.ts';
 import { timed } from './effort.ts';
-import { compileJob, nativeVersionFor, runJob } from './job.ts';
+import { compileJob, nativeVersionFor } from './job.ts';
+import { jobWithMargins, withOverruns, withoutMargins } from './margins.ts';
 import { comparedPicture } from './pictures.ts';
 import { judgeProbe } from './probe.ts';
 import type { Backend, DeviceInfo, Outcome } from './protocol.ts';
@@ -79,10 +80,11 @@ function judgeDefective({ subject, prediction }: Trial): Verdict | undefined {
 /** A backend of another language fails only outside both WGSL's accuracy and that language's own. */
 function judgeValues(
   trial: Trial,
-  allocations: readonly Uint8Array[],
+  returned: readonly Uint8Array[],
   language: Language,
 ): Map<string, Verdict> {
   const { subject, prediction, measure } = trial;
+  const allocations = withoutMargins(subject, returned);
   const accuracy = measure?.(subject, allocations, language);
   const drifts = measureDrift(subject, prediction(), allocations);
   let lenient: ReadonlyMap<string, Comparison> | undefined;
@@ -101,7 +103,7 @@ function judgeValues(
       }
     }
     verdicts.set(id, {
-      ...withDrift(verdict, drifts),
+      ...withOverruns(withDrift(verdict, drifts), subject, returned),
       accuracy: accuracy?.get(id),
       images: picturesOf(trial, allocations),
     });
@@ -119,7 +121,7 @@ async function judgeValid(trial: Trial, backend: Backend, timeoutMs: number): Pr
   const { subject } = trial;
   const defective = judgeDefective(trial);
   if (defective) return { kind: 'whole', verdict: defective };
-  const job = runJob(subject, backend.info);
+  const job = jobWithMargins(subject, backend.info);
   const outcome = recalled(trial, backend) ?? (await backend.run(job, timeoutMs));
   if (outcome.kind !== 'done') {
     const extensions = new Set(
