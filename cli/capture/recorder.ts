@@ -126,7 +126,7 @@ export class Recorder {
       const buffer = create({ ...descriptor, usage: usage | USAGE.copySource });
       this.copyable.add(buffer);
       // A program may pool its buffers by their usage.
-      return Object.defineProperty(buffer, 'usage', { value: usage });
+      return Object.defineProperty(buffer, 'usage', { value: usage, configurable: true });
     });
     intercept(device, 'createShaderModule', (create, given) => note(this.codes, create(given), given.code));
     intercept(device, 'createComputePipeline', (create, given) => notePipeline(create(given), given));

@@ -7,16 +7,24 @@ import { createTrial } from './trial.ts';
 const COPY = `@group(0) @binding(0) var<storage> inp: array<f32>; @group(0) @binding(1) var<storage, read_write> outp: array<f32>;
   @compute @workgroup_size(4) fn main(@builtin(local_invocation_index) i: u32) { if i < 3 { outp[i] = inp[i]; } }`;
 
+const SOURCES = {
+  opencl: (body) =>
+    `kernel void entry(global float *inp, global float *outp) { int i = get_global_id(0); ${body} }`,
+  cuda: (body) =>
+    `extern "C" __global__ void entry(float *inp, float *outp) { int i = threadIdx.x; ${body} }`,
+};
+const OVERRUN = { name: 'outp, bytes 12 to 15' };
+
 it.each([
-  ['i < 3', { status: 'pass', checked: 3 }],
-  ['i <= 3', { status: 'mismatch', differences: [{ name: 'outp, bytes 12 to 15' }] }],
-])('a hand-written copy with the guard %s', async (guard, verdict) => {
-  const text = `kernel void entry(global float *inp, global float *outp) { int i = get_global_id(0); if (${guard}) outp[i] = inp[i]; }`;
-  const version = {
-    source: { language: 'opencl', text },
-    entryPoint: 'entry',
-    arguments: [{ buffer: 'inp' }, { buffer: 'outp' }],
-  };
+  ['opencl', 'if (i < 3) outp[i] = inp[i];', { status: 'pass', checked: 3 }],
+  ['opencl', 'outp[i] = inp[i];', { status: 'mismatch', differences: [OVERRUN] }],
+  ['opencl', 'outp[i] = i ? inp[i] : 9;', { wrong: 2, differences: [OVERRUN, { name: 'outp[0]' }] }],
+  ['cuda-host', 'outp[i] = inp[i];', { status: 'mismatch', differences: [OVERRUN] }],
+])('on %s, a hand-written %s', async (id, body, verdict) => {
+  const backend = await realBackend(id);
+  const [language] = backend.info.languages;
+  const source = { language, text: SOURCES[language](body) };
+  const version = { source, entryPoint: 'entry', arguments: [{ buffer: 'inp' }, { buffer: 'outp' }] };
   const subject = caseOf(COPY, { inp: floats([1, 2, 3]), outp: floats([0, 0, 0]) }, [{ native: [version] }]);
-  expect(await judgeCase(createTrial(subject), await realBackend('opencl'), 120_000)).toMatchObject(verdict);
+  expect(await judgeCase(createTrial(subject), backend, 120_000)).toMatchObject(verdict);
 });

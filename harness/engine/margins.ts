@@ -12,28 +12,40 @@ const MARGIN_BYTES = 4096;
 /** As floats, ordinary negative numbers. They differ between buffers, so that a copy of one to another shows too. */
 const fillerOf = (index: number): number => 0xc1 + (index % 8);
 
-/** WebGPU checks bounds itself, and an emulation ends a buffer at a page that cannot even be read. */
+/** An emulation has a page that cannot even be read at the next multiple of 16 bytes, and a margin only up to it. */
+const marginOf = ({ length }: Uint8Array, { emulated }: DeviceInfo): number =>
+  emulated ? -length & 15 : MARGIN_BYTES;
+
+/** WebGPU checks bounds itself. */
 function needsMargins({ dispatches, outOfBounds }: PreparedCase, info: DeviceInfo): boolean {
   const languages = dispatches.map((step) => nativeVersionFor(step, info)?.source.language);
   const isUnchecked = languages.some((each) => each === 'opencl' || each === 'cuda' || each === 'msl');
-  return isUnchecked && !outOfBounds && !info.emulated;
+  return isUnchecked && !outOfBounds;
 }
 
-/** Like `runJob`. The kernels' arguments keep their sizes. */
+/** Like `runJob`. An argument that ends with its buffer takes in the margin, which an OpenCL sub-buffer would hide. */
 export function jobWithMargins(subject: PreparedCase, info: DeviceInfo): ReturnType<typeof runJob> {
   const job = runJob(subject, info);
   if (!needsMargins(subject, info)) return job;
   const allocations = job.allocations.map((bytes, i) =>
-    concatUint8Arrays([bytes, new Uint8Array(MARGIN_BYTES).fill(fillerOf(i))]),
+    concatUint8Arrays([bytes, new Uint8Array(marginOf(bytes, info)).fill(fillerOf(i))]),
   );
-  return { ...job, allocations };
+  const dispatches = job.dispatches.map((dispatch) => ({
+    ...dispatch,
+    arguments: dispatch.arguments.map((each) =>
+      each.kind === 'buffer' && each.offset + each.size === job.allocations[each.allocation]!.length
+        ? { ...each, size: allocations[each.allocation]!.length - each.offset }
+        : each,
+    ),
+  }));
+  return { ...job, allocations, dispatches };
 }
 
 export function withoutMargins({ buffers }: PreparedCase, allocations: readonly Uint8Array[]): Uint8Array[] {
   return allocations.map((bytes, i) => bytes.subarray(0, buffers[i]!.bytes.length));
 }
 
-/** The verdict, or a `mismatch` if it is none already and something was stored in a margin. */
+/** A store to a margin is a `mismatch`, and is told before any wrong value. */
 export function withOverruns(
   verdict: Verdict,
   { buffers }: PreparedCase,
@@ -47,7 +59,12 @@ export function withOverruns(
     const remark = `past the end of its ${length} bytes`;
     return [{ name: place, type: 'bytes', allowed: 'no store', actual: 'a store', inputs: [], remark }];
   });
-  if (differences.length === 0 || verdict.status === 'mismatch') return verdict;
-  const places = digest(differences.map(({ name }) => name).join());
-  return { ...verdict, status: 'mismatch', wrong: differences.length, differences, digest: places };
+  if (differences.length === 0) return verdict;
+  return {
+    ...verdict,
+    status: 'mismatch',
+    wrong: differences.length + (verdict.wrong ?? 0),
+    differences: [...differences, ...(verdict.differences ?? [])],
+    digest: digest(JSON.stringify([differences, verdict.digest])),
+  };
 }

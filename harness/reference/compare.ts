@@ -5,6 +5,7 @@ import { describeDatum } from './datum.ts';
 import { describeDamage, describeValue, formatStored } from './describe.ts';
 import { isNear } from './errors.ts';
 import { hasDefaultTolerance, isArbitrary, packedFloatOf } from './held.ts';
+import { isPacked } from './held-values.ts';
 import type { Allocation } from './machine/allocation.ts';
 import { originOf } from './machine/origin.ts';
 import { F16, isFloatKind, type Kind, nameOfKind, readKind, sizeOfKind } from './machine/scalars.ts';
@@ -132,7 +133,7 @@ function isNearExpected(
   expected: DataView,
 ): boolean {
   const scalar = scalarAt(buffer, allocation.type, at);
-  if (!scalar || buffer.image?.format === 'rgba8unorm') return false;
+  if (!scalar || isPacked(buffer)) return false;
   const kind = packedFloatOf(buffer, allocation) || scalar.kind;
   const offset = kind === F16 ? at : scalar.offset;
   const [wanted, got] = [expected, actual].map((view) => readKind(view, offset, kind) as number);

@@ -20,14 +20,16 @@ it.each([-1e4, -1e9, -3.4e38])('a mask of %d excuses no error in the scores besi
 it.each([
   ['values that leave no gap', [0.5, 0.5, 0.5, 0.5, 30, 900, 3e4]],
   ['a few small values among large ones', [0, 0.1, 0.2, 5e4, 6e4]],
+  ['the flat parts and the edges of a picture', [0, 0, 0.5, 0.5, 571, 571]],
   ['tiny values among small ones', [1e-30, 1e-20, 1e-12, 1e-9, 0.5]],
 ])('%s share the mean of their buffer', (_name, values) => {
   const mean = values.reduce((a, b) => a + b) / values.length;
   expect(defaultFor(values).allowance(F32, values[0]) / mean).toBeCloseTo(2e-5, 12);
 });
 
-it('a mask excuses no error in zeros either', () => {
-  expect(defaultFor([0, 0, 0, 0, -1e9]).allowance(F32, 0)).toBe(2e-5);
+it('a mask excuses no error in zeros either, unless a bound holds them', () => {
+  const { allowance } = defaultFor([0, 0, 0, 0, -1e9]);
+  expect([allowance(F32, 0, false), allowance(F32, 0, true)]).toEqual([2e-5, 2e-5 * 2e8]);
 });
 
 it('a half does not loosen the singles beside it', () => {

@@ -7,13 +7,15 @@ const RELATIVE = { f32: 2e-5, f16: 4e-3 };
 const GAP = 6;
 /** Fewer values below a gap may be there by chance. */
 const LEAST_BELOW = 4;
+/** The power of two from which a value may be a mask: -1e4 is the least in common use. */
+const LEAST_MASK = 13;
 const POWERS = 128;
 
 export interface DefaultTolerance {
   /** The strictest that holds for any value of the buffer. */
   readonly tolerance: { readonly abs: number; readonly rel: number };
-  /** The error that one value is allowed. */
-  allowance(kind: Kind, wanted: number): number;
+  /** The error that one value is allowed, which the reference may also have `bounded`. */
+  allowance(kind: Kind, wanted: number, bounded: boolean): number;
   /** With one mean for all values, if this one has several. */
   readonly unparted?: DefaultTolerance;
 }
@@ -36,7 +38,11 @@ function scalesOf(sums: Float64Array, counts: Uint32Array): Float64Array {
   for (let power = 0, first = 0, sum = 0, count = 0; power < POWERS; power++) {
     sum += sums[power]!;
     count += counts[power]!;
-    if (!counts[power] || count < LEAST_BELOW || counts.subarray(power + 1, power + 1 + GAP).some(Boolean))
+    if (
+      !counts[power] ||
+      count < LEAST_BELOW ||
+      counts.subarray(power + 1, Math.max(LEAST_MASK, power + 1 + GAP)).some(Boolean)
+    )
       continue;
     scales.fill(Math.max(sum / count, Math.min(1, mean)), first, power + 1);
     first = power + 1;
@@ -47,10 +53,12 @@ function scalesOf(sums: Float64Array, counts: Uint32Array): Float64Array {
 function withScales(rel: number, scales: Float64Array): DefaultTolerance {
   return {
     tolerance: { rel, abs: brief(rel * scales[0]!) },
-    allowance(kind, wanted) {
+    allowance(kind, wanted, bounded) {
       const size = Math.abs(wanted);
       const flushed = isSubnormal(formatOf(nameOfKind(kind))!, wanted) ? size : 0;
-      return Math.max(flushed, relativeFor(kind) * Math.max(size, scales[powerOf(wanted)]!));
+      // Large terms may cancel exactly in one order and not in another, which no perturbed run shows.
+      const scale = scales.at(wanted === 0 && bounded ? -1 : powerOf(wanted))!;
+      return Math.max(flushed, relativeFor(kind) * Math.max(size, scale));
     },
   };
 }

@@ -30,6 +30,9 @@ export class Errors {
   maxUlp = 0;
   /** The values that are furthest off, worst first. */
   readonly worst: Miss[] = [];
+  /** The channels of a pixel count as one value. */
+  private lastSlot = -1;
+  private lastOutside = -1;
   private squaredError = 0;
   private squaredWanted = 0;
   /** `nmse` alone judges only the buffer as a whole. */
@@ -53,7 +56,8 @@ export class Errors {
 
   /** `slack` is an absolute error that this one value is allowed besides. */
   add(slot: number, kind: Kind, wanted: number, got: number, slack: number): void {
-    this.compared++;
+    if (slot !== this.lastSlot) this.compared++;
+    this.lastSlot = slot;
     if (Number.isFinite(wanted)) this.squaredWanted += wanted * wanted;
     if (got === wanted || Object.is(got, wanted)) return;
     const { tolerance, worst } = this;
@@ -73,10 +77,15 @@ export class Errors {
       rel / (tolerance.rel ?? 0),
       ulp / (tolerance.ulp ?? 0),
     );
-    if (multiple > 1 && this.limitsValues) this.outside++;
+    if (multiple > 1 && this.limitsValues && slot !== this.lastOutside) {
+      this.outside++;
+      this.lastOutside = slot;
+    }
     const excess = tolerance.abs || tolerance.rel || tolerance.ulp ? multiple : abs;
     if (worst.length === MOST_DIFFERENCES && excess <= worst.at(-1)!.excess) return;
-    worst.push({ slot, kind, abs, rel, ulp, excess });
+    const same = worst.findIndex((miss) => miss.slot === slot);
+    if (same >= 0 && excess <= worst[same]!.excess) return;
+    worst[same < 0 ? worst.length : same] = { slot, kind, abs, rel, ulp, excess };
     worst.sort((a, b) => b.excess - a.excess).splice(MOST_DIFFERENCES);
   }
 }

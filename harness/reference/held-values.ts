@@ -6,16 +6,8 @@ import { CAUSES } from './machine/sites.ts';
 import type { Prediction } from './predict.ts';
 import { hiddenOriginAt } from './tracing.ts';
 
-/** Visits each value that the tolerance applies to. */
+/** Visits each value that the tolerance applies to. The channels of a packed pixel share its slot. */
 export type Values = (visit: (slot: number, kind: Kind, wanted: number, got: number) => void) => void;
-
-/** Of a packed pixel, the channel that is furthest off stands for all four. */
-function worstChannel(wanted: DataView, actual: DataView, offset: number): number {
-  const error = (at: number): number => Math.abs(wanted.getUint8(at) - actual.getUint8(at));
-  let worst = offset;
-  for (let at = offset + 1; at < offset + 4; at++) if (error(at) > error(worst)) worst = at;
-  return worst;
-}
 
 export const isPacked = ({ image }: CaseBuffer): boolean => image?.format === 'rgba8unorm';
 
@@ -53,10 +45,9 @@ export function valuesOf(
       for (let offset = slot << shift; offset < end; offset += sizeOfKind(kind)) {
         const want = readKind(wanted, offset, kind) as number;
         if (!holdsAll && !Number.isFinite(want)) continue;
-        if (packed) {
-          const channel = worstChannel(wanted, actual, offset);
-          visit(slot, kind, wanted.getUint8(channel), actual.getUint8(channel));
-        } else visit(offset >> shift, kind, want, readKind(actual, offset, kind) as number);
+        if (!packed) visit(offset >> shift, kind, want, readKind(actual, offset, kind) as number);
+        else
+          for (let at = offset; at < end; at++) visit(slot, kind, wanted.getUint8(at), actual.getUint8(at));
       }
     }
   };

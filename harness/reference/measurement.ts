@@ -34,13 +34,21 @@ export interface Slots {
 export function measure(
   values: Values,
   { tolerance, allowance }: { tolerance: Tolerance; allowance?: DefaultTolerance['allowance'] },
-  isNew: Slots['isNew'],
+  { isNew, isUnbounded }: Slots,
 ): Measurement {
   const errors = new Errors(tolerance);
   let gained = 0;
+  let last = -1;
   values((slot, kind, wanted, got) => {
-    errors.add(slot, kind, wanted, got, allowance && got !== wanted ? allowance(kind, wanted) : 0);
-    if (isNew(slot)) gained++;
+    errors.add(
+      slot,
+      kind,
+      wanted,
+      got,
+      allowance && got !== wanted ? allowance(kind, wanted, !isUnbounded(slot)) : 0,
+    );
+    if (slot !== last && isNew(slot)) gained++;
+    last = slot;
   });
   return { tolerance, errors, gained, excused: 0, unstable: 0 };
 }
@@ -55,7 +63,7 @@ function measureWidened(
 ): Measurement & { late: number } {
   const counts = { late: 0, excused: 0, unstable: 0 };
   values((slot, kind, wanted, got) => {
-    const allowed = allowance(kind, wanted);
+    const allowed = allowance(kind, wanted, !isUnbounded(slot));
     const slack = SPREAD_MARGIN * spread.all[slot]!;
     const error = Number.isFinite(got) ? Math.abs(got - wanted) : Infinity;
     if (spread.all[slot]! > Math.max(allowed, SPREAD_MARGIN * spread.early[slot]!)) counts.late++;
@@ -67,7 +75,13 @@ function measureWidened(
   const tolerance = { abs: first.tolerance.abs, rel: first.tolerance.rel, outliers };
   const errors = new Errors(tolerance);
   values((slot, kind, wanted, got) =>
-    errors.add(slot, kind, wanted, got, Math.max(allowance(kind, wanted), SPREAD_MARGIN * spread.all[slot]!)),
+    errors.add(
+      slot,
+      kind,
+      wanted,
+      got,
+      Math.max(allowance(kind, wanted, !isUnbounded(slot)), SPREAD_MARGIN * spread.all[slot]!),
+    ),
   );
   return { tolerance, errors, gained: first.gained - counts.unstable, ...counts };
 }
@@ -83,7 +97,11 @@ function withResidues(values: Values, parted: DefaultTolerance, spread: Spread):
   let furthest = 0;
   values((slot, kind, wanted) => {
     const moved = spread.all[slot]!;
-    if (moved === Infinity || parted.allowance(kind, wanted) === unparted.allowance(kind, wanted)) return;
+    if (
+      moved === Infinity ||
+      parted.allowance(kind, wanted, false) === unparted.allowance(kind, wanted, false)
+    )
+      return;
     surplus += Math.sign(moved - UNSTABLE * Math.abs(wanted));
     furthest = Math.max(furthest, moved);
   });
@@ -92,7 +110,7 @@ function withResidues(values: Values, parted: DefaultTolerance, spread: Spread):
     Math.min(most, Math.max(least, SPREAD_MARGIN * furthest));
   return {
     tolerance: { ...parted.tolerance, abs: brief(between(parted.tolerance.abs, unparted.tolerance.abs)) },
-    allowance: (kind, wanted) => between(parted.allowance(kind, wanted), unparted.allowance(kind, wanted)),
+    allowance: (...value) => between(parted.allowance(...value), unparted.allowance(...value)),
   };
 }
 
@@ -103,10 +121,10 @@ export function measureByDefault(
   spreadOf: (thorough: boolean) => Spread,
 ): Measurement {
   const usual = defaultTolerance((visit) => values((_slot, kind, wanted) => visit(kind, wanted)));
-  const strict = measure(values, usual, slots.isNew);
+  const strict = measure(values, usual, slots);
   if (strict.errors.met) return strict;
   const chosen = withResidues(values, usual, spreadOf(false));
-  const first = chosen === usual ? strict : measure(values, chosen, slots.isNew);
+  const first = chosen === usual ? strict : measure(values, chosen, slots);
   if (first.errors.met) return first;
   const widened = (thorough: boolean) =>
     measureWidened(first, values, chosen, spreadOf(thorough), slots.isUnbounded);

@@ -6,7 +6,6 @@ import {
   type PreparedCase,
 } from '../kernel/case.ts';
 import type { Kernel, Sym } from '../kernel/ir.ts';
-import { runtimeArrayOf, sizeOf } from '../kernel/layout.ts';
 import { sameType, type Type } from '../kernel/types.ts';
 import type { Cause, Defect } from '../results/schema.ts';
 import {
@@ -21,7 +20,7 @@ import { type Arithmetic, NOMINAL } from './float/nominal.ts';
 import { Allocation } from './machine/allocation.ts';
 import { STEP_LIMIT } from './machine/budget.ts';
 import { hasHalves, runDispatch } from './machine/dispatch.ts';
-import { forEachLeaf, type Kind, kindOf, sizeOfKind } from './machine/scalars.ts';
+import { forEachLeaf, kindOf, sizeOfKind } from './machine/scalars.ts';
 import type { Binding } from './machine/shared.ts';
 import { CAUSES } from './machine/sites.ts';
 
@@ -147,15 +146,19 @@ function forgetArguments(subject: PreparedCase, dispatch: PreparedDispatch, allo
     const allocation = allocations[i]!;
     const { offset, size } = boundRange(buffer);
     allocation.forget(offset, offset + size, { cause: CAUSES.native });
-    const write = (at: number, kind: Kind): void => {
-      allocation.written[at >> allocation.shift] ||= kind;
+    let kind = kindOf(buffer.element ?? 'u32');
+    let next = offset;
+    const writeUpTo = (end: number): void => {
+      for (; next + sizeOfKind(kind) <= end; next += sizeOfKind(kind))
+        allocation.written[next >> allocation.shift] ||= kind;
     };
+    // What is padding to a WGSL kernel may be more of the same to this one.
     allocation.type ??= typesOf(subject, i)[0];
-    if (allocation.type) forEachLeaf(allocation.type, size, offset, write);
-    // A type of fixed size may leave a rest.
-    const typed = !allocation.type ? 0 : runtimeArrayOf(allocation.type) ? size : sizeOf(allocation.type);
-    const kind = kindOf(buffer.element ?? 'u32');
-    const step = sizeOfKind(kind);
-    for (let at = offset + typed; at + step <= offset + size; at += step) write(at, kind);
+    if (allocation.type)
+      forEachLeaf(allocation.type, size, offset, (at, own) => {
+        writeUpTo(at);
+        [next, kind] = [at, own];
+      });
+    writeUpTo(offset + size);
   });
 }

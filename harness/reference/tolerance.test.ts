@@ -76,6 +76,18 @@ it('holds a packed image channel by channel', () => {
   expect([met(0x111f3041), met(0x10203042)]).toEqual([true, false]);
 });
 
+it.each([
+  [{ rel: 0.1 }, 0xff3200d2, { met: false, compared: 1, outside: 1 }],
+  [{ abs: 1 }, 0, { outside: 1, worst: [{ remark: 'a channel is off by 255' }] }],
+  [{ nmse: 1e-5 }, 0xff320ac8, { met: true }],
+])('holds every channel of a pixel to %j', (tolerance, word, drift) => {
+  const text = `@group(0) @binding(0) var<storage, read_write> outp: u32;
+    @compute @workgroup_size(1) fn main() { outp = 0xff3209c8; }`;
+  const image = { width: 1, height: 1, format: 'rgba8unorm' };
+  const subject = caseOf(text, { outp: { bytes: words([0]), image, tolerance } });
+  expect(measureDrift(subject, predict(subject), [words([word])])).toMatchObject([drift]);
+});
+
 it('passes over values whose nominal result is just one order of many', () => {
   const text = `@group(0) @binding(0) var<storage, read_write> outp: array<f32>; var<workgroup> next: atomic<u32>;
     @compute @workgroup_size(2) fn main(@builtin(local_invocation_index) i: u32) { outp[i] = f32(atomicAdd(&next, 1)); }`;
@@ -114,12 +126,15 @@ it('keeps the integers of a struct with floats for what they are', () => {
   expect(measureDrift(subject, predict(subject), [words([0, 2])])[0].met).toBe(false);
 });
 
-it('takes the type of what a hand-written kernel leaves from the kernel that reads it', () => {
+it.each([
+  ['vec4f', 'inp.w'],
+  ['vec3f', 'inp[3]'],
+])('takes what a hand-written kernel leaves for floats, as it is read as %s', (type, name) => {
   const [inp, outp] = [floats([1, 2, 3, 4]), floats([0, 0, 0, 0])];
   const buffers = { inp: { bytes: outp, expect: inp, tolerance: { rel: 1e-3 } }, outp };
-  const subject = caseOf(COPY, buffers, [{ kernel: undefined, native: [] }, {}]);
+  const subject = caseOf(COPY.replaceAll('vec4f', type), buffers, [{ kernel: undefined, native: [] }, {}]);
   const [{ met, worst }] = measureDrift(subject, predict(subject), [floats([1, 2, 3, 4.2]), inp]);
-  expect([met, worst[0].name, worst[0].type]).toEqual([false, 'inp.w', 'f32']);
+  expect([met, worst[0].name, worst[0].type]).toEqual([false, name, 'f32']);
 });
 
 it('catches one term dropped from a long sum that the bounds of WGSL let through', () => {

@@ -34,11 +34,11 @@ export function measureDrift(
     const values = valuesOf(subject, prediction, index, wanted, actual);
     const isUnbounded = (slot: number): boolean =>
       allocation.written[slot] !== 0 && allocation.originAt(slot) !== undefined;
-    const isNew = (slot: number): boolean => !buffer.expect && isUnbounded(slot);
+    const slots = { isUnbounded, isNew: (slot: number) => !buffer.expect && isUnbounded(slot) };
     const spreadOf = (thorough: boolean): Spread => spreadsOf(subject, prediction, thorough)[index]!;
     const { errors, tolerance, gained, excused, unstable } = buffer.tolerance
-      ? measure(values, { tolerance: buffer.tolerance }, isNew)
-      : measureByDefault(values, { isUnbounded, isNew }, spreadOf);
+      ? measure(values, { tolerance: buffer.tolerance }, slots)
+      : measureByDefault(values, slots, spreadOf);
     if (errors.compared === 0) return [];
     const worst = errors.worst.map(({ slot, kind, abs, rel, ulp }) => ({
       ...describeValue(subject, prediction, index, slot << allocation.shift, kind, actual),

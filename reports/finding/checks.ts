@@ -14,6 +14,7 @@ import {
 } from '../../harness/reference/datum.ts';
 import { unitAt } from '../../harness/reference/errors.ts';
 import { packedFloatOf } from '../../harness/reference/held.ts';
+import { isPacked } from '../../harness/reference/held-values.ts';
 import type { Allocation } from '../../harness/reference/machine/allocation.ts';
 import { type Kind, nameOfKind, readKind, sizeOfKind } from '../../harness/reference/machine/scalars.ts';
 import { expectStands, nameOfBytes, nameOfValue } from '../../harness/reference/place.ts';
@@ -49,10 +50,10 @@ function allowedBySpec({ buffer, allocation, wanted }: Predicted, offset: number
   return expected ? readKind(wanted, offset, kind) : allowed;
 }
 
-/** A tolerance that is about the buffer as a whole says nothing of one value. */
+/** A tolerance that is about the buffer as a whole says nothing of one value, nor one about channels of their word. */
 function allowedByTolerance({ buffer, wanted }: Predicted, offset: number, kind: Kind): Datum {
   const { abs = 0, rel = 0, ulp = 0, nmse, outliers } = buffer.tolerance ?? {};
-  if (!buffer.tolerance || nmse !== undefined || outliers) return Number.NaN;
+  if (!buffer.tolerance || nmse !== undefined || outliers || isPacked(buffer)) return Number.NaN;
   const value = readKind(wanted, offset, kind) as number;
   const slack = Math.max(abs, rel * Math.abs(value), ulp * unitAt(value, kind));
   return Number.isFinite(value) ? range(value, value - slack, value + slack) : Number.NaN;

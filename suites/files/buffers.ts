@@ -85,7 +85,7 @@ function elementFor(
   );
 }
 
-/** The bits of floats, taken for integers, would meet a tolerance or miss it by chance. `type` is that of a variable in use. */
+/** The bits of floats, taken for integers, would meet a tolerance or miss it by chance. */
 function checkTolerance(
   { abs = 0, rel, nmse }: Tolerance,
   { name, element, image }: CaseBuffer,
@@ -109,11 +109,11 @@ export function hasMeaningfulInputs(file: CaseFile, types: ReadonlyMap<string, T
   );
 }
 
-/** `used` are the buffers of the WGSL entry points. */
+/** `hasItsType` tells whether the type that a WGSL kernel declares for a buffer is that of what is written to it. */
 export function loadBuffers(
   file: CaseFile,
   contextOf: (name: string) => ContentsContext,
-  used: ReadonlySet<string>,
+  hasItsType: (name: string) => boolean,
 ): CaseBuffer[] {
   const entries = new Map(Object.entries(file.buffers ?? {}));
   const expected = new Map(Object.entries(file.expect ?? {}));
@@ -140,11 +140,14 @@ export function loadBuffers(
     const contents = expected.get(name);
     const expect = contents && within(['expect', name], () => loadExpected(buffer, contents, context));
     const tolerance = tolerances.get(name);
-    const loaded = { ...buffer, element: elementFor(entry, contents, context), expect, tolerance };
-    if (tolerance)
-      within(['tolerance', name], () =>
-        checkTolerance(tolerance, loaded, used.has(name) ? context.type : undefined),
-      );
+    const type = hasItsType(name) ? context.type : undefined;
+    const loaded = {
+      ...buffer,
+      element: elementFor(entry, contents, { ...context, type }),
+      expect,
+      tolerance,
+    };
+    if (tolerance) within(['tolerance', name], () => checkTolerance(tolerance, loaded, type));
     return loaded;
   });
 }

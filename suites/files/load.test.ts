@@ -256,3 +256,8 @@ test('floats that a buffer of integers starts with do not make its output floats
   const changes = { ...withBuffers({ outp: { f32: [1, 2] } }), tolerance: { outp: { abs: 1 } } };
   expect(load(changes).buffers[1].element).toBeUndefined();
 });
+
+test('a tolerance may be for a buffer that this entry point does not use', () => {
+  const files = { 'k.wgsl': KERNEL.replace('_ = &inp;', '') };
+  expect(load({ tolerance: { inp: { rel: 0.1 } } }, files).buffers[0].tolerance).toEqual({ rel: 0.1 });
+});

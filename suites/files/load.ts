@@ -93,8 +93,10 @@ function buildCase(id: string, file: CaseFile, reader: Reader, inputSet: number)
   const used = steps.flatMap(({ compiled, bind }) =>
     (compiled?.resources ?? []).map(({ symbol: { name } }) => bind?.get(name) ?? name),
   );
+  const hasItsType = (name: string): boolean =>
+    used.includes(name) || steps.every(({ compiled }) => compiled);
   const fixed = steps.flatMap(({ entry }) => passedByValue(entry));
-  const buffers = (file.invalid ? [] : loadBuffers(file, contextOf, new Set(used))).map((buffer) =>
+  const buffers = (file.invalid ? [] : loadBuffers(file, contextOf, hasItsType)).map((buffer) =>
     fixed.includes(buffer.name) ? { ...buffer, plainest: undefined } : buffer,
   );
   const { control, invalid, rows, outOfBounds, report } = file;
