@@ -5,7 +5,8 @@ import { InputError } from '../../harness/kernel/errors.ts';
 import type { Kernel, Triple } from '../../harness/kernel/ir.ts';
 import { compile } from '../../harness/wgsl/compile.ts';
 import { specialize } from '../../harness/wgsl/specialize.ts';
-import { type Bound, contentsOf, type Range, type Recorded, type Stage } from './recorder.ts';
+import { type Bound, contentsOf, type Recorded } from './recorder.ts';
+import type { Range, Stage } from './resources.ts';
 
 /** A buffer of the case, and what the device left in it last. */
 interface Link extends Range {

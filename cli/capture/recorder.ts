@@ -1,22 +1,11 @@
 /** Watches a GPUDevice, and copies the buffers of each compute dispatch before and after it. Uses no Node API. */
 /// <reference types="@webgpu/types" />
 
-/** GPUBufferUsage and GPUMapMode, which are not globals in every host. */
-const USAGE = {
-  mapRead: 0x1,
-  copySource: 0x4,
-  copyTarget: 0x8,
-  uniform: 0x40,
-  storage: 0x80,
-  indirect: 0x100,
-};
-const MAP_READ = 0x1;
+import { intercept } from './intercept.ts';
+import { type Range, Resources, type Stage, USAGE } from './resources.ts';
 
-export interface Range {
-  readonly buffer: GPUBuffer;
-  readonly offset: number;
-  readonly size: number;
-}
+/** Of GPUMapMode. */
+const MAP_READ = 0x1;
 
 /** A bound range, with copies that can be mapped. */
 export interface Bound extends Range {
@@ -26,10 +15,6 @@ export interface Bound extends Range {
   readonly after: GPUBuffer;
 }
 
-export interface Stage extends Pick<GPUProgrammableStage, 'entryPoint' | 'constants'> {
-  readonly code: string;
-}
-
 export interface Recorded {
   readonly stage: Stage;
   readonly bound: readonly Bound[];
@@ -37,30 +22,9 @@ export interface Recorded {
   readonly workgroups: readonly number[] | GPUBuffer;
 }
 
-interface Entry extends Range {
-  readonly binding: number;
-  readonly dynamic: boolean;
-}
-
 interface SetGroup {
   readonly group: GPUBindGroup;
   readonly offsets: readonly number[];
-}
-
-/** Those of a bind group layout that take a dynamic offset, if they are known. */
-type DynamicBindings = ReadonlySet<number> | undefined;
-
-type Method = (...args: never[]) => unknown;
-
-/** Replaces a method of one object with one that is handed the original. */
-function intercept<T extends Record<K, Method>, K extends keyof T>(
-  object: T,
-  key: K,
-  replace: (original: T[K], ...args: Parameters<T[K]>) => unknown,
-): void {
-  const original = object[key].bind(object) as T[K];
-  const value = (...args: Parameters<T[K]>): unknown => replace(original, ...args);
-  Object.defineProperty(object, key, { value, configurable: true, writable: true });
 }
 
 export async function contentsOf(copy: GPUBuffer): Promise<Uint8Array> {
@@ -77,12 +41,7 @@ export class Recorder {
   readonly submitted: Recorded[] = [];
   /** Why some dispatch could not be recorded. */
   readonly problems = new Set<string>();
-  private readonly codes = new WeakMap<GPUShaderModule, string>();
-  private readonly stages = new WeakMap<GPUComputePipeline, Stage>();
-  private readonly dynamicBindings = new WeakMap<GPUBindGroupLayout, DynamicBindings>();
-  private readonly dynamicGroups = new WeakMap<GPUPipelineLayout, readonly DynamicBindings[]>();
-  private readonly copyable = new WeakSet<GPUBuffer>();
-  private readonly entries = new WeakMap<GPUBindGroup, readonly Entry[]>();
+  private readonly resources: Resources;
   private readonly encoded = new WeakMap<GPUCommandBuffer, readonly Recorded[]>();
 
   constructor(
@@ -90,77 +49,12 @@ export class Recorder {
     /** How many more bytes the copies may take. */
     public room: number,
   ) {
-    this.watchResources();
+    this.resources = new Resources(device);
     intercept(device, 'createCommandEncoder', (create, descriptor) => this.watchEncoder(create(descriptor)));
     intercept(device.queue, 'submit', (submit, given) => {
       const commands = [...given];
       submit(commands);
       for (const each of commands) this.submitted.push(...(this.encoded.get(each) ?? []));
-    });
-  }
-
-  private watchResources(): void {
-    const { device } = this;
-    const note = <Key extends object, Value>(map: WeakMap<Key, Value>, key: Key, value: Value): Key => {
-      map.set(key, value);
-      return key;
-    };
-    const notePipeline = (
-      pipeline: GPUComputePipeline,
-      { layout, compute }: GPUComputePipelineDescriptor,
-    ) => {
-      const dynamic = layout === 'auto' ? undefined : this.dynamicGroups.get(layout);
-      // Each call gives a new object.
-      intercept(pipeline, 'getBindGroupLayout', (get, index) =>
-        note(this.dynamicBindings, get(index), dynamic?.[index]),
-      );
-      const { module, entryPoint, constants } = compute;
-      const code = this.codes.get(module);
-      return code === undefined
-        ? pipeline
-        : note(this.stages, pipeline, { code, entryPoint, constants: { ...constants } });
-    };
-    intercept(device, 'createBuffer', (create, descriptor) => {
-      const { usage } = descriptor;
-      if (!(usage & (USAGE.uniform | USAGE.storage | USAGE.indirect))) return create(descriptor);
-      const buffer = create({ ...descriptor, usage: usage | USAGE.copySource });
-      this.copyable.add(buffer);
-      // A program may pool its buffers by their usage.
-      return Object.defineProperty(buffer, 'usage', { value: usage, configurable: true });
-    });
-    intercept(device, 'createShaderModule', (create, given) => note(this.codes, create(given), given.code));
-    intercept(device, 'createComputePipeline', (create, given) => notePipeline(create(given), given));
-    intercept(device, 'createComputePipelineAsync', async (create, given) => {
-      const descriptor = { ...given, compute: { ...given.compute } };
-      return notePipeline(await create(given), descriptor);
-    });
-    intercept(device, 'createBindGroupLayout', (create, given) => {
-      const entries = [...given.entries];
-      const dynamic = entries.flatMap(({ binding, buffer }) => (buffer?.hasDynamicOffset ? [binding] : []));
-      return note(this.dynamicBindings, create({ ...given, entries }), new Set(dynamic));
-    });
-    intercept(device, 'createPipelineLayout', (create, given) => {
-      const bindGroupLayouts = [...given.bindGroupLayouts];
-      const dynamic = bindGroupLayouts.map((layout) =>
-        layout ? this.dynamicBindings.get(layout) : undefined,
-      );
-      return note(this.dynamicGroups, create({ ...given, bindGroupLayouts }), dynamic);
-    });
-    intercept(device, 'createBindGroup', (create, given) => {
-      const entries = [...given.entries];
-      const buffers = entries.flatMap(({ binding, resource }): Entry[] => {
-        const bound = 'mapAsync' in resource ? { buffer: resource } : resource;
-        if (!('buffer' in bound)) return [];
-        const { buffer, offset = 0, size = buffer.size - offset } = bound as GPUBufferBinding;
-        return [
-          { binding, buffer, offset, size, dynamic: !!this.dynamicBindings.get(given.layout)?.has(binding) },
-        ];
-      });
-      return note(
-        this.entries,
-        create({ ...given, entries }),
-        buffers.sort((a, b) => a.binding - b.binding),
-      );
     });
   }
 
@@ -221,7 +115,7 @@ export class Recorder {
   private rangesIn(groups: ReadonlyMap<number, SetGroup>): Omit<Bound, 'before' | 'after'>[] {
     return [...groups].flatMap(([index, { group, offsets }]) => {
       const moves = [...offsets];
-      return (this.entries.get(group) ?? []).map(({ dynamic, offset, ...entry }) => ({
+      return (this.resources.entries.get(group) ?? []).map(({ dynamic, offset, ...entry }) => ({
         ...entry,
         group: index,
         offset: offset + (dynamic ? moves.shift()! : 0),
@@ -237,15 +131,15 @@ export class Recorder {
     recorded: Recorded[],
     run: () => void,
   ): void {
-    const stage = this.stages.get(pipeline);
+    const stage = this.resources.stages.get(pipeline);
     const ranges = this.rangesIn(groups);
     const bytes = 2 * ranges.reduce((sum, { size }) => sum + size, 0);
-    const copyable = [...ranges, ...('buffer' in counts ? [counts] : [])].every(
-      ({ buffer }) => this.copyable.has(buffer) || buffer.usage & USAGE.copySource,
+    const copyable = [...ranges, ...('buffer' in counts ? [counts] : [])].every(({ buffer }) =>
+      this.resources.canCopy(buffer),
     );
     const placed = [...groups.values()].every(
       ({ group, offsets }) =>
-        offsets.length === (this.entries.get(group) ?? []).filter(({ dynamic }) => dynamic).length,
+        offsets.length === (this.resources.entries.get(group) ?? []).filter(({ dynamic }) => dynamic).length,
     );
     if (!stage || !copyable || !placed || bytes > this.room) {
       this.problems.add(
