@@ -1,14 +1,13 @@
 /** What has no reference and no `expect` can still hold its backends to one another, if it has a tolerance. */
 import type { Case, CaseBuffer } from '../kernel/case.ts';
-import { NotSupportedError } from '../kernel/errors.ts';
 import { dependsOnScheduling } from '../reference/held.ts';
 import { CAUSES } from '../reference/machine/sites.ts';
 import { hiddenOriginAt } from '../reference/tracing.ts';
 import { isFailure, type Result } from '../results/schema.ts';
 import { type Evaluation, evaluateCase } from './evaluate.ts';
 import { judgeCase } from './judge.ts';
-import { jobWithMargins, withoutMargins } from './margins.ts';
-import type { Backend } from './protocol.ts';
+import { withoutMargins } from './margins.ts';
+import type { Backend, Outcome } from './protocol.ts';
 import { createTrial, type Trial } from './trial.ts';
 
 const lacksAnchor = ({ tolerance, expect }: CaseBuffer): boolean => tolerance !== undefined && !expect;
@@ -39,22 +38,20 @@ async function anchoringOf(
   if (trial.subject.dispatches.some(({ compiled }) => compiled && dependsOnScheduling(compiled)))
     return undefined;
   const adrift = given.buffers.map((buffer, i) => lacksAnchor(buffer) && isBeyondReference(trial, i));
-  if (!adrift.includes(true) || (trial.prediction().defects.length > 0 && !given.outOfBounds))
-    return undefined;
+  if (!adrift.includes(true)) return undefined;
   for (const backend of backends) {
-    try {
-      const outcome = await backend.run(jobWithMargins(trial.subject, backend.info), timeoutMs);
-      if (outcome.kind !== 'done') continue;
-      const verdict = await judgeCase(trial, { ...backend, run: async () => outcome }, timeoutMs);
-      if (isFailure(verdict.status)) continue;
-      const written = withoutMargins(trial.subject, outcome.allocations!);
-      const buffers = given.buffers.map((buffer, i) =>
-        adrift[i] ? { ...buffer, expect: written[i] } : buffer,
-      );
-      return { subject: { ...given, buffers }, result: { case: given.id, backend: backend.id, ...verdict } };
-    } catch (error) {
-      if (!(error instanceof NotSupportedError)) throw error;
-    }
+    let outcome: Outcome | undefined;
+    const run: Backend['run'] = async (job, limit) => {
+      outcome = await backend.run(job, limit);
+      return outcome;
+    };
+    const verdict = await judgeCase(trial, { ...backend, run }, timeoutMs);
+    if (outcome?.kind !== 'done' || isFailure(verdict.status)) continue;
+    const written = withoutMargins(trial.subject, outcome.allocations!);
+    const buffers = given.buffers.map((buffer, i) =>
+      adrift[i] ? { ...buffer, expect: written[i] } : buffer,
+    );
+    return { subject: { ...given, buffers }, result: { case: given.id, backend: backend.id, ...verdict } };
   }
   return undefined;
 }
