@@ -8,7 +8,7 @@ import { specialize } from '../wgsl/specialize.ts';
 import { withDrift } from './drift.ts';
 import { timed } from './effort.ts';
 import { compileJob, nativeVersionFor } from './job.ts';
-import { jobWithMargins, withOverruns, withoutMargins } from './margins.ts';
+import { jobWithMargins, overrunsIn, withOverruns, withoutMargins } from './margins.ts';
 import { comparedPicture } from './pictures.ts';
 import { judgeProbe } from './probe.ts';
 import type { Backend, DeviceInfo, Outcome } from './protocol.ts';
@@ -85,6 +85,7 @@ function judgeValues(
 ): Map<string, Verdict> {
   const { subject, prediction, measure } = trial;
   const allocations = withoutMargins(subject, returned);
+  const overruns = overrunsIn(subject, returned);
   const accuracy = measure?.(subject, allocations, language);
   const drifts = measureDrift(subject, prediction(), allocations);
   let lenient: ReadonlyMap<string, Comparison> | undefined;
@@ -103,7 +104,7 @@ function judgeValues(
       }
     }
     verdicts.set(id, {
-      ...withOverruns(withDrift(verdict, drifts), subject, returned),
+      ...withOverruns(withDrift(verdict, drifts), overruns),
       accuracy: accuracy?.get(id),
       images: picturesOf(trial, allocations),
     });

@@ -45,13 +45,9 @@ export function withoutMargins({ buffers }: PreparedCase, allocations: readonly 
   return allocations.map((bytes, i) => bytes.subarray(0, buffers[i]!.bytes.length));
 }
 
-/** A store to a margin is a `mismatch`, and is told before any wrong value. */
-export function withOverruns(
-  verdict: Verdict,
-  { buffers }: PreparedCase,
-  allocations: readonly Uint8Array[],
-): Verdict {
-  const differences = buffers.flatMap(({ name, bytes: { length } }, i): Difference[] => {
+/** One for each buffer whose margin was stored to. */
+export function overrunsIn({ buffers }: PreparedCase, allocations: readonly Uint8Array[]): Difference[] {
+  return buffers.flatMap(({ name, bytes: { length } }, i): Difference[] => {
     const margin = allocations[i]!.subarray(length);
     const isChanged = (byte: number): boolean => byte !== fillerOf(i);
     if (!margin.some(isChanged)) return [];
@@ -59,12 +55,16 @@ export function withOverruns(
     const remark = `past the end of its ${length} bytes`;
     return [{ name: place, type: 'bytes', allowed: 'no store', actual: 'a store', inputs: [], remark }];
   });
-  if (differences.length === 0) return verdict;
+}
+
+/** A store to a margin is a `mismatch`, and is told before any wrong value. */
+export function withOverruns(verdict: Verdict, overruns: readonly Difference[]): Verdict {
+  if (overruns.length === 0) return verdict;
   return {
     ...verdict,
     status: 'mismatch',
-    wrong: differences.length + (verdict.wrong ?? 0),
-    differences: [...differences, ...(verdict.differences ?? [])],
-    digest: digest(JSON.stringify([differences, verdict.digest])),
+    wrong: overruns.length + (verdict.wrong ?? 0),
+    differences: [...overruns, ...(verdict.differences ?? [])],
+    digest: digest(JSON.stringify([overruns, verdict.digest])),
   };
 }
