@@ -3,6 +3,7 @@ import type { Tolerance } from '../kernel/case.ts';
 import { brief, type DefaultTolerance, defaultTolerance, relativeFor } from './default-tolerance.ts';
 import { Errors } from './errors.ts';
 import type { Values } from './held-values.ts';
+import type { Kind } from './machine/scalars.ts';
 import type { Spread } from './sensitivity.ts';
 
 /** The default also allows a value this many times the furthest that perturbed runs moved it. */
@@ -30,58 +31,51 @@ export interface Slots {
   isNew(slot: number): boolean;
 }
 
-/** `allowance` is what a value is allowed besides. */
+/** An absolute error that one value is allowed besides its tolerance. */
+type Slack = (slot: number, kind: Kind, wanted: number) => number;
+
 export function measure(
   values: Values,
-  { tolerance, allowance }: { tolerance: Tolerance; allowance?: DefaultTolerance['allowance'] },
-  { isNew, isUnbounded }: Slots,
+  tolerance: Tolerance,
+  { isNew }: Slots,
+  slackOf?: Slack,
 ): Measurement {
   const errors = new Errors(tolerance);
   let gained = 0;
-  let last = -1;
   values((slot, kind, wanted, got) => {
-    errors.add(
-      slot,
-      kind,
-      wanted,
-      got,
-      allowance && got !== wanted ? allowance(kind, wanted, !isUnbounded(slot)) : 0,
-    );
-    if (slot !== last && isNew(slot)) gained++;
-    last = slot;
+    const { compared } = errors;
+    errors.add(slot, kind, wanted, got, slackOf && got !== wanted ? slackOf(slot, kind, wanted) : 0);
+    if (isNew(slot)) gained += errors.compared - compared;
   });
   return { tolerance, errors, gained, excused: 0, unstable: 0 };
+}
+
+function slackBy({ allowance }: DefaultTolerance, { isUnbounded }: Slots): Slack {
+  return (slot, kind, wanted) => allowance(kind, wanted, !isUnbounded(slot));
 }
 
 /** Measures again, allowing each value what rounding alone can do to it. `late` values needed the later runs. */
 function measureWidened(
   first: Measurement,
   values: Values,
-  { allowance }: DefaultTolerance,
+  slots: Slots,
+  allowedAt: Slack,
   spread: Spread,
-  isUnbounded: Slots['isUnbounded'],
 ): Measurement & { late: number } {
   const counts = { late: 0, excused: 0, unstable: 0 };
   values((slot, kind, wanted, got) => {
-    const allowed = allowance(kind, wanted, !isUnbounded(slot));
+    const allowed = allowedAt(slot, kind, wanted);
     const slack = SPREAD_MARGIN * spread.all[slot]!;
     const error = Number.isFinite(got) ? Math.abs(got - wanted) : Infinity;
     if (spread.all[slot]! > Math.max(allowed, SPREAD_MARGIN * spread.early[slot]!)) counts.late++;
     if (error <= allowed || error > slack) return;
     counts.excused++;
-    if (slack > (UNSTABLE * allowed) / relativeFor(kind) && isUnbounded(slot)) counts.unstable++;
+    if (slack > (UNSTABLE * allowed) / relativeFor(kind) && slots.isUnbounded(slot)) counts.unstable++;
   });
   const outliers = Math.min(counts.late, Math.floor(MOST_OUTLIERS * first.errors.compared));
   const tolerance = { abs: first.tolerance.abs, rel: first.tolerance.rel, outliers };
-  const errors = new Errors(tolerance);
-  values((slot, kind, wanted, got) =>
-    errors.add(
-      slot,
-      kind,
-      wanted,
-      got,
-      Math.max(allowance(kind, wanted, !isUnbounded(slot)), SPREAD_MARGIN * spread.all[slot]!),
-    ),
+  const { errors } = measure(values, tolerance, slots, (slot, kind, wanted) =>
+    Math.max(allowedAt(slot, kind, wanted), SPREAD_MARGIN * spread.all[slot]!),
   );
   return { tolerance, errors, gained: first.gained - counts.unstable, ...counts };
 }
@@ -121,13 +115,13 @@ export function measureByDefault(
   spreadOf: (thorough: boolean) => Spread,
 ): Measurement {
   const usual = defaultTolerance((visit) => values((_slot, kind, wanted) => visit(kind, wanted)));
-  const strict = measure(values, usual, slots);
+  const strict = measure(values, usual.tolerance, slots, slackBy(usual, slots));
   if (strict.errors.met) return strict;
   const chosen = withResidues(values, usual, spreadOf(false));
-  const first = chosen === usual ? strict : measure(values, chosen, slots);
+  const allowedAt = slackBy(chosen, slots);
+  const first = chosen === usual ? strict : measure(values, chosen.tolerance, slots, allowedAt);
   if (first.errors.met) return first;
-  const widened = (thorough: boolean) =>
-    measureWidened(first, values, chosen, spreadOf(thorough), slots.isUnbounded);
+  const widened = (thorough: boolean) => measureWidened(first, values, slots, allowedAt, spreadOf(thorough));
   const quick = widened(false);
   // Where the runs differ among themselves in more values than the backend misses, there were too few of them.
   return quick.errors.met || quick.errors.outside > quick.late ? quick : widened(true);

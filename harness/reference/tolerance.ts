@@ -37,7 +37,7 @@ export function measureDrift(
     const slots = { isUnbounded, isNew: (slot: number) => !buffer.expect && isUnbounded(slot) };
     const spreadOf = (thorough: boolean): Spread => spreadsOf(subject, prediction, thorough)[index]!;
     const { errors, tolerance, gained, excused, unstable } = buffer.tolerance
-      ? measure(values, { tolerance: buffer.tolerance }, slots)
+      ? measure(values, buffer.tolerance, slots)
       : measureByDefault(values, slots, spreadOf);
     if (errors.compared === 0) return [];
     const worst = errors.worst.map(({ slot, kind, abs, rel, ulp }) => ({
