@@ -32,8 +32,7 @@ function sharedKernel({ kernel, dispatches = [] }: CaseFile): string | undefined
   return kernel ?? (named.size === 1 ? [...named][0] : undefined);
 }
 
-const inherits = (file: CaseFile, { kernel }: DispatchEntry): boolean =>
-  !kernel || kernel === sharedKernel(file);
+const inherits = (file: CaseFile, { kernel }: DispatchEntry): boolean => !kernel || kernel === file.kernel;
 
 /** A name that the kernel lacks would have any kernel refused. An invalid one need not parse, so its words are searched. */
 function refuseMisspelt({ source, entry, pathOf }: Step): void {
@@ -54,7 +53,7 @@ function readStep(file: CaseFile, own: DispatchEntry, at: JsonPath, reader: Read
   const withheld = inherits(file, own) ? [] : KEYS_OF_KERNEL;
   const entry = { ...file, ...Object.fromEntries(withheld.map((key) => [key, undefined])), ...own };
   const pathOf = (key: keyof DispatchEntry): JsonPath =>
-    key in own || !(key in file) ? [...at, key] : [key];
+    key in own || file[key] === undefined ? [...at, key] : [key];
   const { kernel, entryPoint } = entry;
   if (kernel === undefined) throw new EntryError(pathOf('kernel'), 'this key is required');
   if (!entry.workgroups && !file.invalid) throw new EntryError(pathOf('workgroups'), 'this key is required');
@@ -112,7 +111,8 @@ function refuseUnheeded(file: CaseFile, steps: readonly Step[]): void {
   }
 }
 
-export function readSteps(file: CaseFile, reader: Reader): Step[] {
+export function readSteps(given: CaseFile, reader: Reader): Step[] {
+  const file = { ...given, kernel: sharedKernel(given) };
   const steps = file.dispatches?.map((own, i) => readStep(file, own, ['dispatches', i], reader)) ?? [
     readStep(file, {}, [], reader),
   ];
