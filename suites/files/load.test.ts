@@ -183,17 +183,59 @@ test.each([
   [{ invalid: true, constants: { scal: 1 } }, /constants: the kernel has no "scal"/],
   [{ invalid: true, kernel: 'k.cl', entryPoint: 'entyr' }, /the kernel has no "entyr"/],
   [{ invalid: true, entryPoint: 'mai' }, /entryPoint: the kernel has no "mai"/],
+  [{ invalid: true, kernel: 'noted.wgsl', entryPoint: 'old' }, /the kernel has no "old"/],
+  [{ invalid: true, kernel: 'noted.wgsl', entryPoint: 'older' }, /the kernel has no "older"/],
   [{ native: { opencl: 'k.cl' }, dispatches: [NATIVE] }, /native: no dispatch takes this key/],
   [{ variants: { N: [1] }, constants: { scale: '{N}' } }, /variants: only the check command/],
 ])('%j is refused with its place and cause', (changes, message) => {
   const files = {
     'k.cl': '',
+    'noted.wgsl': `// fn old() {}\n/* fn\n older() {} */ ${KERNEL}`,
     'f8.npy': npy('<f8', '(1,)', Array(8).fill(0)),
     'fortran.npy': npy('<f4', '(1, 1)', [0, 0, 0, 0], 'True'),
   };
   expect(() => load(changes, files)).toThrow(InputError);
   expect(() => load(changes, files)).toThrow(message);
   expect(() => load(changes, files)).toThrow(/^[\w.]+:\d+:\d+: /);
+});
+
+test.each(['/* never closed\n', '// ends at a form feed\f', '/* // */'])(
+  'an invalid kernel has the entry point that follows %j',
+  (start) => {
+    const files = { 'k.wgsl': `${start} @compute @workgroup_size(0) fn main() {}` };
+    expect(load({ invalid: true, entryPoint: 'main' }, files).dispatches[0].entryPoint).toBe('main');
+  },
+);
+
+describe('a .npy file for a buffer of floats', () => {
+  const loadAs = (type, code, key = 'buffers') =>
+    load(
+      { buffers: { outp: { bytes: 8 } }, [key]: { outp: { file: 'a.npy' } } },
+      {
+        'k.wgsl': `enable f16; struct Mixed { a: f32, n: u32 }
+          @group(0) @binding(0) var<storage, read_write> outp: array<${type}>;
+          @compute @workgroup_size(1) fn main() { _ = &outp; }`,
+        'a.npy': npy(code, `(${8 / code.at(-1)},)`, Array(8).fill(1)),
+      },
+    );
+
+  test.each([
+    ['f32', '<i4', 'buffers', /buffers.outp.file: .*elements are <i4, but "outp" holds f32; .*float32/],
+    ['vec2f', '|u1', 'buffers', /holds f32/],
+    ['f32', '<f2', 'expect', /expect.outp.file: .*holds f32/],
+    ['f16', '<f4', 'buffers', /holds f16; .*float16/],
+  ])('of %s is refused if it has %s', (type, code, key, message) => {
+    expect(() => loadAs(type, code, key)).toThrow(message);
+  });
+
+  test.each([
+    ['vec2f', '<f4'],
+    ['f16', '<f2'],
+    ['Mixed', '<u4'],
+    ['u32', '<f2'],
+  ])('of %s may have %s', (type, code) => {
+    expect([...loadAs(type, code).buffers[0].bytes]).toEqual(Array(8).fill(1));
+  });
 });
 
 test('UTF-16 is refused by name', () => {

@@ -23,8 +23,13 @@ const ELEMENTS = new Map<string, Element>([
 
 export const isNpy = (path: string): boolean => /\.npy$/i.test(path);
 
-/** The elements of a NumPy `.npy` file, as the bytes that they are stored in. */
-export function parseNpy(file: Uint8Array, path: string): Element & { readonly data: Uint8Array } {
+interface Npy extends Element {
+  readonly code: string;
+  /** The elements, as the bytes that they are stored in. */
+  readonly data: Uint8Array;
+}
+
+export function parseNpy(file: Uint8Array, path: string): Npy {
   const decoder = new TextDecoder('latin1');
   if (file.length < 12 || file[0] !== 0x93 || decoder.decode(file.subarray(1, 6)) !== 'NUMPY') {
     throw new InputError('not a .npy file', path);
@@ -45,7 +50,7 @@ export function parseNpy(file: Uint8Array, path: string): Element & { readonly d
   const data = file.subarray(start);
   if (data.length !== wanted)
     throw new InputError(`it holds ${data.length} bytes of data, but its shape needs ${wanted}`, path);
-  return { ...element, data };
+  return { ...element, code, data };
 }
 
 export function toNpy(floats: Float32Array): Uint8Array {

@@ -34,10 +34,18 @@ function sharedKernel({ kernel, dispatches = [] }: CaseFile): string | undefined
 
 const inherits = (file: CaseFile, { kernel }: DispatchEntry): boolean => !kernel || kernel === file.kernel;
 
+const COMMENT = /\/\/[^\n-\r\x85\u2028\u2029]*|\/\*.*?(\*\/|$)/gs;
+
+/** A comment that is never closed may be just what makes the kernel invalid, so its words count. */
+function wordsOutsideComments(text: string): Set<string> {
+  const code = text.replace(COMMENT, (comment, end) => (end === '' ? comment : ' '));
+  return new Set(code.split(/\P{XID_Continue}+/u));
+}
+
 /** A name that the kernel lacks would have any kernel refused. An invalid one need not parse, so its words are searched. */
 function refuseMisspelt({ source, entry, pathOf }: Step): void {
   if (source.language === 'spirv') return;
-  const words = new Set(source.text.split(/\P{XID_Continue}+/u));
+  const words = wordsOutsideComments(source.text);
   const names = {
     entryPoint: entry.entryPoint ? [entry.entryPoint] : [],
     constants: Object.keys(entry.constants ?? {}).filter((key) => !/^\d+$/.test(key)),
