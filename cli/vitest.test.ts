@@ -25,6 +25,13 @@ gpu.suites(['regressions/{int-div-edge,empty-if-arms,long-loop}'], { baseline: '
 gpu.cases('absent.json', caseOf('right', 'x *= 2;', 2), caseOf('unknowable', 'x = 1 / x;', 0));
 gpu.property('holds', fc.nat(99).map((x) => caseOf('a', 'x *= 2;', x, 2 * x)), { numRuns: 3 });
 gpu.property('fails', fc.nat(99).map((x) => caseOf('b', 'x = min(x, 50);', x, x)));
+const large = createCase({
+  wgsl: kernel('x = 0;'),
+  workgroups: [1],
+  buffers: { x: new Float32Array(2000).fill(1) },
+  expect: { x: new Float32Array(2000).fill(1) },
+});
+gpu.property('fails on much data', fc.constant(large));
 const racing = (groups: number) =>
   createCase({ wgsl: kernel('x += 1;'), workgroups: [groups], buffers: { x: Float32Array.of(1) } });
 gpu.property('races at times', fc.constantFrom(1, 2).map(racing), { numRuns: 9 });
@@ -66,6 +73,9 @@ test("in a user's project, the types resolve and each verdict is a test's", asyn
     right: 'passed ',
     unknowable: 'skipped ',
     holds: 'passed ',
+    'fails on much data': expect.stringContaining(
+      `in base64:\n${Buffer.from(new Float32Array(2000).fill(1).buffer).toString('base64')}`,
+    ),
     'races at times': 'skipped ',
     fails: expect.stringMatching(/^failed .*mismatch: b on cpu.*allowed +51\n +actual +50.*case.json/s),
   });

@@ -48,6 +48,13 @@ test("a translator's arguments are among the flags, without their folders", asyn
   expect(info.flags).toEqual(['-w', 'translator node translator.mjs --include=inc -Ilib a/b/c']);
 });
 
+test('a wrong ABI is laid on the config, not on the driver', async () => {
+  await expect(realBackend({ ...TO_OPENCL, abi: { entryPoint: 'other' } })).rejects.toMatchObject({
+    reason: expect.stringContaining('cannot run a kernel that only copies a buffer'),
+    remedy: expect.stringContaining('"translator" and "abi"'),
+  });
+});
+
 test('a wrong value comes with a control', async () => {
   expect(await verdictOf(TO_OPENCL, 'fault: wrong')).toMatchObject({
     status: 'mismatch',

@@ -7,6 +7,7 @@ const { STORAGE, UNIFORM, INDIRECT, COPY_SRC, COPY_DST, MAP_READ } = globals.GPU
 const gpu = create([]);
 const device = await (await gpu.requestAdapter()).requestDevice();
 const recording = capture(device);
+const second = capture(device);
 
 function bufferOf(usage, words) {
   const buffer = device.createBuffer({ size: 4 * words.length, usage: usage | COPY_DST });
@@ -80,7 +81,8 @@ const result = bufferOf(MAP_READ, [0, 0]);
 encoder.copyBufferToBuffer(data, 0, result, 0, 8);
 device.queue.submit([encoder.finish()]);
 
-const { skipped } = await recording.save(process.argv[2], 'program');
+const { files, skipped } = await recording.save(process.argv[2], 'program');
+assert.deepEqual((await second.take('program')).files, files);
 await result.mapAsync(globals.GPUMapMode.READ);
 console.log(JSON.stringify({ skipped, result: [...new Uint32Array(result.getMappedRange())] }));
 process.exit();
