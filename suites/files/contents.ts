@@ -49,11 +49,17 @@ function soleFloatOf(type: Type): 'f32' | 'f16' | undefined {
 
 /** Read as floats, the bits of small integers are all but zero, on which most kernels pass. */
 function npyBytes(file: string, { name, type, readFile }: ContentsContext): Uint8Array {
-  const { code, element, data } = parseNpy(readFile(file), file);
+  const { code, element, shape, data } = parseNpy(readFile(file), file);
   const float = type && soleFloatOf(type);
   if (float && float !== element)
     throw new InputError(
       `its elements are ${code}, but "${name}" holds ${float}; convert it with astype to float${float.slice(1)}, or save its bits with tofile`,
+      file,
+    );
+  const row = type?.kind === 'array' ? type.element : undefined;
+  if (row?.kind === 'vector' && row.width === 3 && shape.length > 1 && shape.at(-1) === 3)
+    throw new InputError(
+      `its rows have 3 elements, but each vec3 of "${name}" takes the room of 4; pad them`,
       file,
     );
   return data;

@@ -238,6 +238,44 @@ describe('a .npy file for a buffer of floats', () => {
   });
 });
 
+test('rows of three are not read as an array of vec3', () => {
+  const loadShape = (shape) =>
+    load(withBuffers({ outp: { file: 'a.npy' } }), {
+      'k.wgsl': KERNEL.replace('array<u32>', 'array<vec3u>').replace('outp[0]', 'outp[0].x'),
+      'a.npy': npy('<u4', shape, Array(48).fill(0)),
+    });
+  expect(() => loadShape('(4, 3)')).toThrow(/its rows have 3 elements/);
+  expect(loadShape('(3, 4)').buffers[1].bytes).toHaveLength(48);
+});
+
+test('a dispatch adds to the constants and the bind of the top level, if they are for its kernel', () => {
+  const text = `${KERNEL} override more = 0;`;
+  const own = { constants: { more: 5 }, bind: { inp: 'inp' } };
+  const { dispatches } = load(
+    {
+      ...withBuffers({ other: { bytes: 8 } }),
+      constants: { scale: 2, more: 1 },
+      bind: { outp: 'other' },
+      dispatches: [own, { kernel: 'second.wgsl', ...own }],
+    },
+    { 'k.wgsl': text, 'second.wgsl': text },
+  );
+  expect(dispatches.map(({ constants, bind }) => [constants, Object.fromEntries(bind)])).toEqual([
+    [
+      { scale: 2, more: 5 },
+      { inp: 'inp', outp: 'other' },
+    ],
+    [own.constants, own.bind],
+  ]);
+});
+
+test('a buffer goes by value only until a dispatch can have written to it', () => {
+  const passing = (byValue) => ({ native: { opencl: { file: 'k.cl', arguments: [{ byValue }] } } });
+  const loadWith = (...dispatches) => load({ dispatches }, { 'k.cl': '' });
+  expect(loadWith(passing('outp'), passing('inp')).dispatches).toHaveLength(2);
+  expect(() => loadWith({}, passing('outp'))).toThrow(/dispatches\[1\].native: .*"outp" starts with/);
+});
+
 test('UTF-16 is refused by name', () => {
   expect(() => load({}, { 'k.wgsl': Uint8Array.of(0xff, 0xfe, 0x66, 0) })).toThrow(
     /k.wgsl: the file is not UTF-8/,

@@ -25,6 +25,7 @@ export const isNpy = (path: string): boolean => /\.npy$/i.test(path);
 
 interface Npy extends Element {
   readonly code: string;
+  readonly shape: readonly number[];
   /** The elements, as the bytes that they are stored in. */
   readonly data: Uint8Array;
 }
@@ -45,12 +46,12 @@ export function parseNpy(file: Uint8Array, path: string): Npy {
   if (/'fortran_order':\s*True/.test(header)) {
     throw new InputError('it is in Fortran order; save numpy.ascontiguousarray of it', path);
   }
-  const shape = /'shape':\s*\(([^)]*)\)/.exec(header)?.[1]?.match(/\d+/g) ?? [];
-  const wanted = shape.reduce((bytes: number, extent: string) => bytes * Number(extent), element.size);
+  const shape = /'shape':\s*\(([^)]*)\)/.exec(header)?.[1]?.match(/\d+/g)?.map(Number) ?? [];
+  const wanted = shape.reduce((bytes, extent) => bytes * extent, element.size);
   const data = file.subarray(start);
   if (data.length !== wanted)
     throw new InputError(`it holds ${data.length} bytes of data, but its shape needs ${wanted}`, path);
-  return { ...element, code, data };
+  return { ...element, code, shape, data };
 }
 
 export function toNpy(floats: Float32Array): Uint8Array {

@@ -7,7 +7,7 @@ import type { JsonPath } from '../../harness/results/json.ts';
 import { compile } from '../../harness/wgsl/compile.ts';
 import { specialize } from '../../harness/wgsl/specialize.ts';
 import { EntryError, within } from './files.ts';
-import type { NativeContext } from './native.ts';
+import { type NativeContext, passedByValue } from './native.ts';
 
 export type Reader = Pick<NativeContext, 'readSource' | 'readFile'>;
 
@@ -57,9 +57,20 @@ function refuseMisspelt({ source, entry, pathOf }: Step): void {
   }
 }
 
-function readStep(file: CaseFile, own: DispatchEntry, at: JsonPath, reader: Reader): Step {
+/** A dispatch adds to the `constants` and `bind` of the top level, unless those are for another kernel. */
+function withDefaults(file: CaseFile, own: DispatchEntry): DispatchEntry {
   const withheld = inherits(file, own) ? [] : KEYS_OF_KERNEL;
   const entry = { ...file, ...Object.fromEntries(withheld.map((key) => [key, undefined])), ...own };
+  if (file.kernel && !inherits(file, own)) return entry;
+  return {
+    ...entry,
+    constants: entry.constants && { ...file.constants, ...own.constants },
+    bind: entry.bind && { ...file.bind, ...own.bind },
+  };
+}
+
+function readStep(file: CaseFile, own: DispatchEntry, at: JsonPath, reader: Reader): Step {
+  const entry = withDefaults(file, own);
   const pathOf = (key: keyof DispatchEntry): JsonPath =>
     key in own || file[key] === undefined ? [...at, key] : [key];
   const { kernel, entryPoint } = entry;
@@ -119,12 +130,35 @@ function refuseUnheeded(file: CaseFile, steps: readonly Step[]): void {
   }
 }
 
+/** The buffers that the WGSL kernel of a step binds as `read_write`. */
+function writableIn({ compiled, entry, bind }: Step): string[] {
+  const slots = compiled?.resources.map(({ symbol, usage }) => [symbol.name, { usage }] as const);
+  return (slots ?? Object.entries(entry.bindings ?? {})).flatMap(([name, { usage }]) =>
+    usage === 'read_write' ? [bind?.get(name) ?? name] : [],
+  );
+}
+
+/** An argument by value is fixed before the first dispatch. */
+function refuseStaleValues(steps: readonly Step[]): void {
+  const writable = new Set<string>();
+  for (const step of steps) {
+    const stale = passedByValue(step.entry).find((name) => writable.has(name));
+    if (stale !== undefined)
+      throw new EntryError(
+        step.pathOf('native'),
+        `"byValue" passes what "${stale}" starts with, but an earlier dispatch can write to it; pass it as a buffer`,
+      );
+    for (const name of writableIn(step)) writable.add(name);
+  }
+}
+
 export function readSteps(given: CaseFile, reader: Reader): Step[] {
   const file = { ...given, kernel: sharedKernel(given) };
   const steps = file.dispatches?.map((own, i) => readStep(file, own, ['dispatches', i], reader)) ?? [
     readStep(file, {}, [], reader),
   ];
   refuseUnheeded(file, steps);
+  refuseStaleValues(steps);
   return steps;
 }
 

@@ -25,6 +25,9 @@ test('variants fill in values and keys, keep their types, and have ids in a fixe
 
 test.each([
   [{ variants: { A: new Array(40).fill(1), B: new Array(40).fill(1) } }, /1600 variants is past the limit/],
+  [{ variants: { N: [1, 2] } }, /c.json:1:\d+: variants: "\{N\}" stands nowhere in the file/],
+  [{ variants: { size: { a: { N: 1, M: 2 } } }, workgroups: ['{N}'] }, /"\{M\}" stands nowhere/],
+  [{ variants: { N: [1], size: { a: { N: 3 } } }, workgroups: ['{N}'] }, /two axes set "N"/],
   [{ prepare: 'make kernels' }, /prepare: expected a list/],
   [{ inputSets: 2, buffers: { p: { bytes: 16 } } }, /inputSets: no buffer is "random"/],
   [{ opaque: true, entryPoint: 'main', buffers: { p: { bytes: 16 } } }, /bindings: this key is required/],

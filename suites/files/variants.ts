@@ -37,6 +37,19 @@ export function fillIn(text: string, values: Values): string {
   });
 }
 
+/** A name that changes nothing, or that another axis overrides, would label cases with values that never ran. */
+function faultIn(axes: readonly (readonly Choice[])[], text: string): string | undefined {
+  const count = axes.reduce((product, { length }) => product * length, 1);
+  if (count > MAX_VARIANTS) return `${count} variants is past the limit of ${MAX_VARIANTS}`;
+  const names = axes.flatMap((axis) => [...new Set(axis.flatMap(({ values }) => [...values.keys()]))]);
+  const used = new Set(text.match(/\{\w+\}/g));
+  const unused = names.find((name) => !used.has(`{${name}}`));
+  if (unused !== undefined)
+    return `"{${unused}}" stands nowhere in the file, so its values would change nothing`;
+  const repeated = names.find((name, place) => names.indexOf(name) < place);
+  return repeated && `two axes set "${repeated}"`;
+}
+
 /** Ids name each axis and its value, in alphabetical order, so they stay put when a value is added. */
 export function variantsOf(files: Files, path: string): Variant[] {
   const text = readText(files, path);
@@ -44,11 +57,8 @@ export function variantsOf(files: Files, path: string): Variant[] {
   const axes = Object.entries(variants ?? {})
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([name, axis]) => choicesOn(name, axis));
-  const count = axes.reduce((product, { length }) => product * length, 1);
-  if (count > MAX_VARIANTS) {
-    const reason = `${count} variants is past the limit of ${MAX_VARIANTS}`;
-    throw new InputError(reason, path, positionInJson(text, ['variants']));
-  }
+  const fault = faultIn(axes, text);
+  if (fault) throw new InputError(`variants: ${fault}`, path, positionInJson(text, ['variants']));
   const combine = (sofar: Choice[], axis: Choice[]): Choice[] =>
     sofar.flatMap((a) =>
       axis.map((b) => ({ labels: [...a.labels, ...b.labels], values: new Map([...a.values, ...b.values]) })),
