@@ -135,10 +135,13 @@ const lane = {
   case({
     subject,
     twinChannel,
+    twinLacks,
     backends,
-  }: Work & { subject: Case; twinChannel?: string }): Promise<Evaluation & { anchored?: Case }> {
+  }: Work & { subject: Case; twinChannel?: string; twinLacks?: readonly string[] }): Promise<
+    Evaluation & { anchored?: Case }
+  > {
     const all = [
-      ...(twinChannel ? [twinBackend(twinChannel)] : []),
+      ...(twinChannel ? [twinBackend(twinChannel, twinLacks)] : []),
       ...backends.map((id) => opened.get(id)!),
     ];
     return evaluateAnchored(subject, all, timeoutMs);

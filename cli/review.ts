@@ -17,8 +17,12 @@ export class Review {
     private readonly baseline?: Baseline,
   ) {}
 
+  /** A twin is no backend of the run, so its failures get no finding. */
   unexpectedIn(results: readonly Result[]): Result[] {
-    return this.outcomeOf(results).results.filter(({ status, known }) => isFailure(status) && !known);
+    return this.outcomeOf(results).results.filter(
+      ({ status, known, backend }) =>
+        isFailure(status) && !known && this.backends.some(({ id }) => id === backend),
+    );
   }
 
   async examine(

@@ -65,6 +65,36 @@ test('commands run only with the flag, with no shell; a twin is judged, with ima
   ]);
 });
 
+test('a twin is judged on the buffers that it names, and a version that nothing runs is told', async () => {
+  const twoPasses = (...twin) =>
+    caseFile({
+      dispatches: [{ bind: { outp: 'mid' } }, { bind: { inp: 'mid' } }],
+      buffers: { inp: { f32: [1, 1, 1, 1] }, mid: { bytes: 16 }, outp: { bytes: 16 } },
+      native: { cuda: 'k.cu' },
+      twin: ['node', '-e', FILL, ...twin],
+    });
+  const space = workspace({
+    'k.wgsl': kernel('outp[i] = 2 * inp[i];'),
+    'k.cu': 'never compiled',
+    'right.json': twoPasses('{inp}', '1', '{outp}', '4'),
+    'wrong.json': twoPasses('{inp}', '1', '{outp}', '5'),
+    'idle.json': twoPasses('{inp}', '1', '{inp}', '1'),
+    'typo.json': twoPasses('{mid}', '2', '{out}', '4'),
+  });
+  const files = ['right.json', 'wrong.json', 'idle.json', 'typo.json'];
+  const { stdout, stderr } = await check(space, ...files, '--backend', 'twin', '--allow-commands');
+  const twins = space.results().results.filter(({ backend }) => backend === 'twin');
+  expect(twins.map(({ status, checked }) => [status, checked])).toEqual([
+    ['pass', 4],
+    ['mismatch', 4],
+    ['undetermined', 0],
+  ]);
+  expect(stdout).toContain('twin: not given, and so not judged: mid\n');
+  expect(stderr).toMatch(/typo.json:\d+:3: twin: there is no buffer "out"/);
+  expect(stderr.match(/warning: .* did not run/g)).toEqual(['warning: k.cu did not run']);
+  expect(stderr).not.toContain('Reducing');
+});
+
 test('a case file is not silently checked without the twin or the seed that was asked for', async () => {
   const space = workspace({ 'k.wgsl': kernel('outp[i] = inp[i];'), 'c.json': caseFile() });
   const { exitCode, stderr } = await check(space, 'c.json', '--backend', 'twin', '--seed', '7');

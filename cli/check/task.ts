@@ -7,6 +7,7 @@ import type { Task } from '../campaign.ts';
 import type { Rig } from '../rig.ts';
 import type { Subject } from './case-files.ts';
 import { servingTwin } from './twin.ts';
+import { withheldFrom } from './twin-command.ts';
 
 /** A result that compared too few values is no pass, nor is one of a case in which nothing was checked at all. */
 function heldTo(least: number, result: Result, all: readonly Result[]): Result {
@@ -31,7 +32,9 @@ export function taskFor(
       subject = index === 0 ? first : more!.inputSet(index);
       const work = { subject, backends: backends.map(({ id }) => id) };
       const { anchored, ...next } = await (twin
-        ? servingTwin(twin, subject, (twinChannel) => pool.call('case', { ...work, twinChannel }))
+        ? servingTwin(twin, subject, (twinChannel) =>
+            pool.call('case', { ...work, twinChannel, twinLacks: withheldFrom(twin, subject) }),
+          )
         : pool.call('case', work));
       subject = anchored ?? subject;
       sum = more ? withInputSet(sum, next, index) : next;

@@ -59,9 +59,10 @@ export async function twinsEnded(): Promise<void> {
 }
 
 /** A lane's end. */
-export function twinBackend(name: string): Backend {
+export function twinBackend(name: string, lacks: readonly string[] | undefined): Backend {
   return {
     id: TWIN,
+    lacks,
     info: { ...TWIN_INFO, probes: [] },
     async run(_job, timeoutMs) {
       const channel = new BroadcastChannel(name);

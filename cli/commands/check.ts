@@ -106,6 +106,17 @@ function withTwin(run: Run): Run {
   return ran ? { ...run, backends: [...run.backends, { id: TWIN, ...TWIN_INFO }] } : run;
 }
 
+/** A pass says nothing of a hand-written version in a language that none of the backends takes. */
+function warnOfUnrun(subjects: readonly Subject[], { backends }: Run): void {
+  const unrun = subjects
+    .flatMap(({ first }) => first.dispatches.flatMap(({ native = [] }) => native))
+    .filter(({ source }) => !backends.some(({ languages }) => languages.includes(source.language)));
+  for (const file of new Set(unrun.map(({ source }) => source.file)))
+    console.error(
+      plainText(`warning: ${file} did not run, because no backend of this run takes its language`),
+    );
+}
+
 /** A bad file is reported and makes the exit code 2, but the others still run. */
 async function check(
   command: 'check' | 'reduce',
@@ -153,8 +164,10 @@ async function check(
             backend: withoutTwin(backend),
           }).finally(twinsEnded)
         : undefined;
-    if (run && (run.partial || run.results.length > 0))
+    if (run && (run.partial || run.results.length > 0)) {
       process.exitCode = publish(withTwin(run), { ...options, badInputs: problems.length });
+      if (!run.partial) warnOfUnrun(subjects, run);
+    }
   } catch (error) {
     if (problems.length === 0 || !(error instanceof CannotTestError)) throw error;
     console.error(plainText(error.message));

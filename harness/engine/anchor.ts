@@ -40,6 +40,7 @@ async function anchoringOf(
   const adrift = given.buffers.map((buffer, i) => lacksAnchor(buffer) && isBeyondReference(trial, i));
   if (!adrift.includes(true)) return undefined;
   for (const backend of backends) {
+    if (given.buffers.some(({ name }, i) => adrift[i] && backend.lacks?.includes(name))) continue;
     let outcome: Outcome | undefined;
     const run: Backend['run'] = async (job, limit) => {
       outcome = await backend.run(job, limit);

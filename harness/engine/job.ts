@@ -76,6 +76,12 @@ export function nativeVersionFor(step: Step, info: DeviceInfo): NativeVersion | 
   return step.native?.find(({ source }) => info.languages.includes(source.language));
 }
 
+/** Whether a device runs some of a case as OpenCL C, CUDA or MSL that a user wrote. */
+export function runsHandWrittenC({ dispatches }: PreparedCase, info: DeviceInfo): boolean {
+  const languages = dispatches.map((step) => nativeVersionFor(step, info)?.source.language);
+  return languages.some((each) => each === 'opencl' || each === 'cuda' || each === 'msl');
+}
+
 function launchFor(subject: Case, step: Step, info: DeviceInfo): Launch {
   const native = nativeVersionFor(step, info);
   if (native?.source.language === 'wgsl') requireOpaque(native.source.text, info);

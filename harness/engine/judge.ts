@@ -1,21 +1,18 @@
 /** Runs one trial on one backend and turns the outcome into verdicts. */
-import type { Language } from '../kernel/case.ts';
 import { NotSupportedError } from '../kernel/errors.ts';
-import { type Comparison, compare } from '../reference/compare.ts';
-import { measureDrift } from '../reference/tolerance.ts';
 import { compile } from '../wgsl/compile.ts';
 import { specialize } from '../wgsl/specialize.ts';
-import { withDrift } from './drift.ts';
 import { timed } from './effort.ts';
-import { compileJob, nativeVersionFor } from './job.ts';
-import { jobWithMargins, overrunsIn, withOverruns, withoutMargins } from './margins.ts';
-import { comparedPicture } from './pictures.ts';
+import { withoutBuffers, withPaddingAdvice } from './exemptions.ts';
+import { compileJob, nativeVersionFor, runsHandWrittenC } from './job.ts';
+import { judgeValues } from './judge-values.ts';
+import { jobWithMargins } from './margins.ts';
 import { judgeProbe } from './probe.ts';
 import type { Backend, DeviceInfo, Outcome } from './protocol.ts';
 import { COSTLY_STEPS } from './recall.ts';
 import { MissingFeatureError, requireFeatures, unadvertised } from './support.ts';
 import type { Trial } from './trial.ts';
-import { bareVerdict, errorVerdict, type Verdict } from './verdict.ts';
+import { bareVerdict, errorVerdict, type Verdict, withNote } from './verdict.ts';
 
 export type Judgement =
   /** The kernel ran. Keyed by case; a batch's own id stands for damage outside all of its parts. */
@@ -34,38 +31,6 @@ function notDone(
   return { kind: 'whole', verdict: bareVerdict('unsupported', reason) };
 }
 
-function verdictOf({ checked, undetermined, wrong, differences, digest, output }: Comparison): Verdict {
-  if (wrong > 0)
-    return {
-      status: 'mismatch',
-      checked,
-      undetermined,
-      wrong,
-      differences: [...differences],
-      digest,
-      output,
-    };
-  return { status: checked > 0 ? 'pass' : 'undetermined', checked, undetermined, output };
-}
-
-function withNote(verdict: Verdict, note: string): Verdict {
-  return { ...verdict, notes: [...(verdict.notes ?? []), note] };
-}
-
-function picturesOf(
-  { subject, prediction, detailed }: Trial,
-  actual: readonly Uint8Array[],
-): Verdict['images'] {
-  if (!detailed) return undefined;
-  const { nominal, allocations } = prediction();
-  const pictures = subject.buffers.flatMap((buffer, i) =>
-    buffer.image && allocations[i]!.written.some(Boolean)
-      ? [comparedPicture(buffer, buffer.expect ?? nominal[i]!, actual[i]!)]
-      : [],
-  );
-  return pictures.length > 0 ? pictures : undefined;
-}
-
 /** After a defect WGSL promises nothing, and a hand-written version might harm its process, so nothing runs. */
 function judgeDefective({ subject, prediction }: Trial): Verdict | undefined {
   const { defects, allocations } = prediction();
@@ -75,41 +40,6 @@ function judgeDefective({ subject, prediction }: Trial): Verdict | undefined {
   for (const { written } of allocations) for (const kind of written) if (kind !== 0) undetermined++;
   const message = `not run, because of a defect of the kernel at line ${defect.line}: ${defect.message}`;
   return { status: 'undetermined', checked: 0, undetermined, message };
-}
-
-/** A backend of another language fails only outside both WGSL's accuracy and that language's own. */
-function judgeValues(
-  trial: Trial,
-  returned: readonly Uint8Array[],
-  language: Language,
-): Map<string, Verdict> {
-  const { subject, prediction, measure } = trial;
-  const allocations = withoutMargins(subject, returned);
-  const overruns = overrunsIn(subject, returned);
-  const accuracy = measure?.(subject, allocations, language);
-  const drifts = measureDrift(subject, prediction(), allocations);
-  let lenient: ReadonlyMap<string, Comparison> | undefined;
-  const verdicts = new Map<string, Verdict>();
-  for (const [id, strict] of compare(subject, prediction(), allocations)) {
-    let verdict = verdictOf(strict);
-    if (strict.wrong > 0 && language !== 'wgsl' && language !== 'spirv') {
-      lenient ??= compare(subject, prediction(language), allocations);
-      verdict = verdictOf(lenient.get(id) ?? strict);
-      const between = strict.wrong - (verdict.wrong ?? 0);
-      if (between > 0) {
-        verdict = withNote(
-          verdict,
-          `portability: ${between} values are outside WGSL's bound but within ${language}'s`,
-        );
-      }
-    }
-    verdicts.set(id, {
-      ...withOverruns(withDrift(verdict, drifts), overruns),
-      accuracy: accuracy?.get(id),
-      images: picturesOf(trial, allocations),
-    });
-  }
-  return verdicts;
 }
 
 /** The `cpu` backend answers with the nominal result, which is not worked out twice where that is costly. */
@@ -130,7 +60,9 @@ async function judgeValid(trial: Trial, backend: Backend, timeoutMs: number): Pr
     );
     return notDone(outcome, [...extensions], backend.info);
   }
-  const verdicts = timed('judging', () => judgeValues(trial, outcome.allocations!, job.modules[0]!.language));
+  const verdicts = timed('judging', () =>
+    judgeValues(trial, outcome.allocations!, job.modules[0]!.language, backend.info),
+  );
   return { kind: 'compared', verdicts: await withControl(verdicts, trial, backend, timeoutMs) };
 }
 
@@ -178,14 +110,51 @@ function soleVerdict({ subject }: Trial, judgement: Judgement): Verdict {
   return judgement.kind === 'whole' ? judgement.verdict : judgement.verdicts.get(subject.id)!;
 }
 
+/** Our emulations run one invocation after another, which hides a missing barrier where the writer comes first. */
+async function withOtherOrder(
+  verdict: Verdict,
+  trial: Trial,
+  backend: Backend,
+  timeoutMs: number,
+): Promise<Verdict> {
+  const { info } = backend;
+  const takesTurns = info.emulated && info.api === 'host' && runsHandWrittenC(trial.subject, info);
+  if (!takesTurns || verdict.status !== 'pass' || trial.subject.invalid) return verdict;
+  const run: Backend['run'] = (job, limit) =>
+    backend.run(job.kind === 'run' ? { ...job, reversed: true } : job, limit);
+  const other = soleVerdict(trial, await judgeValid(trial, { ...backend, run }, timeoutMs));
+  return other.status === 'pass'
+    ? verdict
+    : withNote(other, 'it passes if the invocations run from first to last: is a barrier missing?');
+}
+
+async function judgeWithout(
+  names: readonly string[],
+  trial: Trial,
+  backend: Backend,
+  timeoutMs: number,
+): Promise<Verdict> {
+  const verdict = await judgeCase(withoutBuffers(trial, names), { ...backend, lacks: [] }, timeoutMs);
+  const { allocations } = trial.prediction();
+  const outputs = trial.subject.buffers.flatMap(({ name }, i) =>
+    names.includes(name) && allocations[i]!.written.some(Boolean) ? [name] : [],
+  );
+  return outputs.length > 0
+    ? withNote(verdict, `not given, and so not judged: ${outputs.join(', ')}`)
+    : verdict;
+}
+
 /** Never rejects: a fault of our own is the verdict `error`. */
 export async function judge(trial: Trial, backend: Backend, timeoutMs: number): Promise<Judgement> {
   try {
+    if (backend.lacks?.length)
+      return { kind: 'whole', verdict: await judgeWithout(backend.lacks, trial, backend, timeoutMs) };
     const { invalid, dispatches, probe } = trial.subject;
     if (probe) return { kind: 'whole', verdict: await judgeProbe(probe, backend, timeoutMs) };
     const judgement = await (invalid ? judgeInvalid : judgeValid)(trial, backend, timeoutMs);
     if (!dispatches.some((step) => nativeVersionFor(step, backend.info))) return judgement;
-    return { kind: 'whole', verdict: { ...soleVerdict(trial, judgement), native: true } };
+    const verdict = await withOtherOrder(soleVerdict(trial, judgement), trial, backend, timeoutMs);
+    return { kind: 'whole', verdict: { ...withPaddingAdvice(verdict, trial, backend.info), native: true } };
   } catch (error) {
     if (!(error instanceof NotSupportedError)) return { kind: 'whole', verdict: errorVerdict(error) };
     const shared = error instanceof MissingFeatureError;

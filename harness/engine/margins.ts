@@ -3,7 +3,7 @@ import { concatUint8Arrays } from 'uint8array-extras';
 import type { PreparedCase } from '../kernel/case.ts';
 import { digest } from '../kernel/hash.ts';
 import type { Difference } from '../results/schema.ts';
-import { nativeVersionFor, runJob } from './job.ts';
+import { runJob, runsHandWrittenC } from './job.ts';
 import type { DeviceInfo } from './protocol.ts';
 import type { Verdict } from './verdict.ts';
 
@@ -16,17 +16,11 @@ const fillerOf = (index: number): number => 0xc1 + (index % 8);
 const marginOf = ({ length }: Uint8Array, { emulated }: DeviceInfo): number =>
   emulated ? -length & 15 : MARGIN_BYTES;
 
-/** WebGPU checks bounds itself. */
-function needsMargins({ dispatches, outOfBounds }: PreparedCase, info: DeviceInfo): boolean {
-  const languages = dispatches.map((step) => nativeVersionFor(step, info)?.source.language);
-  const isUnchecked = languages.some((each) => each === 'opencl' || each === 'cuda' || each === 'msl');
-  return isUnchecked && !outOfBounds;
-}
-
 /** Like `runJob`. An argument that ends with its buffer takes in the margin, which an OpenCL sub-buffer would hide. */
 export function jobWithMargins(subject: PreparedCase, info: DeviceInfo): ReturnType<typeof runJob> {
   const job = runJob(subject, info);
-  if (!needsMargins(subject, info)) return job;
+  // WebGPU checks bounds itself.
+  if (!runsHandWrittenC(subject, info) || subject.outOfBounds) return job;
   const allocations = job.allocations.map((bytes, i) =>
     concatUint8Arrays([bytes, new Uint8Array(marginOf(bytes, info)).fill(fillerOf(i))]),
   );

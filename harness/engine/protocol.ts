@@ -51,6 +51,8 @@ export type Job =
       readonly dispatches: readonly JobDispatch[];
       /** Bypass the backend's translator. The modules are in the device's `directLanguage`. */
       readonly direct?: boolean;
+      /** For an emulation whose `api` is `host`: the invocations of a workgroup take turns from the last to the first. */
+      readonly reversed?: boolean;
     }
   /** Build the modules and pipelines, and run nothing. */
   | {
@@ -118,6 +120,8 @@ export interface Backend {
   readonly info: DeviceInfo;
   /** Why it was given up, once it has been. */
   readonly abandoned?: string | undefined;
+  /** The buffers of a case that it is not given, and so is not judged on. */
+  readonly lacks?: readonly string[];
   /** Never rejects: whatever happens is an outcome. */
   run(job: Job, timeoutMs: number): Promise<Outcome>;
   /** Ends the worker. A later `run` starts a fresh one. */

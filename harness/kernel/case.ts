@@ -38,6 +38,8 @@ export interface NativeVersion {
   /** The launch size, where it is not that of the WGSL kernel. */
   readonly workgroupSize?: Triple;
   readonly workgroups?: Triple;
+  /** It may change padding, as a store of a `float3` does. */
+  readonly writesPadding?: boolean;
 }
 
 export interface Dispatch {

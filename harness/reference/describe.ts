@@ -52,6 +52,8 @@ export function describeValue(
   };
 }
 
+export const PADDING_CHANGED = 'padding changed';
+
 /** A change to `size` bytes that the kernel does not write. */
 export function describeDamage(
   subject: PreparedCase,
@@ -76,7 +78,7 @@ export function describeDamage(
       remark: remark('changed, though the kernel does not write it'),
     };
   }
-  const where = type ? 'padding changed' : 'changed, though no kernel uses this buffer';
+  const where = type ? PADDING_CHANGED : 'changed, though no kernel uses this buffer';
   return {
     name: nameOfBytes(buffer, type, offset, size),
     type: 'bytes',

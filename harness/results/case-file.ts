@@ -87,6 +87,7 @@ const nativeSchema = z.union([
     defines: z.record(z.string().regex(/^[A-Za-z_]\w*$/), z.union([z.string(), z.number()])).optional(),
     workgroupSize: extent.optional(),
     workgroups: extent.optional(),
+    writesPadding: z.boolean().optional(),
   }),
 ]);
 

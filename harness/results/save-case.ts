@@ -39,6 +39,7 @@ function nativeEntry(version: NativeVersion, add: AddFile): NativeEntry {
     options: version.options?.length ? [...version.options] : undefined,
     workgroupSize: version.workgroupSize && [...version.workgroupSize],
     workgroups: version.workgroups && [...version.workgroups],
+    writesPadding: version.writesPadding,
   };
 }
 

@@ -46,7 +46,8 @@ export class Execution {
     if (job.kind === 'compile') return done(logs);
 
     const buffers = job.allocations.map((bytes) => this.upload(bytes));
-    for (const dispatch of job.dispatches) this.launch(modules[dispatch.module]!, dispatch, buffers);
+    for (const dispatch of job.dispatches)
+      this.launch(modules[dispatch.module]!, dispatch, buffers, job.reversed ?? false);
     return done(
       logs,
       job.allocations.map(({ length }, index) => new Uint8Array(koffi.view(buffers[index], length)).slice()),
@@ -90,7 +91,12 @@ export class Execution {
     return address;
   }
 
-  private launch({ entries, anchor }: LoadedModule, dispatch: JobDispatch, buffers: readonly bigint[]): void {
+  private launch(
+    { entries, anchor }: LoadedModule,
+    dispatch: JobDispatch,
+    buffers: readonly bigint[],
+    reversed: boolean,
+  ): void {
     const { entryPoint, workgroups, workgroupSize } = dispatch;
     const args = dispatch.arguments.map(
       (argument): HostArgument =>
@@ -103,7 +109,8 @@ export class Execution {
             },
     );
     const entry = entries.get(entryPoint)!;
-    if (this.open.scheduler.dispatch(entry, anchor, workgroups, workgroupSize, args, args.length)) return;
+    if (this.open.scheduler.dispatch(entry, anchor, workgroups, workgroupSize, args, args.length, reversed))
+      return;
     const given = args
       .map(({ byValue, size }) => (byValue ? `${size} bytes by value` : 'a buffer'))
       .join(', ');

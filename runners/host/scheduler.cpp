@@ -1,5 +1,5 @@
 // Runs a dispatch on one thread. Each invocation of a workgroup is a fiber that runs until it must wait, so
-// a run is repeatable, and a missing barrier shows every time.
+// a run is repeatable. Between them, the two orders of turns put any two invocations either way round.
 #include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,8 +39,11 @@ Invocation invocation;
 Exchange exchanged;
 Entry entry;
 bool argumentsFit;
+bool reversed;
 
 size_t roundUp(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
+
+unsigned inTurn(unsigned turn, unsigned count) { return reversed ? count - 1 - turn : turn; }
 
 [[noreturn]] void fail(const char *reason) {
   fprintf(stderr, "%s, in invocation %u of its workgroup\n", reason, invocation.index);
@@ -78,7 +81,8 @@ void resume(unsigned index) {
 // Runs a subgroup up to the next barrier. Those that wait at an exchange together are its active invocations.
 void runSubgroup(unsigned first, unsigned end) {
   do {
-    for (unsigned index = first; index < end; index++) {
+    for (unsigned turn = 0; turn < end - first; turn++) {
+      const unsigned index = first + inTurn(turn, end - first);
       if (fibers[index].state == State::Ready) resume(index);
     }
     exchanged.active = 0;
@@ -126,8 +130,10 @@ void runWorkgroup(Block memory) {
   const unsigned count = invocation.size[0] * invocation.size[1] * invocation.size[2];
   memset(memory.start, GARBAGE, memory.size);
   for (unsigned index = 0; index < count; index++) start(fibers[index]);
+  const unsigned subgroups = roundUp(count, SUBGROUP_SIZE) / SUBGROUP_SIZE;
   do {
-    for (unsigned first = 0; first < count; first += SUBGROUP_SIZE) {
+    for (unsigned turn = 0; turn < subgroups; turn++) {
+      const unsigned first = inTurn(turn, subgroups) * SUBGROUP_SIZE;
       runSubgroup(first, first + SUBGROUP_SIZE < count ? first + SUBGROUP_SIZE : count);
     }
   } while (releaseBarrier(count));
@@ -162,7 +168,8 @@ extern "C" void gpuconform_free(char *address, size_t size) {
 
 // False means that the arguments do not fit the kernel's parameters.
 extern "C" bool gpuconform_dispatch(Entry kernel, void *(*anchor)(), const unsigned *groups, const unsigned *size,
-                                    const Argument *arguments, unsigned argumentCount) {
+                                    const Argument *arguments, unsigned argumentCount, bool lastFirst) {
+  reversed = lastFirst;
   entry = kernel;
   argumentsFit = true;
   invocation = {0, {}, {}, {size[0], size[1], size[2]}, {groups[0], groups[1], groups[2]},

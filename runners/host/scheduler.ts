@@ -25,6 +25,7 @@ export interface Scheduler {
     size: Triple,
     args: HostArgument[],
     count: number,
+    reversed: boolean,
   ): boolean;
 }
 
@@ -40,6 +41,7 @@ export function loadScheduler(flags: readonly string[]): Scheduler {
       ...['void *', 'void *', 'uint32_t *', 'uint32_t *'],
       koffi.pointer(argument),
       'uint32_t',
+      'bool',
     ]),
   };
 }

@@ -284,7 +284,13 @@ test('UTF-16 is refused by name', () => {
 
 test('a saved case loads as the same case', () => {
   const native = {
-    cuda: { file: 'k.cu', entryPoint: 'go', arguments: ['outp', { u32: [3] }], defines: { N: 2 } },
+    cuda: {
+      file: 'k.cu',
+      entryPoint: 'go',
+      arguments: ['outp', { u32: [3] }],
+      defines: { N: 2 },
+      writesPadding: true,
+    },
   };
   const changes = {
     ...withBuffers({ inp: { random: 100 }, outp: { u32: [1, 2, 3], offset: 4, size: 4 } }),

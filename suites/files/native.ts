@@ -70,5 +70,6 @@ export function loadNative(language: Language, entry: NativeEntry, context: Nati
     options: [...(stated.options ?? []), ...defines],
     workgroupSize: stated.workgroupSize && triple(stated.workgroupSize),
     workgroups: stated.workgroups && triple(stated.workgroups),
+    writesPadding: stated.writesPadding,
   };
 }

@@ -1,0 +1,67 @@
+/** What a user's own version of a kernel is not held to: buffers that it is not given, and padding. */
+import { boundRange, bufferIndex, type PreparedCase } from '../kernel/case.ts';
+import { PADDING_CHANGED } from '../reference/describe.ts';
+import { Allocation } from '../reference/machine/allocation.ts';
+import { stepsTo } from '../reference/place.ts';
+import type { Prediction } from '../reference/predict.ts';
+import { nativeVersionFor, runsHandWrittenC } from './job.ts';
+import type { DeviceInfo } from './protocol.ts';
+import type { Trial } from './trial.ts';
+import { type Verdict, withNote } from './verdict.ts';
+
+/** A trial in which nothing writes to the buffers of these names, so that none of their values counts. */
+export function withoutBuffers(trial: Trial, names: readonly string[]): Trial {
+  const { buffers } = trial.subject;
+  const isLeftOut = (index: number): boolean => names.includes(buffers[index]!.name);
+  const subject = {
+    ...trial.subject,
+    buffers: buffers.map((buffer, i) => (isLeftOut(i) ? { ...buffer, expect: undefined } : buffer)),
+  };
+  const prediction: Trial['prediction'] = (language) => {
+    const whole = trial.prediction(language);
+    const allocations = whole.allocations.map((allocation, i) =>
+      isLeftOut(i) ? new Allocation(buffers[i]!.bytes, allocation.shift) : allocation,
+    );
+    return { ...whole, allocations, nominal: allocations.map(({ bytes }) => bytes) };
+  };
+  return { ...trial, subject, prediction };
+}
+
+/** The buffers of the versions on this device that have `writesPadding`. */
+function paddedBuffers(subject: PreparedCase, info: DeviceInfo): number[] {
+  return subject.dispatches.flatMap((step) => {
+    const version = nativeVersionFor(step, info);
+    const given = version?.writesPadding ? version.arguments : [];
+    return given.flatMap((each) => ('buffer' in each ? [bufferIndex(subject, step, each.buffer)] : []));
+  });
+}
+
+/** Undoes the changes to padding that a case allows. A buffer that the WGSL does not write to must still stay as it is. */
+export function withPaddingRestored(
+  subject: PreparedCase,
+  prediction: Prediction,
+  info: DeviceInfo,
+  allocations: readonly Uint8Array[],
+): Uint8Array[] {
+  const padded = paddedBuffers(subject, info);
+  return allocations.map((actual, index) => {
+    const buffer = subject.buffers[index]!;
+    const { type, written, shift } = prediction.allocations[index]!;
+    if (!padded.includes(index) || !type || !written.some(Boolean)) return actual;
+    const wanted = buffer.expect ?? buffer.bytes;
+    const { offset, size } = boundRange(buffer);
+    const isPadding = (at: number): boolean =>
+      at >= offset && at < offset + size && !written[at >> shift] && !stepsTo(buffer, type, at);
+    return actual.map((byte, at) => (byte !== wanted[at] && isPadding(at) ? wanted[at]! : byte));
+  });
+}
+
+export function withPaddingAdvice(verdict: Verdict, { subject }: Trial, info: DeviceInfo): Verdict {
+  const isPadding = verdict.differences?.every(({ remark }) => remark === PADDING_CHANGED);
+  return isPadding && runsHandWrittenC(subject, info)
+    ? withNote(
+        verdict,
+        'if padding may change, as a store of a float3 makes it, give this version "writesPadding"',
+      )
+    : verdict;
+}

@@ -1,0 +1,44 @@
+import { expect, it } from 'vitest';
+import { realBackend } from '../../runners/testing/backends.ts';
+import { caseOf, floats } from '../reference/testing/kernels.ts';
+import { judgeCase } from './judge.ts';
+import { createTrial } from './trial.ts';
+
+async function verdictOn(id, wgsl, buffers, text, more = {}) {
+  const backend = await realBackend(id);
+  const source = { language: backend.info.languages[0], text };
+  const args = Object.keys(buffers).map((buffer) => ({ buffer }));
+  const native = [{ source, entryPoint: 'entry', arguments: args, ...more }];
+  return judgeCase(createTrial(caseOf(wgsl, buffers, [{ native }])), backend, 120_000);
+}
+
+const BARRIER_MISSING = { status: 'mismatch', notes: [expect.stringContaining('is a barrier missing?')] };
+
+it.each([
+  [0, '__syncthreads();', { status: 'pass', checked: 40 }],
+  [0, '', BARRIER_MISSING],
+  [0, '__syncwarp(__activemask());', BARRIER_MISSING],
+  [39, '', { status: 'mismatch' }],
+])('an emulation judges a value that invocation %i shares through "%s"', async (writer, barrier, verdict) => {
+  const wgsl = `@group(0) @binding(0) var<storage, read_write> outp: array<f32>;
+    @compute @workgroup_size(40) fn main(@builtin(local_invocation_index) i: u32) { outp[i] = 7; }`;
+  const cuda = `extern "C" __global__ void entry(float *outp) {
+    __shared__ float x; if (threadIdx.x == ${writer}) x = 7; ${barrier} outp[threadIdx.x] = x; }`;
+  expect(await verdictOn('cuda-host', wgsl, { outp: floats(Array(40).fill(0)) }, cuda)).toMatchObject(
+    verdict,
+  );
+});
+
+it.each([
+  ['outp[3] = 9;', false, { status: 'mismatch', notes: [expect.stringContaining('"writesPadding"')] }],
+  ['outp[3] = 9;', true, { status: 'pass', checked: 3 }],
+  ['outp[3] = outp[4] = 9;', true, { wrong: 1, differences: [{ name: 'outp[1].x' }] }],
+  ['inp[3] = 9;', true, { status: 'mismatch' }],
+])('a hand-written %s with writesPadding %s', async (store, writesPadding, verdict) => {
+  const wgsl = `@group(0) @binding(0) var<storage> inp: vec3f;
+    @group(0) @binding(1) var<storage, read_write> outp: array<vec3f>;
+    @compute @workgroup_size(1) fn main() { outp[0] = inp; }`;
+  const opencl = `kernel void entry(global float *inp, global float *outp) { vstore3(vload3(0, inp), 0, outp); ${store} }`;
+  const buffers = { inp: floats([1, 2, 3, 0]), outp: floats(Array(8).fill(0)) };
+  expect(await verdictOn('opencl', wgsl, buffers, opencl, { writesPadding })).toMatchObject(verdict);
+});

@@ -1,0 +1,75 @@
+/** From the buffers that a backend gave back to a verdict on each case. */
+import type { Language } from '../kernel/case.ts';
+import { type Comparison, compare } from '../reference/compare.ts';
+import { measureDrift } from '../reference/tolerance.ts';
+import { withDrift } from './drift.ts';
+import { withPaddingRestored } from './exemptions.ts';
+import { overrunsIn, withOverruns, withoutMargins } from './margins.ts';
+import { comparedPicture } from './pictures.ts';
+import type { DeviceInfo } from './protocol.ts';
+import type { Trial } from './trial.ts';
+import { type Verdict, withNote } from './verdict.ts';
+
+function verdictOf({ checked, undetermined, wrong, differences, digest, output }: Comparison): Verdict {
+  if (wrong > 0)
+    return {
+      status: 'mismatch',
+      checked,
+      undetermined,
+      wrong,
+      differences: [...differences],
+      digest,
+      output,
+    };
+  return { status: checked > 0 ? 'pass' : 'undetermined', checked, undetermined, output };
+}
+
+function picturesOf(
+  { subject, prediction, detailed }: Trial,
+  actual: readonly Uint8Array[],
+): Verdict['images'] {
+  if (!detailed) return undefined;
+  const { nominal, allocations } = prediction();
+  const pictures = subject.buffers.flatMap((buffer, i) =>
+    buffer.image && allocations[i]!.written.some(Boolean)
+      ? [comparedPicture(buffer, buffer.expect ?? nominal[i]!, actual[i]!)]
+      : [],
+  );
+  return pictures.length > 0 ? pictures : undefined;
+}
+
+/** A backend of another language fails only outside both WGSL's accuracy and that language's own. */
+export function judgeValues(
+  trial: Trial,
+  returned: readonly Uint8Array[],
+  language: Language,
+  info: DeviceInfo,
+): Map<string, Verdict> {
+  const { subject, prediction, measure } = trial;
+  const allocations = withPaddingRestored(subject, prediction(), info, withoutMargins(subject, returned));
+  const overruns = overrunsIn(subject, returned);
+  const accuracy = measure?.(subject, allocations, language);
+  const drifts = measureDrift(subject, prediction(), allocations);
+  let lenient: ReadonlyMap<string, Comparison> | undefined;
+  const verdicts = new Map<string, Verdict>();
+  for (const [id, strict] of compare(subject, prediction(), allocations)) {
+    let verdict = verdictOf(strict);
+    if (strict.wrong > 0 && language !== 'wgsl' && language !== 'spirv') {
+      lenient ??= compare(subject, prediction(language), allocations);
+      verdict = verdictOf(lenient.get(id) ?? strict);
+      const between = strict.wrong - (verdict.wrong ?? 0);
+      if (between > 0) {
+        verdict = withNote(
+          verdict,
+          `portability: ${between} values are outside WGSL's bound but within ${language}'s`,
+        );
+      }
+    }
+    verdicts.set(id, {
+      ...withOverruns(withDrift(verdict, drifts), overruns),
+      accuracy: accuracy?.get(id),
+      images: picturesOf(trial, allocations),
+    });
+  }
+  return verdicts;
+}
