@@ -140,7 +140,7 @@ async function judgeWithout(
     names.includes(name) && allocations[i]!.written.some(Boolean) ? [name] : [],
   );
   return outputs.length > 0
-    ? withNote(verdict, `not given, and so not judged: ${outputs.join(', ')}`)
+    ? withNote({ ...verdict, output: undefined }, `not given, and so not judged: ${outputs.join(', ')}`)
     : verdict;
 }
 
