@@ -6,7 +6,7 @@ import { I32_MAX, I32_MIN, type ScalarValue, U32_MAX, type Value } from '../kern
 import { mapOperands, mapStatement } from '../kernel/walk.ts';
 import { checkTypeLimits } from './check/traits.ts';
 import { positiveCount } from './check/types.ts';
-import { checkCompoundOperand, fold, shortCircuits } from './fold.ts';
+import { checkCompoundOperand, fold, isOverrideExpression, shortCircuits } from './fold.ts';
 import { refuse } from './refusal.ts';
 
 type Override = StatementOf<'declare'>;
@@ -96,7 +96,9 @@ export function fixOverrides(
     }
     if (node.kind === 'logical') {
       const left = fixExpression(node.left, evaluated);
-      const right = fixExpression(node.right, evaluated && !shortCircuits(node.operator, left));
+      // An operator that runs in the kernel guards nothing while the pipeline is made.
+      const isSkipped = shortCircuits(node.operator, left) && isOverrideExpression(node.right);
+      const right = fixExpression(node.right, evaluated && !isSkipped);
       return fold({ ...node, left, right }, evaluated);
     }
     const rebuilt = mapOperands(node, (operand) => fixExpression(operand, evaluated));

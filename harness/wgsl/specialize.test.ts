@@ -61,7 +61,7 @@ test.each([
 
 test.each([
   ['a default that a constant replaces', 'override b = 0; override a = 6 / b;', '_ = a;', { a: 1 }],
-  ['what a short circuit skips', 'override b = 0u;', '_ = b > 0 && lane / b > 6 / b;', {}],
+  ['what a short circuit skips', 'override b = 0u;', '_ = b > 0 && 1 > 6 / b;', {}],
   [
     'an override that the entry point does not use',
     'override a: u32; override b = 1 / a; override c: u32;',
@@ -71,6 +71,13 @@ test.each([
 ])('does not evaluate %s', (_, declarations, body, constants) => {
   expect(verdictOf(() => kernelOf(`${declarations} ${main(body)}`, constants))).toBe('valid');
 });
+
+test.each(['lane / b > 1', 'lane > 6 / b'])(
+  'a short circuit that runs in the kernel does not guard %s',
+  (right) => {
+    expect(() => kernelOf(`override b = 0u; ${main(`_ = b > 0 && ${right};`)}`)).toThrow('zero');
+  },
+);
 
 const SIZED = `@id(5) override n = 2u; override twice = n * 2;
   var<workgroup> tile: array<vec3f, twice>;
