@@ -41,3 +41,18 @@ it('repeats the effects of a loop condition', () => {
   }
 }`);
 });
+
+it.each([
+  ['a chain', `x${' / x'.repeat(500)}`],
+  ['indices', `${'a['.repeat(120)}x${']'.repeat(120)}`],
+  ['what a short circuit skips', `x == 0 || 1 < x${' % x'.repeat(500)}`],
+])('cuts %s to a depth that compilers take', (_, expression) => {
+  const text = lowered(`var a: array<u32, 2>; let y = ${expression};`);
+  let [depth, deepest] = [0, 0];
+  for (const [bracket] of text.matchAll(/[()]/g)) {
+    depth += bracket === '(' ? 1 : -1;
+    deepest = Math.max(deepest, depth);
+  }
+  expect(deepest).toBeGreaterThan(10);
+  expect(deepest).toBeLessThan(64);
+});

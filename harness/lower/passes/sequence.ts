@@ -1,7 +1,7 @@
 /**
  * WGSL evaluates operands left to right; C leaves the order open. After this pass no operand has an effect:
  * a call with one is the whole expression of its statement, and what must be read before it is in a `let`.
- * Compound assignments, increments and phony assignments are gone.
+ * Deep expressions are cut in the same way. Compound assignments, increments and phony assignments are gone.
  */
 import * as b from '../../kernel/build.ts';
 import type { Block, Expression, ExpressionOf, Statement, StatementOf } from '../../kernel/ir.ts';
@@ -37,7 +37,7 @@ function sequenceBody(body: Block, effects: Effects): Block {
 
   function withoutEffects(expression: Expression, before: Statement[]): Expression {
     const root = hoistOperands(expression, before);
-    return effects.at(root) ? spill(root, before) : root;
+    return effects.standsAlone(root) ? spill(root, before) : root;
   }
 
   function hoistOperands(expression: Expression, before: Statement[]): Expression {

@@ -36,11 +36,15 @@ const LIBRARY_FUNCTIONS = new Set(
   log2 logb mad malloc max memcpy memset min mix modf nan nextafter norm normalize popcount pow pown powr
   prefetch radians rand random remainder remquo rhadd rint rootn rotate round rsqrt saturate select shuffle
   shuffle2 sign signbit sin sincos sinh sinpi smoothstep sqrt step tan tanh tanpi tgamma time trunc
-  upsample`.split(/\s+/),
+  upsample assert clock64 cyl_bessel_i0 cyl_bessel_i1 erfcinv erfcx erfinv fdivide j0 j1 jn labs llabs llmax llmin
+  llrint llround lrint lround nearbyint norm3d norm4d normcdf normcdfinv rcbrt rhypot rnorm rnorm3d rnorm4d
+  scalbln scalbn sincospi ullmax ullmin umax umin y0 y1 yn`.split(/\s+/),
 );
 
 export function canNameKernel(name: string): boolean {
-  return /^[A-Za-z]\w*$/.test(name) && !isReserved(name) && !LIBRARY_FUNCTIONS.has(name);
+  // CUDA's functions of floats end in `f`.
+  const isTaken = [name, name.replace(/f$/, '')].some((each) => LIBRARY_FUNCTIONS.has(each));
+  return /^[A-Za-z]\w*$/.test(name) && !isReserved(name) && !isTaken;
 }
 
 /** No keyword or macro of a target ends in one underscore, unless it also starts with one. */
