@@ -1,6 +1,6 @@
-/** Error statistics, and statements that never ran, as text. */
+/** Error statistics, a kernel's defects, and statements that never ran, as text. */
 import { groupBy } from '../harness/kernel/group-by.ts';
-import type { BufferErrors, CaseInfo, Result } from '../harness/results/schema.ts';
+import type { BufferErrors, CaseInfo, Defect, Result } from '../harness/results/schema.ts';
 
 function figure(value: number | undefined): string {
   if (value === undefined) return 'not finite';
@@ -48,4 +48,11 @@ export function unexecutedLines({ unexecuted = [] }: CaseInfo): string[] {
     const list = places.map(({ line, column }) => `${line}:${column}`).join(', ');
     return `never executed: ${file}, at ${list}`;
   });
+}
+
+/** The races and stray accesses of a case's kernel, and then those that it has on inputs that did not run. */
+export function defectLines({ defects = [], avoided = [], file: own = '' }: CaseInfo): string[] {
+  const told = ({ file = own, line, column, kind, message }: Defect): string =>
+    `${file}:${line}:${column}: ${kind}: ${message}`;
+  return [...defects.map(told), ...avoided.map((each) => `on other inputs, ${told(each)} (${each.inputs})`)];
 }

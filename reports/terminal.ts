@@ -2,7 +2,7 @@
 import { groupBy } from '../harness/kernel/group-by.ts';
 import { plural } from '../harness/results/exit-code.ts';
 import { type CaseInfo, countResults, isFailure, type Result, type Run } from '../harness/results/schema.ts';
-import { errorRows, unexecutedLines } from './errors.ts';
+import { defectLines, errorRows, unexecutedLines } from './errors.ts';
 import {
   backendLabel,
   checkedShare,
@@ -135,10 +135,7 @@ function remarks(run: Run, info: CaseInfo): string[] {
   const errors = errorRows(results);
   const camps = [...outputs.values()].map((camp) => camp.map(({ backend }) => backend).join(' = '));
   const lines = [
-    ...(info.defects ?? []).map(
-      ({ kind, file, line, column, message }) =>
-        `${file ?? info.file}:${line}:${column}: ${kind}: ${message}`,
-    ),
+    ...defectLines(info),
     ...(info.causes ?? []).map(
       ({ cause, line, count }) =>
         `${plural(count, 'value')} ${errors.length > 0 ? `${count === 1 ? 'has' : 'have'} no bound` : 'undetermined'}: ${cause}${line ? ` (line ${line})` : ''}`,

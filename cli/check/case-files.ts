@@ -5,6 +5,7 @@ import type { Case } from '../../harness/kernel/case.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import { digest } from '../../harness/kernel/hash.ts';
 import { positionInJson } from '../../harness/results/json.ts';
+import type { CaseInfo } from '../../harness/results/schema.ts';
 import { openVariant } from '../../suites/files/load.ts';
 import { fillIn, type Variant, variantsOf } from '../../suites/files/variants.ts';
 import { disk, onDisk } from '../disk.ts';
@@ -19,6 +20,7 @@ export interface Subject {
   readonly first: Case;
   readonly more?: { readonly sets: number; inputSet(index: number): Case };
   readonly twin?: Twin;
+  readonly avoided?: CaseInfo['avoided'];
 }
 
 export interface CommandOptions {

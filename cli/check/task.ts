@@ -21,7 +21,7 @@ function heldTo(least: number, result: Result, all: readonly Result[]): Result {
 
 /** `onProblem` is told of whatever the evaluation throws, and the task then has no results. */
 export function taskFor(
-  { file, first, more, twin }: Subject,
+  { file, first, more, twin, avoided }: Subject,
   minChecked: number,
   onProblem: (error: unknown) => void,
 ): Task {
@@ -40,7 +40,7 @@ export function taskFor(
       sum = more ? withInputSet(sum, next, index) : next;
     }
     return {
-      cases: sum!.cases.map((info) => ({ ...info, file })),
+      cases: sum!.cases.map((info) => ({ ...info, file, avoided })),
       results: sum!.results.map((result) => heldTo(minChecked, result, sum!.results)),
     };
   };

@@ -88,10 +88,10 @@ async function load(path: string, options: CheckOptions): Promise<Subject[]> {
     constants,
     lengths: length,
     contents: buffer,
-  }).map(({ subject, account }) => {
+  }).map(({ subject, account, avoided }) => {
     for (const line of account) console.error(plainText(`${subject.id}: ${line}`));
     if (options.save !== undefined) save(subject, options.save);
-    return { file: path, first: subject };
+    return { file: path, first: subject, avoided: avoided.length > 0 ? avoided : undefined };
   });
 }
 

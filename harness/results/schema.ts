@@ -112,6 +112,8 @@ export const caseInfoSchema = z.object({
   report: z.string().optional(),
   causes: z.array(causeSchema).optional(),
   defects: z.array(defectSchema).optional(),
+  /** For a bare kernel: the defects that it has on other generated inputs than those that ran. */
+  avoided: z.array(defectSchema.extend({ inputs: z.string() })).optional(),
   /** The statements that no input reached. */
   unexecuted: z.array(z.object({ file: z.string().optional(), line: count, column: count })).optional(),
   /** What each image should hold afterwards; for an input, what it holds. */

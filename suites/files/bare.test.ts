@@ -4,17 +4,18 @@ import { bareCases } from './bare.ts';
 
 const GLOBAL_ID = '@builtin(global_invocation_id) id: vec3u';
 
-function generate(body, { type = 'array<u32>', parameter = GLOBAL_ID, ...options } = {}) {
+function generate(body, { type = 'array<u32>', parameter = GLOBAL_ID, size = '64', ...options } = {}) {
   const text = `@group(0) @binding(0) var<storage, read_write> data: ${type};
 @group(0) @binding(1) var<uniform> count: u32;
 struct Ids { @builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32 }
-@compute @workgroup_size(64) fn main(${parameter}) {
+var<workgroup> tile: array<u32, 64>; @compute @workgroup_size(${size}) fn main(${parameter}) {
   ${body}
 }`;
   const files = { read: () => new TextEncoder().encode(text), resolve: (_, name) => name };
-  const [{ subject, account }] = bareCases(files, 'k.wgsl', { seed: 1, ...options });
+  const [{ subject, account, avoided }] = bareCases(files, 'k.wgsl', { seed: 1, ...options });
   const { defects } = createTrial(subject).prediction();
-  return { account, defects: defects.map(({ kind }) => kind) };
+  const others = avoided.map(({ line, message, inputs }) => `line ${line}: ${message} (${inputs})`);
+  return { account: [...account, ...others], defects: defects.map(({ kind }) => kind) };
 }
 
 test('workgroups that cannot tell themselves apart are not set to race', () => {
@@ -68,7 +69,33 @@ test.each(['arrayLength(&data)', 'count'])('a guard on %s is met, and told if it
 test('the account speaks only of values that the kernel has', () => {
   expect(generate('data[0] = id.x;').account).toEqual([
     '4x1x1 workgroups on data[256]; values are edge-heavy',
+    expect.stringContaining('no inputs were found without a defect'),
   ]);
+});
+
+test.each([
+  [
+    'for (var t = 0u; t < count; t += 16) { tile[id.x % 64] = t; workgroupBarrier(); data[id.x] = tile[0]; }',
+    /race on tile/,
+  ],
+  ['data[id.x] = tile[u32(64 * saturate(floats[id.x]))];', /tile is read out of bounds: index 64/],
+  ['if id.x < count { data[id.x + 1] = 1; }', /data is written out of bounds: index 256/],
+])('a defect on inputs that were passed over is told: %s', (body, told) => {
+  const { account, defects } = generate(
+    `${body} } @group(0) @binding(2) var<storage> floats: array<f32>; fn f() {`,
+  );
+  expect([defects, account.slice(1)]).toEqual([[], [expect.stringMatching(told)]]);
+});
+
+test('sizes that merely do not fit an image are not told as a defect', () => {
+  const body = 'if id.x < count && id.y < count { data[id.y * count + id.x] = 1; }';
+  expect(generate(body, { size: '8, 8' }).account).toEqual([expect.stringMatching(/^2x2x1 /)]);
+});
+
+test('workgroups that are told apart by x alone get one row', () => {
+  const options = { size: '8, 8', parameter: 'ids: Ids' };
+  const { account, defects } = generate('data[ids.group.x * 64 + ids.local] = 1;', options);
+  expect([account[0], defects]).toEqual([expect.stringMatching(/^4x1x1 /), []]);
 });
 
 test.each([

@@ -4,12 +4,14 @@ import { randomFor } from '../../harness/engine/suite.ts';
 import { createTrial } from '../../harness/engine/trial.ts';
 import type { Case, Source } from '../../harness/kernel/case.ts';
 import { InputError, NotSupportedError } from '../../harness/kernel/errors.ts';
+import { groupBy } from '../../harness/kernel/group-by.ts';
 import type { Kernel, Resource, Triple } from '../../harness/kernel/ir.ts';
 import { runtimeArrayOf, runtimeLength } from '../../harness/kernel/layout.ts';
 import { tagsOf } from '../../harness/kernel/tags.ts';
 import { compare } from '../../harness/reference/compare.ts';
 import type { Contents } from '../../harness/results/case-file.ts';
 import { formatJsonPath } from '../../harness/results/json.ts';
+import type { CaseInfo, Defect } from '../../harness/results/schema.ts';
 import { compile } from '../../harness/wgsl/compile.ts';
 import { inFile } from '../../harness/wgsl/refusal.ts';
 import { specialize } from '../../harness/wgsl/specialize.ts';
@@ -31,28 +33,39 @@ export interface BareOptions {
 
 export interface BareCase {
   readonly subject: Case;
-  /** What was generated, and what had to be avoided, for the user. */
+  /** What was generated, for the user. */
   readonly account: readonly string[];
+  /** Defects that the kernel has on other inputs. */
+  readonly avoided: NonNullable<CaseInfo['avoided']>;
 }
 
 /** An attempt that needs more steps is passed over, so that trying them all stays quick. */
 const ATTEMPT_STEPS = 20_000_000;
 
-/** In the order to try. One workgroup suits a kernel whose arrays are of a fixed size. */
-function launchesFor({ entryPoint, workgroupSize: [x, y, z] }: Kernel): Triple[] {
+const MOST_AVOIDED = 3;
+
+/** A launch, and the kind of defect for which it is tried after an earlier one. */
+type Launch = readonly [workgroups: Triple, cures?: Defect['kind']];
+
+/** One row suits a kernel that reads only x of its workgroup, and one workgroup a kernel whose arrays are of a fixed size. */
+function launchesFor({ entryPoint, workgroupSize: [x, y, z] }: Kernel): Launch[] {
   const one: Triple = [1, 1, 1];
   const builtins = entryPoint.parameters.flatMap(({ builtin, symbol: { type } }) =>
     type.kind === 'struct' ? type.members.map((member) => member.builtin) : [builtin],
   );
   // Workgroups that cannot tell themselves apart would all write to the same places.
-  if (!builtins.includes('global_invocation_id') && !builtins.includes('workgroup_id')) return [one];
-  return [y > 1 || z > 1 ? [2, y > 1 ? 2 : 1, z > 1 ? 2 : 1] : [Math.max(4, Math.ceil(256 / x)), 1, 1], one];
+  if (!builtins.includes('global_invocation_id') && !builtins.includes('workgroup_id')) return [[one]];
+  const wide: Launch[] =
+    y > 1 || z > 1
+      ? [[[2, y > 1 ? 2 : 1, z > 1 ? 2 : 1]], [[4, 1, 1], 'race']]
+      : [[[Math.max(4, Math.ceil(256 / x)), 1, 1]]];
+  return [...wide, [one, 'out-of-bounds']];
 }
 
-function assess(recipe: Recipe, subject: Case): Attempt {
+function assess(recipe: Recipe, subject: Case, patient?: boolean): Attempt {
   const failed = Number.NEGATIVE_INFINITY;
   try {
-    const trial = createTrial(subject, { stepLimit: ATTEMPT_STEPS });
+    const trial = createTrial(subject, { stepLimit: patient ? undefined : ATTEMPT_STEPS });
     const prediction = trial.prediction();
     if (prediction.defects.length > 0)
       return { recipe, subject, score: failed, defect: prediction.defects[0] };
@@ -118,39 +131,49 @@ function caseFor(id: string, source: Source, kernel: Kernel, options: BareOption
     ];
     // Many recipes give the same inputs, as when the kernel has no sizes to read.
     const tried: Attempt[] = [];
-    const attempt = (recipe: Recipe): Attempt => {
+    const attempt = (recipe: Recipe, patient?: boolean): Attempt => {
       const buffers = kernel.resources.map((each) => ({
         name: each.symbol.name,
         bytes: bytesOf(recipe, each),
       }));
+      const subject = { id, tags, buffers, dispatches };
+      if (patient) return assess(recipe, subject, true);
       const same = tried.find(({ subject }) =>
         subject.buffers.every(({ bytes }, i) => areUint8ArraysEqual(bytes, buffers[i]!.bytes)),
       );
-      if (!same) tried.push(assess(recipe, { id, tags, buffers, dispatches }));
+      if (!same) tried.push(assess(recipe, subject));
       return { ...(same ?? tried.at(-1)!), recipe };
     };
     return choose({
       attempt,
+      isOfLength: ({ kind, message }) =>
+        kind === 'out-of-bounds' &&
+        kernel.resources.some(
+          ({ symbol, type }) => runtimeArrayOf(type) && message.startsWith(`${symbol.name} `),
+        ),
       invocations,
       width: workgroups[0] * kernel.workgroupSize[0],
       readsLength: tags.includes('builtin:arrayLength'),
     });
   };
 
-  const [launch, fallback] = options.workgroups ? [options.workgroups] : launchesFor(kernel);
-  let { chosen, avoided } = chooseFor(launch!);
-  if (fallback && chosen.defect?.kind === 'out-of-bounds') {
-    const smaller = chooseFor(fallback).chosen;
-    if (Number.isFinite(smaller.score)) [chosen, avoided] = [smaller, chosen];
+  const launches: Launch[] = options.workgroups ? [[options.workgroups]] : launchesFor(kernel);
+  let { chosen, avoided } = chooseFor(launches[0]![0]);
+  for (const [workgroups, cures] of launches.slice(1)) {
+    const other = chosen.defect?.kind === cures ? chooseFor(workgroups) : undefined;
+    if (other && Number.isFinite(other.chosen.score))
+      [chosen, avoided] = [other.chosen, [...other.avoided, chosen]];
   }
-  const account = [describe(kernel, fields, chosen)];
-  if (avoided?.defect) {
-    const { line, column, message } = avoided.defect;
-    account.push(
-      `on other inputs, at line ${line}:${column}, ${message} (${describe(kernel, fields, avoided)})`,
-    );
-  }
-  return { subject: chosen.subject, account };
+  const places = groupBy(avoided, ({ defect }) => `${defect!.kind} ${defect!.line}`);
+  const advice =
+    'no inputs were found without a defect; if it needs others, give --workgroups, --length or --buffer';
+  return {
+    subject: chosen.subject,
+    account: [describe(kernel, fields, chosen), ...(chosen.defect ? [advice] : [])],
+    avoided: [...places.values()]
+      .slice(0, MOST_AVOIDED)
+      .map(([first]) => ({ ...first!.defect!, inputs: describe(kernel, fields, first!) })),
+  };
 }
 
 /** A case for each compute entry point of a WGSL file. With several, ids are `file/entryPoint`. */

@@ -30,11 +30,14 @@ export interface Attempt {
 export interface Choice {
   readonly chosen: Attempt;
   /** Other inputs, on which the kernel has a defect that the user should hear of. */
-  readonly avoided?: Attempt;
+  readonly avoided: readonly Attempt[];
 }
 
 export interface Search {
-  readonly attempt: (recipe: Recipe) => Attempt;
+  /** With `patient`, the kernel gets all the steps that the reference allows. */
+  readonly attempt: (recipe: Recipe, patient?: boolean) => Attempt;
+  /** Whether a defect is an access to a buffer whose length the recipe sets. */
+  readonly isOfLength: (defect: Defect) => boolean;
   readonly invocations: number;
   /** Invocations along x. */
   readonly width: number;
@@ -67,19 +70,38 @@ function best(attempts: readonly Attempt[]): Attempt {
 }
 
 /** A guard that is off by one shows only when some invocations have no element. */
-function shortened({ attempt, invocations, readsLength }: Search, tame: Attempt, full: Attempt): Choice {
+function shortened(
+  { attempt, invocations, readsLength }: Search,
+  tame: Attempt,
+  full: Attempt,
+): Attempt | undefined {
   const size = invocations - SHORTFALL;
-  if (tame.recipe.scale > 1 || size <= 0) return { chosen: full };
+  if (tame.recipe.scale > 1 || size <= 0) return undefined;
   const obeysSize = tame.recipe.size === invocations && attempt({ ...tame.recipe, size }).score < tame.score;
-  if (!obeysSize && !readsLength) return { chosen: full };
-  const short = attempt({ ...full.recipe, shortfall: SHORTFALL, ...(obeysSize && { size }) });
-  return short.defect ? { chosen: full, avoided: short } : { chosen: best([short, full]) };
+  if (!obeysSize && !readsLength) return undefined;
+  return attempt({ ...full.recipe, shortfall: SHORTFALL, ...(obeysSize && { size }) });
+}
+
+/** From the best of the tame attempts to the inputs with the most edge values that the kernel bears. */
+function refine(search: Search, tame: Attempt, earlier: readonly Attempt[]): Choice {
+  const changes = [{ size: undefined, smallFloats: false }, { smallFloats: false }, { size: undefined }];
+  const edgier = changes.map((change) => search.attempt({ ...tame.recipe, ...change }));
+  const full = best([...edgier, tame]);
+  const short = earlier[0]!.defect ? undefined : shortened(search, tame, full);
+  // Most kernels leave their arrays when the sizes and indices that they read do not fit them.
+  const telling = [...earlier, ...edgier].filter(({ defect }) => defect && !search.isOfLength(defect));
+  // The first has an element for each invocation, which should fit a dispatch of one row.
+  const outgrown = tame.recipe.scale > 1 || search.width === search.invocations ? [earlier[0]!] : [];
+  return {
+    chosen: short ? best([short, full]) : full,
+    avoided: [...telling, ...(short ? [short] : []), ...outgrown].filter(({ defect }) => defect),
+  };
 }
 
 export function choose(search: Search): Choice {
   const { attempt, invocations, width } = search;
   const sizes = [...new Set([invocations, width, Math.floor(Math.sqrt(invocations)), 4])];
-  let first: Attempt | undefined;
+  const tried: Attempt[] = [];
   for (const scale of SCALES) {
     const attempts = [false, true].flatMap((smallIntegers) =>
       sizes.flatMap((size) =>
@@ -88,14 +110,15 @@ export function choose(search: Search): Choice {
         ),
       ),
     );
-    first ??= attempts[0]!;
+    tried.push(...attempts);
     const tame = best(attempts);
-    if (Number.isFinite(tame.score)) {
-      const edgier = [{ size: undefined, smallFloats: false }, { smallFloats: false }, { size: undefined }];
-      const full = best([...edgier.map((change) => attempt({ ...tame.recipe, ...change })), tame]);
-      return first.defect ? { chosen: full, avoided: first } : shortened(search, tame, full);
-    }
+    if (Number.isFinite(tame.score)) return refine(search, tame, tried);
     if (attempts.every(({ defect }) => defect?.kind !== 'out-of-bounds')) break;
   }
-  return { chosen: first! };
+  const first = tried[0]!;
+  const slow = first.defect && tried.find(({ defect }) => !defect);
+  const finished = slow && attempt(slow.recipe, true);
+  return finished && Number.isFinite(finished.score)
+    ? { chosen: finished, avoided: [first] }
+    : { chosen: first, avoided: [] };
 }

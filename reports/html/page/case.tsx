@@ -1,6 +1,7 @@
 /** One case on every backend. */
 import type { JSX } from 'preact';
 import type { CaseInfo, Result } from '../../../harness/results/schema.ts';
+import { defectLines } from '../../errors.ts';
 import { counted, isTrouble } from '../../standing.ts';
 import { replayCommand } from '../../summary.ts';
 import { type Column, campsOf } from '../../survey.ts';
@@ -13,7 +14,8 @@ import { ResultDetails } from './result.tsx';
 import { faultLink, fragmentOf, useView } from './view.tsx';
 
 function About({ info }: { info: CaseInfo }): JSX.Element {
-  const { file, report, tags, causes, defects, unexecuted } = info;
+  const { file, report, tags, causes, unexecuted } = info;
+  const defects = defectLines(info);
   const lines = (texts?: readonly string[]) => texts?.map((text) => <div key={text}>{text}</div>);
   const tagLinks = tags.map((tag) => (
     <a key={tag} class="chip" href={fragmentOf({ by: 'feature', q: tag })}>
@@ -34,15 +36,7 @@ function About({ info }: { info: CaseInfo }): JSX.Element {
             report
           ),
         ],
-        [
-          'Defects of the kernel',
-          lines(
-            defects?.map(
-              (each) =>
-                `${each.file ?? file ?? ''}:${each.line}:${each.column}: ${each.kind}: ${each.message}`,
-            ),
-          ),
-        ],
+        ['Defects of the kernel', defects.length > 0 && lines(defects)],
         [
           'Not bounded by the spec',
           lines(
