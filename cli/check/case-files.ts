@@ -11,7 +11,7 @@ import { fillIn, type Variant, variantsOf } from '../../suites/files/variants.ts
 import { disk, onDisk } from '../disk.ts';
 import { delayingSignals } from '../interruption.ts';
 import { execute } from './command.ts';
-import { misspeltIn, type Twin } from './twin-command.ts';
+import type { Twin } from './twin-command.ts';
 
 /** One row of the results. */
 export interface Subject {
@@ -62,15 +62,11 @@ async function subjectOf(
     );
     if (failure) refuse('prepare', failure.log);
   }
-  const first = inputSet(0);
-  const twin = file.twin && { command: file.twin, cwd };
-  const misspelt = twin && misspeltIn(twin, first);
-  if (misspelt) refuse('twin', `there is no buffer "${misspelt}"`);
   return {
     file: path,
-    first,
+    first: inputSet(0),
     more: file.inputSets === undefined ? undefined : { sets: file.inputSets, inputSet },
-    twin,
+    twin: file.twin && { command: file.twin, cwd },
   };
 }
 

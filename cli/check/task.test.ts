@@ -65,7 +65,7 @@ test('commands run only with the flag, with no shell; a twin is judged, with ima
   ]);
 });
 
-test('a twin is judged on the buffers that it names, and a version that nothing runs is told', async () => {
+test('a twin may leave out a scratch buffer but no output, and a version that nothing runs is told', async () => {
   const twoPasses = (...twin) =>
     caseFile({
       dispatches: [{ bind: { outp: 'mid' } }, { bind: { inp: 'mid' } }],
@@ -79,7 +79,7 @@ test('a twin is judged on the buffers that it names, and a version that nothing 
     'right.json': twoPasses('{inp}', '1', '{outp}', '4'),
     'wrong.json': twoPasses('{inp}', '1', '{outp}', '5'),
     'idle.json': twoPasses('{inp}', '1', '{inp}', '1'),
-    'typo.json': twoPasses('{mid}', '2', '{out}', '4'),
+    'typo.json': twoPasses('{mid}', '2', 'stray', '4'),
   });
   const files = ['right.json', 'wrong.json', 'idle.json', 'typo.json'];
   const { stdout, stderr } = await check(space, ...files, '--backend', 'twin', '--allow-commands');
@@ -87,10 +87,10 @@ test('a twin is judged on the buffers that it names, and a version that nothing 
   expect(twins.map(({ status, checked }) => [status, checked])).toEqual([
     ['pass', 4],
     ['mismatch', 4],
-    ['undetermined', 0],
+    ['mismatch', 8],
+    ['mismatch', 8],
   ]);
   expect(stdout).toContain('twin: not given, and so not judged: mid\n');
-  expect(stderr).toMatch(/typo.json:\d+:3: twin: there is no buffer "out"/);
   expect(stderr.match(/warning: .* did not run/g)).toEqual(['warning: k.cu did not run']);
   expect(stderr).not.toContain('Reducing');
 });
@@ -179,14 +179,17 @@ test('after an ordinary dispatch, an opaque one is held to the first backend tha
     'right.json': mixed('2', '4.01'),
     'far.json': mixed('2', '5'),
     'unfit.json': mixed('3', '5'),
+    'short.json': { ...mixed('2', '5'), twin: ['node', '-e', FILL, 'stray', '0', '{outp}', '5'] },
   });
   const options = ['--backend', 'dawn', '--allow-commands', '--no-reduce', '--min-checked', '100%'];
-  await check(space, 'right.json', 'far.json', 'unfit.json', ...options);
+  await check(space, 'right.json', 'far.json', 'unfit.json', 'short.json', ...options);
   expect(statusesOf(space.results())).toEqual({
     'right@twin': 'pass',
     'right@dawn': 'pass',
     'far@twin': 'pass',
     'far@dawn': 'drift',
+    'short@twin': 'undetermined',
+    'short@dawn': 'drift',
     'unfit@twin': 'mismatch',
     'unfit@dawn': 'pass',
   });

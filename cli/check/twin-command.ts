@@ -19,12 +19,6 @@ export function withheldFrom({ command }: Twin, { buffers }: Case): string[] {
     .filter((name) => !command.some((word) => word.includes(`{${name}}`)));
 }
 
-/** A word such as `{name}` or `--out={name}` that is no buffer. Other braces may be the program's own. */
-export function misspeltIn({ command }: Twin, { buffers }: Case): string | undefined {
-  const named = command.flatMap((word) => /^(?:[\w-]+=)?\{(\p{XID_Continue}+)\}$/u.exec(word)?.[1] ?? []);
-  return named.find((each) => !buffers.some(({ name }) => name === each));
-}
-
 async function runIn(folder: string, twin: Twin, { buffers }: Case, limits: Limits): Promise<Outcome> {
   const paths = new Map(buffers.map(({ name }, i) => [name, join(folder, `${i}.bin`)]));
   await Promise.all(buffers.map(({ name, bytes }) => writeFile(paths.get(name)!, bytes)));

@@ -39,12 +39,7 @@ test('a twin finds its files from its own folder', async () => {
 });
 
 test('a twin is judged when it ends, though its child lives on', async () => {
-  const { space, running, started } = checkWith([
-    'sh',
-    '-c',
-    'sleep 900 & echo $! > next; mv next pid',
-    '{outp}',
-  ]);
+  const { space, running, started } = checkWith(['sh', '-c', 'sleep 900 & echo $! > next; mv next pid']);
   await started();
   await running;
   expect(statusesOf(space.results())).toEqual({ 'c@cpu': 'pass', 'c@twin': 'pass' });

@@ -5,7 +5,8 @@ import { CAUSES } from '../reference/machine/sites.ts';
 import { hiddenOriginAt } from '../reference/tracing.ts';
 import { isFailure, type Result } from '../results/schema.ts';
 import { type Evaluation, evaluateCase } from './evaluate.ts';
-import { judgeCase } from './judge.ts';
+import { scratchFor } from './exemptions.ts';
+import { judgeCase, needsBothOrders } from './judge.ts';
 import { withoutMargins } from './margins.ts';
 import type { Backend, Outcome } from './protocol.ts';
 import { createTrial, type Trial } from './trial.ts';
@@ -40,19 +41,27 @@ async function anchoringOf(
   const adrift = given.buffers.map((buffer, i) => lacksAnchor(buffer) && isBeyondReference(trial, i));
   if (!adrift.includes(true)) return undefined;
   for (const backend of backends) {
-    if (given.buffers.some(({ name }, i) => adrift[i] && backend.lacks?.includes(name))) continue;
     let outcome: Outcome | undefined;
     const run: Backend['run'] = async (job, limit) => {
-      outcome = await backend.run(job, limit);
-      return outcome;
+      const answer = await backend.run(job, limit);
+      outcome ??= answer;
+      return answer;
     };
     const verdict = await judgeCase(trial, { ...backend, run }, timeoutMs);
     if (outcome?.kind !== 'done' || isFailure(verdict.status)) continue;
     const written = withoutMargins(trial.subject, outcome.allocations!);
+    const scratch = scratchFor(trial, backend);
     const buffers = given.buffers.map((buffer, i) =>
-      adrift[i] ? { ...buffer, expect: written[i] } : buffer,
+      adrift[i] && !scratch.includes(buffer.name) ? { ...buffer, expect: written[i] } : buffer,
     );
-    return { subject: { ...given, buffers }, result: { case: given.id, backend: backend.id, ...verdict } };
+    const subject = { ...given, buffers };
+    // It must agree with itself.
+    if (
+      needsBothOrders(trial, backend) &&
+      isFailure((await judgeCase(createTrial(subject), backend, timeoutMs)).status)
+    )
+      continue;
+    return { subject, result: { case: given.id, backend: backend.id, ...verdict } };
   }
   return undefined;
 }

@@ -1,22 +1,44 @@
-/** What a user's own version of a kernel is not held to: buffers that it is not given, and padding. */
+/** What a user's own version of a kernel is not held to: scratch buffers, and padding. */
 import { boundRange, bufferIndex, type PreparedCase } from '../kernel/case.ts';
 import { PADDING_CHANGED } from '../reference/describe.ts';
 import { Allocation } from '../reference/machine/allocation.ts';
 import { stepsTo } from '../reference/place.ts';
 import type { Prediction } from '../reference/predict.ts';
+import { isWritable } from '../reference/sensitivity.ts';
 import { nativeVersionFor, runsHandWrittenC } from './job.ts';
-import type { DeviceInfo } from './protocol.ts';
+import type { Backend, DeviceInfo } from './protocol.ts';
 import type { Trial } from './trial.ts';
 import { type Verdict, withNote } from './verdict.ts';
+
+function usesBuffer(subject: PreparedCase, step: PreparedCase['dispatches'][number], index: number): boolean {
+  const variables =
+    step.compiled?.resources.map(({ symbol }) => symbol.name) ??
+    step.native!.flatMap((version) =>
+      version.arguments.flatMap((each) => ('buffer' in each ? each.buffer : [])),
+    );
+  return variables.some((name) => bufferIndex(subject, step, name) === index);
+}
+
+/**
+ * The buffers that a backend lacks and can do without: they pass from one dispatch to another, and have no `expect`.
+ * One that lacks every output is excused none.
+ */
+export function scratchFor({ subject, prediction }: Trial, { lacks }: Backend): string[] {
+  if (!lacks?.length || subject.dispatches.length < 2) return [];
+  const outputs = [...subject.buffers.entries()].filter(([i]) =>
+    prediction().allocations[i]!.written.some(Boolean),
+  );
+  if (outputs.every(([, { name }]) => lacks.includes(name))) return [];
+  return outputs
+    .filter(([, { name, expect }]) => lacks.includes(name) && !expect)
+    .filter(([i]) => subject.dispatches.filter((step) => usesBuffer(subject, step, i)).length > 1)
+    .map(([, { name }]) => name);
+}
 
 /** A trial in which nothing writes to the buffers of these names, so that none of their values counts. */
 export function withoutBuffers(trial: Trial, names: readonly string[]): Trial {
   const { buffers } = trial.subject;
   const isLeftOut = (index: number): boolean => names.includes(buffers[index]!.name);
-  const subject = {
-    ...trial.subject,
-    buffers: buffers.map((buffer, i) => (isLeftOut(i) ? { ...buffer, expect: undefined } : buffer)),
-  };
   const prediction: Trial['prediction'] = (language) => {
     const whole = trial.prediction(language);
     const allocations = whole.allocations.map((allocation, i) =>
@@ -24,7 +46,7 @@ export function withoutBuffers(trial: Trial, names: readonly string[]): Trial {
     );
     return { ...whole, allocations, nominal: allocations.map(({ bytes }) => bytes) };
   };
-  return { ...trial, subject, prediction };
+  return { ...trial, prediction };
 }
 
 /** The buffers of the versions on this device that have `writesPadding`. */
@@ -36,7 +58,7 @@ function paddedBuffers(subject: PreparedCase, info: DeviceInfo): number[] {
   });
 }
 
-/** Undoes the changes to padding that a case allows. A buffer that the WGSL does not write to must still stay as it is. */
+/** Undoes the changes to padding that a case allows. A buffer that the WGSL cannot write to must still stay as it is. */
 export function withPaddingRestored(
   subject: PreparedCase,
   prediction: Prediction,
@@ -47,7 +69,7 @@ export function withPaddingRestored(
   return allocations.map((actual, index) => {
     const buffer = subject.buffers[index]!;
     const { type, written, shift } = prediction.allocations[index]!;
-    if (!padded.includes(index) || !type || !written.some(Boolean)) return actual;
+    if (!padded.includes(index) || !type || !isWritable(subject, index)) return actual;
     const wanted = buffer.expect ?? buffer.bytes;
     const { offset, size } = boundRange(buffer);
     const isPadding = (at: number): boolean =>

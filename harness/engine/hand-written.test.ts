@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { realBackend } from '../../runners/testing/backends.ts';
 import { caseOf, floats } from '../reference/testing/kernels.ts';
+import { evaluateAnchored } from './anchor.ts';
 import { judgeCase } from './judge.ts';
 import { createTrial } from './trial.ts';
 
@@ -41,4 +42,48 @@ it.each([
   const opencl = `kernel void entry(global float *inp, global float *outp) { vstore3(vload3(0, inp), 0, outp); ${store} }`;
   const buffers = { inp: floats([1, 2, 3, 0]), outp: floats(Array(8).fill(0)) };
   expect(await verdictOn('opencl', wgsl, buffers, opencl, { writesPadding })).toMatchObject(verdict);
+});
+
+it('allows padding to change where these inputs make the WGSL store nothing', async () => {
+  const wgsl = `@group(0) @binding(0) var<storage, read_write> outp: vec3f;
+    @compute @workgroup_size(1) fn main() { if outp.x > 0 { outp = vec3f(); } }`;
+  const opencl = 'kernel void entry(global float *outp) { outp[3] = 9; }';
+  const verdict = await verdictOn('opencl', wgsl, { outp: floats([0, 0, 0, 0]) }, opencl, {
+    writesPadding: true,
+  });
+  expect(verdict.status).toBe('undetermined');
+});
+
+it('only notes a run that does not end in the other order', async () => {
+  const real = await realBackend('cuda-host');
+  const run = (job, limit) => (job.reversed ? { kind: 'timeout', log: '' } : real.run(job, limit));
+  const wgsl =
+    '@group(0) @binding(0) var<storage, read_write> outp: f32; @compute @workgroup_size(1) fn main() { outp = 7; }';
+  const source = { language: 'cuda', text: 'extern "C" __global__ void entry(float *outp) { *outp = 7; }' };
+  const native = [{ source, entryPoint: 'entry', arguments: [{ buffer: 'outp' }] }];
+  const trial = createTrial(caseOf(wgsl, { outp: floats([0]) }, [{ native }]));
+  expect(await judgeCase(trial, { info: real.info, run }, 120_000)).toMatchObject({
+    status: 'pass',
+    notes: [expect.stringContaining('does not end')],
+  });
+});
+
+it('takes no emulation for an anchor that disagrees with itself', async () => {
+  const native = Object.entries({
+    cuda: 'extern "C" __global__ void entry(float *outp) { __shared__ float x; if (threadIdx.x == 0) x = 7; outp[threadIdx.x] = x; }',
+    opencl: 'kernel void entry(global float *outp) { outp[get_global_id(0)] = 7; }',
+  }).map(([language, text]) => ({
+    source: { language, text },
+    entryPoint: 'entry',
+    arguments: [{ buffer: 'outp' }],
+    workgroupSize: [2, 1, 1],
+  }));
+  const outp = { bytes: floats([0, 0]), element: 'f32', tolerance: { abs: 0.1 } };
+  const subject = caseOf('', { outp }, [{ kernel: undefined, native }]);
+  const backends = await Promise.all(['cuda-host', 'opencl'].map((id) => realBackend(id)));
+  const { results } = await evaluateAnchored(subject, backends, 120_000);
+  expect(results.map(({ backend, status }) => `${backend} ${status}`)).toEqual([
+    'opencl undetermined',
+    'cuda-host drift',
+  ]);
 });

@@ -3,7 +3,7 @@ import { NotSupportedError } from '../kernel/errors.ts';
 import { compile } from '../wgsl/compile.ts';
 import { specialize } from '../wgsl/specialize.ts';
 import { timed } from './effort.ts';
-import { withoutBuffers, withPaddingAdvice } from './exemptions.ts';
+import { scratchFor, withoutBuffers, withPaddingAdvice } from './exemptions.ts';
 import { compileJob, nativeVersionFor, runsHandWrittenC } from './job.ts';
 import { judgeValues } from './judge-values.ts';
 import { jobWithMargins } from './margins.ts';
@@ -111,18 +111,23 @@ function soleVerdict({ subject }: Trial, judgement: Judgement): Verdict {
 }
 
 /** Our emulations run one invocation after another, which hides a missing barrier where the writer comes first. */
+export function needsBothOrders({ subject }: Trial, { info }: Backend): boolean {
+  return info.emulated && info.api === 'host' && !subject.invalid && runsHandWrittenC(subject, info);
+}
+
 async function withOtherOrder(
   verdict: Verdict,
   trial: Trial,
   backend: Backend,
   timeoutMs: number,
 ): Promise<Verdict> {
-  const { info } = backend;
-  const takesTurns = info.emulated && info.api === 'host' && runsHandWrittenC(trial.subject, info);
-  if (!takesTurns || verdict.status !== 'pass' || trial.subject.invalid) return verdict;
+  if (verdict.status !== 'pass' || !needsBothOrders(trial, backend)) return verdict;
   const run: Backend['run'] = (job, limit) =>
     backend.run(job.kind === 'run' ? { ...job, reversed: true } : job, limit);
   const other = soleVerdict(trial, await judgeValid(trial, { ...backend, run }, timeoutMs));
+  // An invocation that spins until an earlier one is done never gives up its turn.
+  if (other.status === 'timeout')
+    return withNote(verdict, 'it was judged in one order of invocations: from last to first it does not end');
   return other.status === 'pass'
     ? verdict
     : withNote(other, 'it passes if the invocations run from first to last: is a barrier missing?');
@@ -135,20 +140,15 @@ async function judgeWithout(
   timeoutMs: number,
 ): Promise<Verdict> {
   const verdict = await judgeCase(withoutBuffers(trial, names), { ...backend, lacks: [] }, timeoutMs);
-  const { allocations } = trial.prediction();
-  const outputs = trial.subject.buffers.flatMap(({ name }, i) =>
-    names.includes(name) && allocations[i]!.written.some(Boolean) ? [name] : [],
-  );
-  return outputs.length > 0
-    ? withNote({ ...verdict, output: undefined }, `not given, and so not judged: ${outputs.join(', ')}`)
-    : verdict;
+  return withNote({ ...verdict, output: undefined }, `not given, and so not judged: ${names.join(', ')}`);
 }
 
 /** Never rejects: a fault of our own is the verdict `error`. */
 export async function judge(trial: Trial, backend: Backend, timeoutMs: number): Promise<Judgement> {
   try {
-    if (backend.lacks?.length)
-      return { kind: 'whole', verdict: await judgeWithout(backend.lacks, trial, backend, timeoutMs) };
+    const scratch = scratchFor(trial, backend);
+    if (scratch.length > 0)
+      return { kind: 'whole', verdict: await judgeWithout(scratch, trial, backend, timeoutMs) };
     const { invalid, dispatches, probe } = trial.subject;
     if (probe) return { kind: 'whole', verdict: await judgeProbe(probe, backend, timeoutMs) };
     const judgement = await (invalid ? judgeInvalid : judgeValid)(trial, backend, timeoutMs);

@@ -120,7 +120,7 @@ export interface Backend {
   readonly info: DeviceInfo;
   /** Why it was given up, once it has been. */
   readonly abandoned?: string | undefined;
-  /** The buffers of a case that it is not given, and so is not judged on. */
+  /** The buffers of a case that it is not given. */
   readonly lacks?: readonly string[];
   /** Never rejects: whatever happens is an outcome. */
   run(job: Job, timeoutMs: number): Promise<Outcome>;

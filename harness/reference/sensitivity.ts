@@ -34,7 +34,7 @@ function widen(spread: Float32Array, nominal: Allocation, other: Allocation): vo
   }
 }
 
-function isWritable(subject: PreparedCase, index: number): boolean {
+export function isWritable(subject: PreparedCase, index: number): boolean {
   return subject.dispatches.some((dispatch) =>
     dispatch.compiled?.resources.some(
       ({ symbol, usage }) => usage === 'read_write' && bufferIndex(subject, dispatch, symbol.name) === index,

@@ -92,10 +92,14 @@ test('sizes that merely do not fit an image are not told as a defect', () => {
   expect(generate(body, { size: '8, 8' }).account).toEqual([expect.stringMatching(/^2x2x1 /)]);
 });
 
-test('workgroups that are told apart by x alone get one row', () => {
-  const options = { size: '8, 8', parameter: 'ids: Ids' };
-  const { account, defects } = generate('data[ids.group.x * 64 + ids.local] = 1;', options);
-  expect([account[0], defects]).toEqual([expect.stringMatching(/^4x1x1 /), []]);
+test('rows of workgroups that write to the same places are a race', () => {
+  expect(generate('data[id.y % 8 * 16 + id.x] = id.y;', { size: '8, 8' }).defects).toEqual(['race']);
+});
+
+test('several sizes that do not fit together are not told as a defect', () => {
+  const body =
+    'if id.x < count { data[id.x * rows] = 1; } } @group(0) @binding(2) var<uniform> rows: u32; fn f() {';
+  expect(generate(body).account).toHaveLength(1);
 });
 
 test.each([

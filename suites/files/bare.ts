@@ -11,13 +11,13 @@ import { tagsOf } from '../../harness/kernel/tags.ts';
 import { compare } from '../../harness/reference/compare.ts';
 import type { Contents } from '../../harness/results/case-file.ts';
 import { formatJsonPath } from '../../harness/results/json.ts';
-import type { CaseInfo, Defect } from '../../harness/results/schema.ts';
+import type { CaseInfo } from '../../harness/results/schema.ts';
 import { compile } from '../../harness/wgsl/compile.ts';
 import { inFile } from '../../harness/wgsl/refusal.ts';
 import { specialize } from '../../harness/wgsl/specialize.ts';
 import { contentsBytes, randomSpec } from './contents.ts';
 import { EntryError, type Files, readText, stemOf, within } from './files.ts';
-import { drawVariable, type Field, fieldsOf } from './random.ts';
+import { drawVariable, type Field, fieldsOf, isFloatName } from './random.ts';
 import { type Attempt, type Choice, choose, type Recipe, ruleFor } from './recipes.ts';
 
 /** What the user states in place of what would be generated. */
@@ -44,22 +44,15 @@ const ATTEMPT_STEPS = 20_000_000;
 
 const MOST_AVOIDED = 3;
 
-/** A launch, and the kind of defect for which it is tried after an earlier one. */
-type Launch = readonly [workgroups: Triple, cures?: Defect['kind']];
-
-/** One row suits a kernel that reads only x of its workgroup, and one workgroup a kernel whose arrays are of a fixed size. */
-function launchesFor({ entryPoint, workgroupSize: [x, y, z] }: Kernel): Launch[] {
+/** In the order to try. One workgroup suits a kernel whose arrays are of a fixed size. */
+function launchesFor({ entryPoint, workgroupSize: [x, y, z] }: Kernel): Triple[] {
   const one: Triple = [1, 1, 1];
   const builtins = entryPoint.parameters.flatMap(({ builtin, symbol: { type } }) =>
     type.kind === 'struct' ? type.members.map((member) => member.builtin) : [builtin],
   );
   // Workgroups that cannot tell themselves apart would all write to the same places.
-  if (!builtins.includes('global_invocation_id') && !builtins.includes('workgroup_id')) return [[one]];
-  const wide: Launch[] =
-    y > 1 || z > 1
-      ? [[[2, y > 1 ? 2 : 1, z > 1 ? 2 : 1]], [[4, 1, 1], 'race']]
-      : [[[Math.max(4, Math.ceil(256 / x)), 1, 1]]];
-  return [...wide, [one, 'out-of-bounds']];
+  if (!builtins.includes('global_invocation_id') && !builtins.includes('workgroup_id')) return [one];
+  return [y > 1 || z > 1 ? [2, y > 1 ? 2 : 1, z > 1 ? 2 : 1] : [Math.max(4, Math.ceil(256 / x)), 1, 1], one];
 }
 
 function assess(recipe: Recipe, subject: Case, patient?: boolean): Attempt {
@@ -152,17 +145,18 @@ function caseFor(id: string, source: Source, kernel: Kernel, options: BareOption
           ({ symbol, type }) => runtimeArrayOf(type) && message.startsWith(`${symbol.name} `),
         ),
       invocations,
+      integers: fields.filter(({ scalar, inArray }) => !inArray && !isFloatName(scalar)).length,
       width: workgroups[0] * kernel.workgroupSize[0],
       readsLength: tags.includes('builtin:arrayLength'),
     });
   };
 
-  const launches: Launch[] = options.workgroups ? [[options.workgroups]] : launchesFor(kernel);
-  let { chosen, avoided } = chooseFor(launches[0]![0]);
-  for (const [workgroups, cures] of launches.slice(1)) {
-    const other = chosen.defect?.kind === cures ? chooseFor(workgroups) : undefined;
-    if (other && Number.isFinite(other.chosen.score))
-      [chosen, avoided] = [other.chosen, [...other.avoided, chosen]];
+  const [launch, fallback] = options.workgroups ? [options.workgroups] : launchesFor(kernel);
+  let { chosen, avoided } = chooseFor(launch!);
+  if (fallback && chosen.defect?.kind === 'out-of-bounds') {
+    const smaller = chooseFor(fallback);
+    if (Number.isFinite(smaller.chosen.score))
+      [chosen, avoided] = [smaller.chosen, [...smaller.avoided, chosen]];
   }
   const places = groupBy(avoided, ({ defect }) => `${defect!.kind} ${defect!.line}`);
   const advice =

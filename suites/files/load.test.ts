@@ -248,7 +248,7 @@ test('rows of three are not read as an array of vec3', () => {
   expect(loadShape('(3, 4)').buffers[1].bytes).toHaveLength(48);
 });
 
-test('a dispatch adds to the constants and the bind of the top level, if they are for its kernel', () => {
+test('a dispatch adds to those constants and binds of the top level that its kernel has', () => {
   const text = `${KERNEL} override more = 0;`;
   const own = { constants: { more: 5 }, bind: { inp: 'inp' } };
   const { dispatches } = load(
@@ -256,16 +256,15 @@ test('a dispatch adds to the constants and the bind of the top level, if they ar
       ...withBuffers({ other: { bytes: 8 } }),
       constants: { scale: 2, more: 1 },
       bind: { outp: 'other' },
-      dispatches: [own, { kernel: 'second.wgsl', ...own }],
+      dispatches: [own, { kernel: 'second.wgsl', ...own }, { constants: {}, bind: {} }],
     },
-    { 'k.wgsl': text, 'second.wgsl': text },
+    { 'k.wgsl': text, 'second.wgsl': text.replaceAll('scale', 'factor') },
   );
-  expect(dispatches.map(({ constants, bind }) => [constants, Object.fromEntries(bind)])).toEqual([
-    [
-      { scale: 2, more: 5 },
-      { inp: 'inp', outp: 'other' },
-    ],
-    [own.constants, own.bind],
+  const bind = { inp: 'inp', outp: 'other' };
+  expect(dispatches.map((each) => [each.constants, Object.fromEntries(each.bind)])).toEqual([
+    [{ scale: 2, more: 5 }, bind],
+    [{ more: 5 }, bind],
+    [{}, {}],
   ]);
 });
 

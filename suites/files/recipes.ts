@@ -39,6 +39,8 @@ export interface Search {
   /** Whether a defect is an access to a buffer whose length the recipe sets. */
   readonly isOfLength: (defect: Defect) => boolean;
   readonly invocations: number;
+  /** How many integers outside arrays are generated. Each may be a size. */
+  readonly integers: number;
   /** Invocations along x. */
   readonly width: number;
   /** Whether the kernel calls `arrayLength`. */
@@ -90,8 +92,9 @@ function refine(search: Search, tame: Attempt, earlier: readonly Attempt[]): Cho
   const short = earlier[0]!.defect ? undefined : shortened(search, tame, full);
   // Most kernels leave their arrays when the sizes and indices that they read do not fit them.
   const telling = [...earlier, ...edgier].filter(({ defect }) => defect && !search.isOfLength(defect));
-  // The first has an element for each invocation, which should fit a dispatch of one row.
-  const outgrown = tame.recipe.scale > 1 || search.width === search.invocations ? [earlier[0]!] : [];
+  // Not so the first attempt, if its one size can only be the count of elements.
+  const shouldFit = search.integers <= 1 && (tame.recipe.scale > 1 || search.width === search.invocations);
+  const outgrown = shouldFit ? [earlier[0]!] : [];
   return {
     chosen: short ? best([short, full]) : full,
     avoided: [...telling, ...(short ? [short] : []), ...outgrown].filter(({ defect }) => defect),
@@ -118,7 +121,5 @@ export function choose(search: Search): Choice {
   const first = tried[0]!;
   const slow = first.defect && tried.find(({ defect }) => !defect);
   const finished = slow && attempt(slow.recipe, true);
-  return finished && Number.isFinite(finished.score)
-    ? { chosen: finished, avoided: [first] }
-    : { chosen: first, avoided: [] };
+  return { chosen: finished && Number.isFinite(finished.score) ? finished : first, avoided: [] };
 }

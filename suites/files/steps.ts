@@ -57,20 +57,19 @@ function refuseMisspelt({ source, entry, pathOf }: Step): void {
   }
 }
 
-/** A dispatch adds to the `constants` and `bind` of the top level, unless those are for another kernel. */
-function withDefaults(file: CaseFile, own: DispatchEntry): DispatchEntry {
-  const withheld = inherits(file, own) ? [] : KEYS_OF_KERNEL;
-  const entry = { ...file, ...Object.fromEntries(withheld.map((key) => [key, undefined])), ...own };
-  if (file.kernel && !inherits(file, own)) return entry;
-  return {
-    ...entry,
-    constants: entry.constants && { ...file.constants, ...own.constants },
-    bind: entry.bind && { ...file.bind, ...own.bind },
-  };
+/** A dispatch adds to the `constants` or `bind` of the top level, unless its own are empty. */
+function merged<T>(
+  top: Record<string, T> | undefined,
+  own: Record<string, T> | undefined,
+  applies: (name: string) => boolean,
+): Record<string, T> | undefined {
+  if (!top || !own || Object.keys(own).length === 0) return own ?? top;
+  return { ...Object.fromEntries(Object.entries(top).filter(([name]) => applies(name))), ...own };
 }
 
 function readStep(file: CaseFile, own: DispatchEntry, at: JsonPath, reader: Reader): Step {
-  const entry = withDefaults(file, own);
+  const withheld = inherits(file, own) ? [] : KEYS_OF_KERNEL;
+  const entry = { ...file, ...Object.fromEntries(withheld.map((key) => [key, undefined])), ...own };
   const pathOf = (key: keyof DispatchEntry): JsonPath =>
     key in own || file[key] === undefined ? [...at, key] : [key];
   const { kernel, entryPoint } = entry;
@@ -78,6 +77,10 @@ function readStep(file: CaseFile, own: DispatchEntry, at: JsonPath, reader: Read
   if (!entry.workgroups && !file.invalid) throw new EntryError(pathOf('workgroups'), 'this key is required');
   const language = LANGUAGES.find((each) => kernel.toLowerCase().endsWith(EXTENSIONS[each])) ?? 'wgsl';
   const source = within(pathOf('kernel'), () => reader.readSource(kernel, language));
+  const words = inherits(file, own) ? undefined : wordsOutsideComments(source.text);
+  const applies = (name: string): boolean => words?.has(name) ?? true;
+  entry.constants = merged(file.constants, own.constants, applies);
+  entry.bind = merged(file.bind, own.bind, applies);
   const constants =
     entry.constants &&
     Object.fromEntries(Object.entries(entry.constants).map(([key, value]) => [key, Number(value)]));
