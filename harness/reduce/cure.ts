@@ -29,21 +29,30 @@ async function survivesPrinting({ subject, verdict }: Failure, oracle: Oracle): 
 }
 
 /** The case without a trait, and its verdict: if that is a sound case, and any change is the rewrite's doing. */
-export async function tryWithout(
+export async function retryWithout(
   failure: Failure,
   trait: string,
   oracle: Oracle,
 ): Promise<Failure | undefined> {
   const subject = rewritten(failure.subject, (module) => withoutTrait(module, trait));
   if (!subject) return undefined;
-  const original = createTrial(failure.subject);
-  // Clearing memory that is never read as it starts can only lead a compiler around some other fault.
-  if (trait === UNZEROED_MEMORY && !original.prediction().readsZeroedMemory) return undefined;
-  const trial = soundTrial(subject, original);
+  const trial = soundTrial(subject, createTrial(failure.subject));
   if (!trial) return undefined;
   const verdict = await oracle(trial);
   const isTelling = failsAlike(failure.verdict, verdict) || (await survivesPrinting(failure, oracle));
   return isTelling ? { subject, verdict } : undefined;
+}
+
+/** Like `retryWithout`, for a trait that is to take the blame if the failure goes. */
+export async function tryWithout(
+  failure: Failure,
+  trait: string,
+  oracle: Oracle,
+): Promise<Failure | undefined> {
+  // Clearing memory that is never read as it starts can only lead a compiler around some other fault.
+  if (trait === UNZEROED_MEMORY && !createTrial(failure.subject).prediction().readsZeroedMemory)
+    return undefined;
+  return retryWithout(failure, trait, oracle);
 }
 
 const valuesWritten = ({ verdict }: Failure): number => verdict.checked + verdict.undetermined;

@@ -32,7 +32,8 @@ test.each([
   ['garbage that repeats', '', 7, 0, false],
   ['garbage beside another fault', '', 7, 2, false],
   ['another fault alone', '', 0, 2, true],
-  ['another fault that clearing happens to cure', 'cell = 3u;', 7, 0, true],
+  ['garbage that a lost store leaves', 'cell = 3u;', 7, 0, false],
+  ['another fault in a kernel that stores first', 'cell = 3u;', 0, 2, true],
 ])('of %s, the digest is held only if it is steady', async (_, body, residue, error, isSteady) => {
   const subject = caseOf(body);
   const oracle = await oracleWith(residue, error);

@@ -116,6 +116,9 @@ export async function reduce(failure: Failure, oracle: Oracle, budget: number): 
     if (verdict.status === 'mismatch' && slides(next)) return false;
     const nextTrial = soundTrial(next.subject, trial);
     if (!nextTrial) return false;
+    // So could one that drops the first store to workgroup memory, which some backends do not zero.
+    const exposes = nextTrial.prediction().readsZeroedMemory && !trial.prediction().readsZeroedMemory;
+    if (verdict.status === 'mismatch' && exposes) return false;
     attempts += 1;
     const outcome = await oracle(nextTrial);
     if (!failsAlike(verdict, outcome)) return false;

@@ -182,6 +182,12 @@ test.each([[[]], [[{ id: 'known', status: 'mismatch', signature: { trigger: [UNZ
   },
 );
 
+test('a wrong value is not reduced to a read of unzeroed memory that the kernel did not have', async () => {
+  const add = await triageOf([[/^(?![\s\S]*workgroupBarrier)[\s\S]*= cell;/, 'mismatch']]);
+  const { title } = await add('cell = inp.x; outp.x = cell;', 'var<workgroup> cell: i32;');
+  expect(title).toBe('workgroup variable');
+});
+
 describe('an operation whose result misleads others', () => {
   const FAULTS = [
     [/countOneBits\(sign\([\w.]+\)\)/, 'mismatch'],
