@@ -96,8 +96,9 @@ export function fixOverrides(
     }
     if (node.kind === 'logical') {
       const left = fixExpression(node.left, evaluated);
-      // An operator that runs in the kernel guards nothing while the pipeline is made.
-      const isSkipped = shortCircuits(node.operator, left) && isOverrideExpression(node.right);
+      // An override guards nothing while the pipeline is made, if the operator only runs in the kernel.
+      const isDecided = node.left.constant !== undefined || isOverrideExpression(node.right);
+      const isSkipped = isDecided && shortCircuits(node.operator, left);
       const right = fixExpression(node.right, evaluated && !isSkipped);
       return fold({ ...node, left, right }, evaluated);
     }

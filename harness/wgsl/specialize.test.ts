@@ -61,6 +61,7 @@ test.each([
 
 test.each([
   ['a default that a constant replaces', 'override b = 0; override a = 6 / b;', '_ = a;', { a: 1 }],
+  ['what a constant skips', 'override b = 0u;', '_ = false && lane / b > 1;', {}],
   ['what a short circuit skips', 'override b = 0u;', '_ = b > 0 && 1 > 6 / b;', {}],
   [
     'an override that the entry point does not use',
