@@ -2,6 +2,7 @@
 import type { Evaluation } from '../../harness/engine/evaluate.ts';
 import { isFinal, withInputSet } from '../../harness/engine/input-sets.ts';
 import type { Result } from '../../harness/results/schema.ts';
+import { withNote } from '../../harness/results/status.ts';
 import { checkedShare } from '../../reports/summary.ts';
 import type { Task } from '../campaign.ts';
 import type { Rig } from '../rig.ts';
@@ -16,7 +17,7 @@ function heldTo(least: number, result: Result, all: readonly Result[]): Result {
   const hollow = least > 0 && status === 'undetermined' && all.every((each) => each.checked === 0);
   if (!judged || (checked >= least * (checked + undetermined) && !hollow)) return result;
   const note = `only ${checkedShare(result)} of the values were checked, less than --min-checked`;
-  return { ...result, status: 'undetermined', tooLittle: true, notes: [...(result.notes ?? []), note] };
+  return withNote({ ...result, status: 'undetermined', tooLittle: true }, note);
 }
 
 /** `onProblem` is told of whatever the evaluation throws, and the task then has no results. */

@@ -4,6 +4,7 @@ import { dependsOnScheduling } from '../reference/held.ts';
 import { CAUSES } from '../reference/machine/sites.ts';
 import { hiddenOriginAt } from '../reference/tracing.ts';
 import { isFailure, type Result } from '../results/schema.ts';
+import { withNote } from '../results/status.ts';
 import { type Evaluation, evaluateCase } from './evaluate.ts';
 import { scratchFor } from './exemptions.ts';
 import { judgeCase, needsBothOrders } from './judge.ts';
@@ -72,7 +73,7 @@ function asAnchor(own: Result, others: readonly Result[]): Result {
   const note =
     held.length > 0 ? 'the other backends are held to its output' : 'no other backend was held to its output';
   const undetermined = Math.min(own.undetermined, ...held.map((other) => other.undetermined));
-  return { ...own, undetermined, notes: [...(own.notes ?? []), note] };
+  return withNote({ ...own, undetermined }, note);
 }
 
 /** Evaluates a user's case. `anchored` is the case as it was judged, where a backend's output became its `expect`. */

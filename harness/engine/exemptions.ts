@@ -5,10 +5,11 @@ import { Allocation } from '../reference/machine/allocation.ts';
 import { stepsTo } from '../reference/place.ts';
 import type { Prediction } from '../reference/predict.ts';
 import { isWritable } from '../reference/sensitivity.ts';
+import { withNote } from '../results/status.ts';
 import { nativeVersionFor, runsHandWrittenC } from './job.ts';
 import type { Backend, DeviceInfo } from './protocol.ts';
 import type { Trial } from './trial.ts';
-import { type Verdict, withNote } from './verdict.ts';
+import type { Verdict } from './verdict.ts';
 
 function usesBuffer(subject: PreparedCase, step: PreparedCase['dispatches'][number], index: number): boolean {
   const variables =

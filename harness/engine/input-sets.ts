@@ -1,5 +1,6 @@
 /** Several sets of inputs give one result for each backend. */
 import { type BufferErrors, type CaseInfo, type Cause, isFailure, type Result } from '../results/schema.ts';
+import { withNote } from '../results/status.ts';
 import type { Evaluation } from './evaluate.ts';
 
 /** No later set could make up for this one. */
@@ -53,10 +54,8 @@ function bothInfos(a: CaseInfo, b: CaseInfo): CaseInfo {
 
 /** What the sets so far and the one at `index` give together. A set that ends the case speaks for itself. */
 export function withInputSet(before: Evaluation | undefined, next: Evaluation, index: number): Evaluation {
-  const noted = (result: Result): Result => ({
-    ...result,
-    notes: [...(result.notes ?? []), `this is input set ${index + 1}; any later ones were not run`],
-  });
+  const noted = (result: Result): Result =>
+    withNote(result, `this is input set ${index + 1}; any later ones were not run`);
   const cases = before ? next.cases.map((info, i) => bothInfos(before.cases[i]!, info)) : next.cases;
   if (isFinal(next)) return { cases, results: next.results.map(noted) };
   return {

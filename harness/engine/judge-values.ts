@@ -2,13 +2,14 @@
 import type { Language } from '../kernel/case.ts';
 import { type Comparison, compare } from '../reference/compare.ts';
 import { measureDrift } from '../reference/tolerance.ts';
+import { withNote } from '../results/status.ts';
 import { withDrift } from './drift.ts';
 import { withPaddingRestored } from './exemptions.ts';
 import { overrunsIn, withOverruns, withoutMargins } from './margins.ts';
 import { comparedPicture } from './pictures.ts';
 import type { DeviceInfo } from './protocol.ts';
 import type { Trial } from './trial.ts';
-import { type Verdict, withNote } from './verdict.ts';
+import type { Verdict } from './verdict.ts';
 
 function verdictOf({ checked, undetermined, wrong, differences, digest, output }: Comparison): Verdict {
   if (wrong > 0)

@@ -1,5 +1,6 @@
 /** Runs one trial on one backend and turns the outcome into verdicts. */
 import { NotSupportedError } from '../kernel/errors.ts';
+import { withNote } from '../results/status.ts';
 import { compile } from '../wgsl/compile.ts';
 import { specialize } from '../wgsl/specialize.ts';
 import { timed } from './effort.ts';
@@ -12,7 +13,7 @@ import type { Backend, DeviceInfo, Outcome } from './protocol.ts';
 import { COSTLY_STEPS } from './recall.ts';
 import { MissingFeatureError, requireFeatures, unadvertised } from './support.ts';
 import type { Trial } from './trial.ts';
-import { bareVerdict, errorVerdict, type Verdict, withNote } from './verdict.ts';
+import { bareVerdict, errorVerdict, type Verdict } from './verdict.ts';
 
 export type Judgement =
   /** The kernel ran. Keyed by case; a batch's own id stands for damage outside all of its parts. */

@@ -39,7 +39,3 @@ export function abandonedVerdict(reason: string): Verdict {
 export function errorVerdict(error: unknown): Verdict {
   return bareVerdict('error', error instanceof Error ? (error.stack ?? error.message) : String(error));
 }
-
-export function withNote(verdict: Verdict, note: string): Verdict {
-  return { ...verdict, notes: [...(verdict.notes ?? []), note] };
-}

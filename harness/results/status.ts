@@ -25,9 +25,13 @@ export function readsGarbage(signature: Signature | undefined): boolean {
   return signature?.trigger[0] === UNZEROED_MEMORY;
 }
 
+export function withNote<T extends Pick<Result, 'notes'>>(result: T, note: string): T {
+  return { ...result, notes: [...(result.notes ?? []), note] };
+}
+
 /** Garbage, such as memory that was not zeroed, has no digest that a later run could be held to. */
 export function withoutDigest(result: Result, reason: string): Result {
-  return { ...result, digest: undefined, notes: [...(result.notes ?? []), reason] };
+  return withNote({ ...result, digest: undefined }, reason);
 }
 
 /** How the symptom begins of a finding that holds a suite's unreduced wrong values, whatever their faults. */

@@ -1,6 +1,7 @@
 /** Runs as one self-contained page. The code that shows them is in `page/`. */
 import { groupBy } from '../../harness/kernel/group-by.ts';
 import type { Result, Run } from '../../harness/results/schema.ts';
+import { withNote } from '../../harness/results/status.ts';
 import { isTrouble } from '../standing.ts';
 import { caveatsOf, type NamedRun } from '../survey.ts';
 import { terminalReport } from '../terminal.ts';
@@ -26,11 +27,10 @@ function withoutDetails(result: Result): Result {
     accuracy,
     ...verdict
   } = result;
-  return {
-    ...verdict,
-    accuracy: accuracy && { ...accuracy, curve: [] },
-    notes: [...(result.notes ?? []), 'The details are left out of this page. They are in results.json.'],
-  };
+  return withNote(
+    { ...verdict, accuracy: accuracy && { ...accuracy, curve: [] } },
+    'The details are left out of this page. They are in results.json.',
+  );
 }
 
 /** Spends the budget on one result of each fault and suite before a second of any. */
