@@ -1,5 +1,5 @@
 /** Experiments on a failing case: what becomes of the failure when one trait is rewritten out of the kernel. */
-import { createTrial } from '../engine/trial.ts';
+import { createTrial, type Trial } from '../engine/trial.ts';
 import type { Case } from '../kernel/case.ts';
 import type { Module } from '../kernel/ir.ts';
 import { UNZEROED_MEMORY } from '../results/status.ts';
@@ -33,10 +33,11 @@ export async function retryWithout(
   failure: Failure,
   trait: string,
   oracle: Oracle,
+  original?: Trial,
 ): Promise<Failure | undefined> {
   const subject = rewritten(failure.subject, (module) => withoutTrait(module, trait));
   if (!subject) return undefined;
-  const trial = soundTrial(subject, createTrial(failure.subject));
+  const trial = soundTrial(subject, original ?? createTrial(failure.subject));
   if (!trial) return undefined;
   const verdict = await oracle(trial);
   const isTelling = failsAlike(failure.verdict, verdict) || (await survivesPrinting(failure, oracle));
@@ -49,10 +50,10 @@ export async function tryWithout(
   trait: string,
   oracle: Oracle,
 ): Promise<Failure | undefined> {
+  if (trait !== UNZEROED_MEMORY) return retryWithout(failure, trait, oracle);
+  const original = createTrial(failure.subject);
   // Clearing memory that is never read as it starts can only lead a compiler around some other fault.
-  if (trait === UNZEROED_MEMORY && !createTrial(failure.subject).prediction().readsZeroedMemory)
-    return undefined;
-  return retryWithout(failure, trait, oracle);
+  return original.prediction().readsZeroedMemory ? retryWithout(failure, trait, oracle, original) : undefined;
 }
 
 const valuesWritten = ({ verdict }: Failure): number => verdict.checked + verdict.undetermined;

@@ -9,6 +9,7 @@ import type { Kernel, Resource, Triple } from '../../harness/kernel/ir.ts';
 import { runtimeArrayOf, runtimeLength } from '../../harness/kernel/layout.ts';
 import { tagsOf } from '../../harness/kernel/tags.ts';
 import { compare } from '../../harness/reference/compare.ts';
+import { STEP_LIMIT } from '../../harness/reference/machine/budget.ts';
 import type { Contents } from '../../harness/results/case-file.ts';
 import { formatJsonPath } from '../../harness/results/json.ts';
 import type { CaseInfo } from '../../harness/results/schema.ts';
@@ -55,10 +56,10 @@ function launchesFor({ entryPoint, workgroupSize: [x, y, z] }: Kernel): Triple[]
   return [y > 1 || z > 1 ? [2, y > 1 ? 2 : 1, z > 1 ? 2 : 1] : [Math.max(4, Math.ceil(256 / x)), 1, 1], one];
 }
 
-function assess(recipe: Recipe, subject: Case, patient?: boolean): Attempt {
+function assess(recipe: Recipe, subject: Case, stepLimit: number): Attempt {
   const failed = Number.NEGATIVE_INFINITY;
   try {
-    const trial = createTrial(subject, { stepLimit: patient ? undefined : ATTEMPT_STEPS });
+    const trial = createTrial(subject, { stepLimit });
     const prediction = trial.prediction();
     if (prediction.defects.length > 0)
       return { recipe, subject, score: failed, defect: prediction.defects[0] };
@@ -124,21 +125,20 @@ function caseFor(id: string, source: Source, kernel: Kernel, options: BareOption
     ];
     // Many recipes give the same inputs, as when the kernel has no sizes to read.
     const tried: Attempt[] = [];
-    const attempt = (recipe: Recipe, patient?: boolean): Attempt => {
+    const attempt = (recipe: Recipe): Attempt => {
       const buffers = kernel.resources.map((each) => ({
         name: each.symbol.name,
         bytes: bytesOf(recipe, each),
       }));
-      const subject = { id, tags, buffers, dispatches };
-      if (patient) return assess(recipe, subject, true);
       const same = tried.find(({ subject }) =>
         subject.buffers.every(({ bytes }, i) => areUint8ArraysEqual(bytes, buffers[i]!.bytes)),
       );
-      if (!same) tried.push(assess(recipe, subject));
+      if (!same) tried.push(assess(recipe, { id, tags, buffers, dispatches }, ATTEMPT_STEPS));
       return { ...(same ?? tried.at(-1)!), recipe };
     };
     return choose({
       attempt,
+      finish: ({ recipe, subject }) => assess(recipe, subject, STEP_LIMIT),
       isOfLength: ({ kind, message }) =>
         kind === 'out-of-bounds' &&
         kernel.resources.some(

@@ -34,8 +34,9 @@ export interface Choice {
 }
 
 export interface Search {
-  /** With `patient`, the kernel gets all the steps that the reference allows. */
-  readonly attempt: (recipe: Recipe, patient?: boolean) => Attempt;
+  readonly attempt: (recipe: Recipe) => Attempt;
+  /** The same inputs again, with all the steps that the reference allows. */
+  readonly finish: (attempt: Attempt) => Attempt;
   /** Whether a defect is an access to a buffer whose length the recipe sets. */
   readonly isOfLength: (defect: Defect) => boolean;
   readonly invocations: number;
@@ -120,6 +121,6 @@ export function choose(search: Search): Choice {
   }
   const first = tried[0]!;
   const slow = first.defect && tried.find(({ defect }) => !defect);
-  const finished = slow && attempt(slow.recipe, true);
+  const finished = slow && search.finish(slow);
   return { chosen: finished && Number.isFinite(finished.score) ? finished : first, avoided: [] };
 }

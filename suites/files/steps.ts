@@ -61,10 +61,11 @@ function refuseMisspelt({ source, entry, pathOf }: Step): void {
 function merged<T>(
   top: Record<string, T> | undefined,
   own: Record<string, T> | undefined,
-  applies: (name: string) => boolean,
+  otherKernel: Source | undefined,
 ): Record<string, T> | undefined {
   if (!top || !own || Object.keys(own).length === 0) return own ?? top;
-  return { ...Object.fromEntries(Object.entries(top).filter(([name]) => applies(name))), ...own };
+  const words = otherKernel && wordsOutsideComments(otherKernel.text);
+  return { ...Object.fromEntries(Object.entries(top).filter(([name]) => words?.has(name) ?? true)), ...own };
 }
 
 function readStep(file: CaseFile, own: DispatchEntry, at: JsonPath, reader: Reader): Step {
@@ -77,10 +78,9 @@ function readStep(file: CaseFile, own: DispatchEntry, at: JsonPath, reader: Read
   if (!entry.workgroups && !file.invalid) throw new EntryError(pathOf('workgroups'), 'this key is required');
   const language = LANGUAGES.find((each) => kernel.toLowerCase().endsWith(EXTENSIONS[each])) ?? 'wgsl';
   const source = within(pathOf('kernel'), () => reader.readSource(kernel, language));
-  const words = inherits(file, own) ? undefined : wordsOutsideComments(source.text);
-  const applies = (name: string): boolean => words?.has(name) ?? true;
-  entry.constants = merged(file.constants, own.constants, applies);
-  entry.bind = merged(file.bind, own.bind, applies);
+  const otherKernel = inherits(file, own) ? undefined : source;
+  entry.constants = merged(file.constants, own.constants, otherKernel);
+  entry.bind = merged(file.bind, own.bind, otherKernel);
   const constants =
     entry.constants &&
     Object.fromEntries(Object.entries(entry.constants).map(([key, value]) => [key, Number(value)]));
