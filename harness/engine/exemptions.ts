@@ -1,8 +1,8 @@
 /** What a user's own version of a kernel is not held to: scratch buffers, and padding. */
-import { boundRange, bufferIndex, type PreparedCase } from '../kernel/case.ts';
+import { bufferIndex, type NativeVersion, type PreparedCase } from '../kernel/case.ts';
 import { PADDING_CHANGED } from '../reference/describe.ts';
 import { Allocation } from '../reference/machine/allocation.ts';
-import { stepsTo } from '../reference/place.ts';
+import { isBound, stepsTo } from '../reference/place.ts';
 import type { Prediction } from '../reference/predict.ts';
 import { isWritable } from '../reference/sensitivity.ts';
 import { withNote } from '../results/status.ts';
@@ -11,12 +11,14 @@ import type { Backend, DeviceInfo } from './protocol.ts';
 import type { Trial } from './trial.ts';
 import type { Verdict } from './verdict.ts';
 
+/** The variables that a version is given. */
+function variablesOf(version: NativeVersion): string[] {
+  return version.arguments.flatMap((each) => ('buffer' in each ? [each.buffer] : []));
+}
+
 function usesBuffer(subject: PreparedCase, step: PreparedCase['dispatches'][number], index: number): boolean {
   const variables =
-    step.compiled?.resources.map(({ symbol }) => symbol.name) ??
-    step.native!.flatMap((version) =>
-      version.arguments.flatMap((each) => ('buffer' in each ? each.buffer : [])),
-    );
+    step.compiled?.resources.map(({ symbol }) => symbol.name) ?? step.native!.flatMap(variablesOf);
   return variables.some((name) => bufferIndex(subject, step, name) === index);
 }
 
@@ -54,8 +56,7 @@ export function withoutBuffers(trial: Trial, names: readonly string[]): Trial {
 function paddedBuffers(subject: PreparedCase, info: DeviceInfo): number[] {
   return subject.dispatches.flatMap((step) => {
     const version = nativeVersionFor(step, info);
-    const given = version?.writesPadding ? version.arguments : [];
-    return given.flatMap((each) => ('buffer' in each ? [bufferIndex(subject, step, each.buffer)] : []));
+    return version?.writesPadding ? variablesOf(version).map((name) => bufferIndex(subject, step, name)) : [];
   });
 }
 
@@ -72,9 +73,8 @@ export function withPaddingRestored(
     const { type, written, shift } = prediction.allocations[index]!;
     if (!padded.includes(index) || !type || !isWritable(subject, index)) return actual;
     const wanted = buffer.expect ?? buffer.bytes;
-    const { offset, size } = boundRange(buffer);
     const isPadding = (at: number): boolean =>
-      at >= offset && at < offset + size && !written[at >> shift] && !stepsTo(buffer, type, at);
+      isBound(buffer, at) && !written[at >> shift] && !stepsTo(buffer, type, at);
     return actual.map((byte, at) => (byte !== wanted[at] && isPadding(at) ? wanted[at]! : byte));
   });
 }
