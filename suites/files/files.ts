@@ -9,13 +9,16 @@ export interface Files {
   resolve(from: string, name: string): string;
 }
 
-export function readText(files: Files, path: string): string {
-  const bytes = files.read(path);
+export function textOf(bytes: Uint8Array, path: string): string {
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
     throw new InputError('the file is not UTF-8 text; save it as UTF-8', path);
   }
+}
+
+export function readText(files: Files, path: string): string {
+  return textOf(files.read(path), path);
 }
 
 /** A file's name without its folder and extension. */
