@@ -66,6 +66,7 @@ test('bad input and a missing backend are errors', async () => {
   expect(() => caseWith([1], { wgsl: 'fn f( {' })).toThrow(/^kernel.wgsl:1:7: /);
   expect(() => caseWith([1], { workgroups: [0] })).toThrow(/^createCase\(\): workgroups\[0\]/);
   expect(() => caseWith([1], { buffers: { x: { f32: [-0] } } })).toThrow(/typed array/);
+  expect(() => caseWith([1], { buffers: { x: Float64Array.of(1) } })).toThrow(/x: WGSL has no 64-bit floats/);
   await expect(testerOf({ runner: 'webgpu', module: './absent.mjs' })).rejects.toThrow(CannotTestError);
 });
 

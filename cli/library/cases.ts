@@ -44,6 +44,8 @@ export function createCase({ id = 'case', wgsl, ...rest }: CaseDefinition): Case
     if (typeof given === 'number' && (!Number.isFinite(given) || Object.is(given, -0)))
       throw new InputError('give NaN, an infinity or -0 in a typed array, or as a "0x..." string', CASE_FILE);
     if (!ArrayBuffer.isView(given)) return value;
+    if (given instanceof Float64Array)
+      throw new InputError(`${key}: WGSL has no 64-bit floats; give a Float32Array`, CASE_FILE);
     // Only this format keeps the type, which a tolerance may need.
     const isFloats = given instanceof Float32Array;
     const file = `typed array ${files.size}${isFloats ? '.npy' : ''}`;

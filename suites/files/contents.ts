@@ -53,7 +53,7 @@ function npyBytes(file: string, { name, type, readFile }: ContentsContext): Uint
   const float = type && soleFloatOf(type);
   if (float && float !== element)
     throw new InputError(
-      `its elements are ${code}, but "${name}" holds ${float}; convert it with astype to float${float.slice(1)}, or save its bits with tofile`,
+      `its elements are ${element ?? code}, but "${name}" holds ${float}; convert them to float${float.slice(1)}, or give their bits as raw contents`,
       file,
     );
   const row = type?.kind === 'array' ? type.element : undefined;

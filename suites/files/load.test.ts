@@ -220,7 +220,7 @@ describe('a .npy file for a buffer of floats', () => {
     );
 
   test.each([
-    ['f32', '<i4', 'buffers', /buffers.outp.file: .*elements are <i4, but "outp" holds f32; .*float32/],
+    ['f32', '<i4', 'buffers', /buffers.outp.file: .*elements are i32, but "outp" holds f32; .*float32/],
     ['vec2f', '|u1', 'buffers', /holds f32/],
     ['f32', '<f2', 'expect', /expect.outp.file: .*holds f32/],
     ['f16', '<f4', 'buffers', /holds f16; .*float16/],
