@@ -1,5 +1,6 @@
 /** Runs one trial on one backend and turns the outcome into verdicts. */
 import { NotSupportedError } from '../kernel/errors.ts';
+import type { Kernel } from '../kernel/ir.ts';
 import { withNote } from '../results/status.ts';
 import { compile } from '../wgsl/compile.ts';
 import { specialize } from '../wgsl/specialize.ts';
@@ -23,13 +24,17 @@ export type Judgement =
 
 function notDone(
   outcome: Exclude<Outcome, { kind: 'done' }>,
-  extensions: readonly string[],
+  kernels: readonly Kernel[],
   info: DeviceInfo,
 ): Judgement {
-  const missing = outcome.kind === 'rejected' ? unadvertised(extensions, info) : [];
-  if (missing.length === 0) return { kind: 'whole', verdict: bareVerdict(outcome.kind, outcome.log) };
+  const verdict = bareVerdict(outcome.kind, outcome.log);
+  if (outcome.kind !== 'rejected' || info.languages[0] !== 'wgsl') return { kind: 'whole', verdict };
+  const missing = unadvertised([...new Set(kernels.flatMap((each) => each.languageFeatures))], info);
   const reason = `the device does not advertise the language extension ${missing.join(', ')}`;
-  return { kind: 'whole', verdict: bareVerdict('unsupported', reason) };
+  if (missing.length > 0) return { kind: 'whole', verdict: bareVerdict('unsupported', reason) };
+  const unchecked = [...new Set(kernels.flatMap((each) => each.unchecked ?? []))];
+  const doubt = `the mistake may be the file's own: gpuconform does not check ${unchecked.join(', ')}`;
+  return { kind: 'whole', verdict: unchecked.length > 0 ? withNote(verdict, doubt) : verdict };
 }
 
 /** After a defect WGSL promises nothing, and a hand-written version might harm its process, so nothing runs. */
@@ -56,10 +61,8 @@ async function judgeValid(trial: Trial, backend: Backend, timeoutMs: number): Pr
   const job = jobWithMargins(subject, backend.info);
   const outcome = recalled(trial, backend) ?? (await backend.run(job, timeoutMs));
   if (outcome.kind !== 'done') {
-    const extensions = new Set(
-      subject.dispatches.flatMap(({ compiled }) => compiled?.languageFeatures ?? []),
-    );
-    return notDone(outcome, [...extensions], backend.info);
+    const kernels = subject.dispatches.flatMap(({ compiled }) => compiled ?? []);
+    return notDone(outcome, kernels, backend.info);
   }
   const verdicts = timed('judging', () =>
     judgeValues(trial, outcome.allocations!, job.modules[0]!.language, backend.info),
@@ -97,7 +100,7 @@ async function judgeInvalid({ subject }: Trial, backend: Backend, timeoutMs: num
     const outcome = await backend.run(compileJob(subject, subject.control, backend.info), timeoutMs);
     if (outcome.kind !== 'done') {
       const log = `The valid control kernel failed.\n${outcome.log}`;
-      return notDone({ ...outcome, log }, control.languageFeatures, backend.info);
+      return notDone({ ...outcome, log }, [control], backend.info);
     }
   }
   const outcome = await backend.run(job, timeoutMs);

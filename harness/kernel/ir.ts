@@ -173,6 +173,8 @@ export interface Module {
   readonly declarations: readonly Declaration[];
   /** From the front end: the language extensions that the source uses or `requires`. */
   readonly languageFeatures?: readonly string[];
+  /** From the front end: the names of the declarations that it parsed, but did not check in full. */
+  readonly unchecked?: readonly string[];
   /** From the front end: compute entry points left out because they need what is not covered. */
   readonly unsupported?: readonly {
     readonly name: string;
@@ -205,4 +207,6 @@ export interface Kernel {
   readonly workgroupBytes: number;
   /** The language extensions that the whole source module uses, whether or not it `requires` them. */
   readonly languageFeatures: readonly string[];
+  /** Those of the whole source module. */
+  readonly unchecked?: Module['unchecked'];
 }

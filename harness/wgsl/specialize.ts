@@ -74,7 +74,7 @@ export function specialize(
     const entryPoint = declarations.at(-1) as FunctionDeclaration;
     const workgroupBytes = declarations.reduce((sum, declaration) => sum + workgroupBytesOf(declaration), 0);
     checkLimit('workgroupBytes', workgroupBytes, entryPoint.at);
-    const { enables, requires, diagnostics, languageFeatures = requires } = module;
+    const { enables, requires, diagnostics, unchecked, languageFeatures = requires } = module;
     return {
       module: { enables, requires, diagnostics, declarations },
       entryPoint,
@@ -82,6 +82,7 @@ export function specialize(
       resources: declarations.flatMap(resourceOf).sort((a, b) => a.group - b.group || a.binding - b.binding),
       workgroupBytes,
       languageFeatures,
+      unchecked,
     };
   });
 }

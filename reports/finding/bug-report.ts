@@ -29,6 +29,14 @@ const HIGHLIGHTING: Record<Language, string> = {
   spirv: 'text',
 };
 
+/** Nothing vouches for a hand-written version, or for the parts of a file that render. */
+function headline({ finding, trial }: Evidence): string | undefined {
+  const isUnchecked =
+    finding.results[0]!.native ||
+    trial.subject.dispatches.some(({ compiled }) => compiled?.unchecked?.length);
+  return finding.status === 'rejected' && isUnchecked ? 'Kernel refused' : HEADLINES[finding.status];
+}
+
 function section(title: string, blocks: readonly string[]): string[] {
   return blocks.length > 0 ? [`## ${title}`, ...blocks] : [];
 }
@@ -134,7 +142,7 @@ export function bugReport(evidence: Evidence, reproducer: Reproducer): string {
   const log = [result.message ?? '', ...(result.notes ?? [])].join('\n').trim();
   const origin = finding.attempts > 0 ? ' and reduced' : '';
   return `${[
-    `# ${HEADLINES[finding.status]} on ${code(finding.backend)}: ${code(finding.title.slice(0, 150))}`,
+    `# ${headline(evidence)} on ${code(finding.backend)}: ${code(finding.title.slice(0, 150))}`,
     `Found by gpuconform in ${code(finding.case)}${origin}.`,
     environment(evidence),
     ...section('Kernel', kernels(evidence)),

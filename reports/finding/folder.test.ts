@@ -248,3 +248,12 @@ test("the bug report has the facts, and others' text only as code", async () => 
     'npx gpuconform check case.json --backend dawn',
   ]);
 });
+
+test.each([
+  ['', /^# Valid kernel refused(?!.*does not check)/s],
+  ['@fragment fn shade() {}', /^# Kernel refused.*gpuconform does not check shade\n/s],
+])('a refusal is laid to the backend alone only if all the file was checked: %j', async (more, report) => {
+  const subject = caseOf(`@compute @workgroup_size(1) fn main() {} ${more}`, []);
+  const { broken } = await filesFor('dawn', subject, (source) => `${source} }`);
+  expect(broken.get('report.md')).toMatch(report);
+});

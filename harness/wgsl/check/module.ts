@@ -125,8 +125,11 @@ export function checkModule(tree: syntax.Module): CheckedModule {
     if (cause) unsupported.push({ name: node.name, reason: cause.reason, at: cause.at });
     else checkInterface(node, inIr(dependencyOrder<syntax.Declaration>([node], graph.usesOf)));
   }
+  const unchecked = tree.declarations.flatMap((node) =>
+    'name' in node && (setAside.has(node) || stageOf(node) === 'render') ? [node.name] : [],
+  );
   return {
-    module: { ...directives, declarations, unsupported },
+    module: { ...directives, declarations, unchecked, unsupported },
     ordered: [...checked.values()],
     ...facts,
   };
