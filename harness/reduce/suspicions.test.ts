@@ -4,6 +4,7 @@ import { generateCase } from '../engine/suite.ts';
 import { createTrial } from '../engine/trial.ts';
 import { hash32 } from '../kernel/hash.ts';
 import { times } from '../kernel/times.ts';
+import { caseOf } from '../reference/testing/kernels.ts';
 import { compile } from '../wgsl/compile.ts';
 import { validate } from '../wgsl/validate.ts';
 import { draftOf, mapModules } from './draft.ts';
@@ -89,16 +90,31 @@ test('only a workgroup of several has nested loops to suspect, those of callees 
   expect(guardsIn('1')).toBeUndefined();
 });
 
-test.each(['nested loop in a workgroup of several', 'temporary array or matrix indexed at run time'])(
-  'the rewrite of a %s leaves the results of programs as they are',
-  (trait) => {
-    const drafts = times(12, (i) => draftOf(generateCase(suiteOf('programs/0'), [`programs/${i}`], 1)));
-    const having = drafts.filter(({ subject }) => traitsOfCase(subject).has(trait));
-    expect(having.length).toBeGreaterThan(1);
-    for (const draft of having) {
-      const { subject } = mapModules(draft, (module) => withoutTrait(module, trait));
-      expect(subject.dispatches[0].kernel.text).not.toBe(draft.subject.dispatches[0].kernel.text);
-      expect(outputsOf(subject)).toEqual(outputsOf(draft.subject));
-    }
-  },
-);
+test.each([
+  ['nested loop in a workgroup of several', 'programs', times(12, (i) => i)],
+  ['temporary array or matrix indexed at run time', 'programs', times(12, (i) => i)],
+  ['array of bool in workgroup memory', 'workgroups', [20, 26, 30, 39, 55, 67]],
+])('the rewrite of "%s" leaves the results of %s as they are', (trait, suite, numbers) => {
+  const drafts = numbers.map((i) => draftOf(generateCase(suiteOf(`${suite}/0`), [`${suite}/${i}`], 1)));
+  const having = drafts.filter(({ subject }) => traitsOfCase(subject).has(trait));
+  expect(having.length).toBeGreaterThan(1);
+  for (const draft of having) {
+    const { subject } = mapModules(draft, (module) => withoutTrait(module, trait));
+    expect(subject.dispatches[0].kernel.text).not.toBe(draft.subject.dispatches[0].kernel.text);
+    expect(outputsOf(subject)).toEqual(outputsOf(draft.subject));
+  }
+});
+
+test('a bool of a workgroup array is widened where it is declared, stored and loaded', () => {
+  const module = compile(`var<workgroup> tile: array<array<vec2<bool>, 2>, 3>; var<workgroup> flag: bool;
+    @compute @workgroup_size(1) fn main() { tile[0][1] = vec2(flag); tile[1][0].x |= tile[0][1].y; flag = true; }`);
+  const { text } = validate(suspicionsOf(module).get('array of bool in workgroup memory')());
+  expect(text).toMatch(/tile: array<array<vec2<u32>, 2>, 3>.*flag: bool/s);
+  expect(text).toContain('tile[1][0].x |= u32(bool(tile[0][1].y));');
+});
+
+test('a bool array that is stored whole gives no widened case', () => {
+  const wgsl = `var<workgroup> tile: array<bool, 2>; @compute @workgroup_size(1) fn main() { tile = array(true, false); }`;
+  const rewrite = (module) => withoutTrait(module, 'array of bool in workgroup memory');
+  expect(mapModules(draftOf(caseOf(wgsl, {})), rewrite)).toBeUndefined();
+});

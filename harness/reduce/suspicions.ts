@@ -17,6 +17,7 @@ import { withGuards, withOpaque } from './opaque.ts';
 import { phaseOf } from './phase.ts';
 import { withPickers } from './picking.ts';
 import { contains } from './stand-ins.ts';
+import { boolArraysOf, withWidening } from './widening.ts';
 import { withZeroing, workgroupVariablesOf } from './zeroing.ts';
 
 /** The reducer brings zero values in itself, so this one names nothing. Its cure only clears those after it. */
@@ -205,6 +206,12 @@ function workgroupMemory({ module }: Scene): Suspicion[] {
   return isUsed ? [[UNZEROED_MEMORY, () => withZeroing(module)]] : [];
 }
 
+function workgroupBooleans({ module }: Scene): Suspicion[] {
+  return boolArraysOf(module).length > 0
+    ? [['array of bool in workgroup memory', () => withWidening(module)]]
+    : [];
+}
+
 /**
  * What an optimiser believes of an operation's result misleads each operation that takes it. The innermost comes
  * first. Among loops, calls and barriers, any change may happen to hide a fault, so there a cure proves nothing.
@@ -231,6 +238,7 @@ function integerResults({ module, expressions }: Scene): Suspicion[] {
 /** The narrowest first, since a broad rewrite may take a narrow trait away with it. */
 const SUSPECTS: readonly ((scene: Scene) => Suspicion[])[] = [
   workgroupMemory,
+  workgroupBooleans,
   zeroParts,
   zeroValues,
   nestedOperands,
