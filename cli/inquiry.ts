@@ -14,6 +14,7 @@ import { type KnownFinding, Triage } from '../harness/reduce/triage.ts';
 import type { FileSet } from '../harness/results/save-case.ts';
 import { type Finding, type Result, resultSchema } from '../harness/results/schema.ts';
 import { findingFiles } from '../reports/finding/folder.ts';
+import { RUNNERS } from '../runners/registry.ts';
 import { suiteOf } from './suites.ts';
 
 export interface InquiryRequest {
@@ -68,7 +69,8 @@ async function document(
     sources: 'modules' in job ? job.modules.map(({ language, source }) => ({ language, text: source })) : [],
     results,
   };
-  return { finding, files: findingFiles({ finding, trial, job, device: backend.info }) };
+  const configured = !Object.hasOwn(RUNNERS, backend.id);
+  return { finding, files: findingFiles({ finding, trial, job, device: backend.info, configured }) };
 }
 
 function suspectsOf({ failures, seed }: Pick<InquiryRequest, 'failures' | 'seed'>): Suspect[] {

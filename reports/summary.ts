@@ -56,6 +56,15 @@ export function replayCommand(run: Run, result: Result): string {
   return shellCommand(['npx', 'gpuconform', ...subject, '--backend', result.backend, ...seed, ...run.replay]);
 }
 
+/** Bytes that a kernel must leave alone can be wrong too, and are not among the values checked. */
+export function wrongPhrase({ wrong = 0, checked }: Result): string {
+  return wrong > checked
+    ? `${wrong} wrong, counting what the kernel must leave alone`
+    : `${wrong} wrong, of ${plural(checked, 'value')} checked`;
+}
+
+export const RAN_AS_WRITTEN = 'A hand-written kernel ran, not a translation.';
+
 /** The facts of one result, a line each. */
 export function detailLines(result: Result): string[] {
   const lines = (result.differences ?? []).flatMap(({ name, type, allowed, actual, inputs, remark }) => [
@@ -64,8 +73,8 @@ export function detailLines(result: Result): string[] {
     `  allowed  ${allowed}`,
     `  actual   ${actual}`,
   ]);
-  if (result.wrong) lines.unshift(`${result.wrong} wrong, of ${plural(result.checked, 'value')} checked`);
-  if (result.native) lines.push('The hand-written version ran, not the WGSL.');
+  if (result.wrong) lines.unshift(wrongPhrase(result));
+  if (result.native) lines.push(RAN_AS_WRITTEN);
   if (result.batch) lines.push(`It fails only in a kernel shared by ${result.batch.length} cases.`);
   return [...lines, ...(result.message?.trim().split('\n') ?? []), ...(result.notes ?? [])];
 }

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decode } from 'fast-png';
 import { expect, test } from 'vitest';
@@ -157,6 +157,9 @@ test('opaque WGSL is judged by expect, or with a tolerance by the first backend'
   const { dispatches, buffers } = loadCase(join(space.folder, 'gpuconform-out', file));
   expect(dispatches[0].native[0].arguments[0].slot).toEqual(opaque.bindings.inp);
   expect(buffers.map(({ element }) => element)).toEqual(['f32', 'f32']);
+  expect(readFileSync(join(space.folder, 'gpuconform-out', file, '../report.md'), 'utf8')).toMatch(
+    /hand-written kernel of far.*## Kernel.*2 \* inp\[i\].*held to the output of twin/s,
+  );
 });
 
 test('after an ordinary dispatch, an opaque one is held to the first backend that is not seen to be wrong', async () => {

@@ -87,5 +87,7 @@ export async function evaluateAnchored(
   const { subject, result } = anchoring;
   const others = backends.filter(({ id }) => id !== result.backend);
   const { cases, results } = await evaluateCase(subject, others, { timeoutMs });
-  return { cases, results: [asAnchor(result, results), ...results], anchored: subject };
+  const doubt = `it is held to the output of ${result.backend}, which may be the one that is wrong`;
+  const held = results.map((each) => (each.status === 'drift' ? withNote(each, doubt) : each));
+  return { cases, results: [asAnchor(result, results), ...held], anchored: subject };
 }

@@ -1,13 +1,18 @@
 /** Whether a device advertises what a kernel needs. */
 import { NotSupportedError } from '../kernel/errors.ts';
+import { namedBy } from '../wgsl/syntax/comments.ts';
 import type { BufferArgument, DeviceInfo, JobDispatch } from './protocol.ts';
 
 /** A feature that the device lacks. The cases of a batch share their features, so it holds for them all. */
 export class MissingFeatureError extends NotSupportedError {}
 
+/** WebGPU's name for the feature that an `enable` extension needs. */
+export function featureOf(extension: string): string {
+  return extension === 'f16' ? 'shader-f16' : extension.replaceAll('_', '-');
+}
+
 export function requireFeatures(enables: readonly string[], info: DeviceInfo): void {
-  for (const name of enables) {
-    const feature = name === 'f16' ? 'shader-f16' : name.replaceAll('_', '-');
+  for (const feature of enables.map(featureOf)) {
     if (!info.features.includes(feature))
       throw new MissingFeatureError(`the device lacks the feature ${feature}`);
   }
@@ -17,12 +22,8 @@ export function requireFeatures(enables: readonly string[], info: DeviceInfo): v
 export function requireOpaque(text: string, info: DeviceInfo): void {
   if (info.api === 'cpu' || info.directLanguage)
     throw new NotSupportedError('opaque WGSL runs only on WebGPU backends');
-  const named = (directive: string): string[] =>
-    [...text.matchAll(new RegExp(`(?<=^|;)[ \\t]*${directive}\\s+([\\w\\s,]+);`, 'gm'))].flatMap(
-      ([, names]) => names!.match(/\w+/g) ?? [],
-    );
-  requireFeatures(named('enable'), info);
-  const [missing] = unadvertised(named('requires'), info);
+  requireFeatures(namedBy('enable', text), info);
+  const [missing] = unadvertised(namedBy('requires', text), info);
   if (missing) throw new NotSupportedError(`the device does not advertise the language extension ${missing}`);
 }
 

@@ -44,7 +44,9 @@ export function symptomOf({ subject, verdict: { status, message, native } }: Fai
   if (status === 'flaky') return 'a result that does not repeat';
   if (status === 'timeout') return 'no answer in time';
   if (status === 'accepted') return subject.id.split('/').slice(0, 2).join('/');
-  return native ? `the hand-written version of ${subject.id}` : undefined;
+  return native
+    ? `the hand-written ${hasTraits(subject) ? 'version' : 'kernel'} of ${subject.id}`
+    : undefined;
 }
 
 export function signatureOf(failure: Failure): Signature {

@@ -12,6 +12,8 @@ export interface Miss {
   readonly ulp: number;
   /** The error as a multiple of what the tolerance allows, or in absolute terms if it allows none. */
   readonly excess: number;
+  /** It meets none of `abs`, `rel` and `ulp`. */
+  readonly isOutside: boolean;
 }
 
 /** The gap between values of this kind around `value`. */
@@ -77,7 +79,8 @@ export class Errors {
       rel / (tolerance.rel ?? 0),
       ulp / (tolerance.ulp ?? 0),
     );
-    if (multiple > 1 && this.limitsValues && slot !== this.lastOutside) {
+    const isOutside = multiple > 1 && this.limitsValues;
+    if (isOutside && slot !== this.lastOutside) {
       this.outside++;
       this.lastOutside = slot;
     }
@@ -85,7 +88,7 @@ export class Errors {
     if (worst.length === MOST_DIFFERENCES && excess <= worst.at(-1)!.excess) return;
     const same = worst.findIndex((miss) => miss.slot === slot);
     if (same >= 0 && excess <= worst[same]!.excess) return;
-    worst[same < 0 ? worst.length : same] = { slot, kind, abs, rel, ulp, excess };
+    worst[same < 0 ? worst.length : same] = { slot, kind, abs, rel, ulp, excess, isOutside };
     worst.sort((a, b) => b.excess - a.excess).splice(MOST_DIFFERENCES);
   }
 }

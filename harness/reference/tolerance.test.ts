@@ -42,10 +42,7 @@ it('gives statistics, and the worst values by name', () => {
     maxUlp: 2 ** 22,
   });
   expect(measured.nmse).toBeCloseTo(1.25 / 1_000_005, 12);
-  expect(measured.worst.map(({ name, allowed }) => [name, allowed])).toEqual([
-    ['outp.y', 'about 1'],
-    ['outp.w', 'about 1000'],
-  ]);
+  expect(measured.worst.map(({ name, allowed }) => [name, allowed])).toEqual([['outp.y', 'about 1']]);
 });
 
 it('lets no tolerance pass a NaN', () => {

@@ -13,7 +13,7 @@ import { type Spread, spreadsOf } from './sensitivity.ts';
 export interface Drift
   extends Omit<BufferErrors, 'worst'>,
     Pick<Measurement, 'gained' | 'excused' | 'unstable'> {
-  /** The values that are furthest off, worst first. */
+  /** The values that are furthest off, worst first. If some are outside the tolerance, just those. */
   readonly worst: readonly Difference[];
 }
 
@@ -40,7 +40,8 @@ export function measureDrift(
       ? measure(values, buffer.tolerance, slots)
       : measureByDefault(values, slots, spreadOf);
     if (errors.compared === 0) return [];
-    const worst = errors.worst.map(({ slot, kind, abs, rel, ulp }) => ({
+    const shown = errors.worst.filter(({ isOutside }) => isOutside || errors.outside === 0);
+    const worst = shown.map(({ slot, kind, abs, rel, ulp }) => ({
       ...describeValue(subject, prediction, index, slot << allocation.shift, kind, actual),
       allowed: `about ${formatStored(wanted, slot << allocation.shift, kind)}`,
       remark: isPacked(buffer)

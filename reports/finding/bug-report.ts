@@ -1,7 +1,14 @@
 /** A finding as a Markdown bug report, short enough for an issue tracker. */
+
+import type { JobDispatch, JobModule } from '../../harness/engine/protocol.ts';
+import type { Trial } from '../../harness/engine/trial.ts';
 import { boundRange, type CaseBuffer, type Language } from '../../harness/kernel/case.ts';
+import { InputError, NotSupportedError } from '../../harness/kernel/errors.ts';
 import type { Result, Status } from '../../harness/results/schema.ts';
+import { compile } from '../../harness/wgsl/compile.ts';
+import { specialize } from '../../harness/wgsl/specialize.ts';
 import { clipped, code, codeBlock, table } from '../markdown-text.ts';
+import { wrongPhrase } from '../summary.ts';
 import { shellCommand } from '../text.ts';
 import type { Evidence } from './evidence.ts';
 import { controlFailed, type Reproducer } from './reproducer.ts';
@@ -58,7 +65,9 @@ function environment({ finding, device }: Evidence): string {
 
 function kernels(evidence: Evidence): string[] {
   const { finding, trial } = evidence;
-  const wgsl = controlFailed(evidence) ? [trial.subject.control!.text] : finding.kernels;
+  const versions = trial.subject.dispatches.flatMap(({ native = [] }) => native.map(({ source }) => source));
+  const opaque = new Set(versions.flatMap(({ language, text }) => (language === 'wgsl' ? [text] : [])));
+  const wgsl = controlFailed(evidence) ? [trial.subject.control!.text] : [...finding.kernels, ...opaque];
   const others = finding.sources.filter(({ language }) => language !== 'wgsl' && language !== 'spirv');
   const show = (text: string, language: Language): string =>
     codeBlock(
@@ -73,6 +82,19 @@ function kernels(evidence: Evidence): string[] {
   ];
 }
 
+/** What the front end has against a kernel that was accepted. */
+function objection({ finding, trial }: Evidence): string[] {
+  const [dispatch] = trial.subject.dispatches;
+  if (finding.status !== 'accepted' || dispatch?.kernel?.language !== 'wgsl') return [];
+  try {
+    specialize(compile(dispatch.kernel.text), dispatch);
+    return [];
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return error instanceof NotSupportedError ? [] : [codeBlock(error.message)];
+  }
+}
+
 function describeBuffer(buffer: CaseBuffer): string {
   const { name, bytes } = buffer;
   const { offset, size } = boundRange(buffer);
@@ -82,17 +104,34 @@ function describeBuffer(buffer: CaseBuffer): string {
   return `${name} (${bytes.length} bytes${bound}) = [${wordList(shown)}]${rest}`;
 }
 
+/** What a kernel of C does not say itself. */
+function callOf({ subject }: Trial, dispatch: JobDispatch, { language, options = [] }: JobModule): string[] {
+  if (language === 'wgsl' || language === 'spirv') return [];
+  const args = dispatch.arguments.map((each) =>
+    each.kind === 'buffer' ? subject.buffers[each.allocation]!.name : `[${wordList(each.bytes)}] by value`,
+  );
+  return [
+    `  arguments: ${args.join(', ')}`,
+    ...(options.length > 0 ? [`  options: ${options.join(' ')}`] : []),
+  ];
+}
+
 function inputs({ job, trial }: Evidence): string[] {
   if (job.kind !== 'run') return [];
-  const launches = job.dispatches.map(({ entryPoint, workgroups, workgroupSize, constants = {} }) => {
+  const launches = job.dispatches.flatMap((dispatch) => {
+    const { entryPoint, workgroups, workgroupSize, constants = {} } = dispatch;
     const overrides = Object.entries(constants).map(([name, value]) => `, ${name} = ${value}`);
-    return `${entryPoint}: ${workgroups.join(' x ')} workgroups of ${workgroupSize.join(' x ')}${overrides.join('')}`;
+    return [
+      `${entryPoint}: ${workgroups.join(' x ')} workgroups of ${workgroupSize.join(' x ')}${overrides.join('')}`,
+      ...callOf(trial, dispatch, job.modules[dispatch.module]!),
+    ];
   });
   const text = [...launches, ...trial.subject.buffers.map(describeBuffer)].join('\n');
   return ['Buffers are given as 32-bit words, less the zeros at their end.', codeBlock(clipped(text, 5000))];
 }
 
-function values({ differences = [], wrong, checked }: Result): string[] {
+function values(result: Result): string[] {
+  const { differences = [] } = result;
   if (differences.length === 0) return [];
   const rows = differences.map(({ name, type, allowed, actual, inputs, remark }) => [
     code(`${name}: ${type}`),
@@ -100,10 +139,7 @@ function values({ differences = [], wrong, checked }: Result): string[] {
     code(remark ? `${actual} (${remark})` : actual),
     code(clipped(inputs.map((input) => `${input.name} = ${input.value}`).join('; '), 500)),
   ]);
-  return [
-    `${wrong} wrong, of ${checked} checked.`,
-    table([['Value', 'Allowed', 'Actual', 'Inputs'], ...rows]),
-  ];
+  return [`${wrongPhrase(result)}.`, table([['Value', 'Allowed', 'Actual', 'Inputs'], ...rows])];
 }
 
 function otherBackends([, ...others]: readonly Result[]): string[] {
@@ -115,15 +151,15 @@ function otherBackends([, ...others]: readonly Result[]): string[] {
   return rows.length > 0 ? [table([['Backend', 'Status', 'Detail'], ...rows])] : [];
 }
 
-function steps({ finding }: Evidence, reproducer: Reproducer): string[] {
-  const replay = codeBlock(
-    shellCommand(['npx', 'gpuconform', 'check', 'case.json', '--backend', finding.backend]),
-    'sh',
-  );
+function steps({ finding, configured }: Evidence, reproducer: Reproducer): string[] {
+  const replay = [
+    codeBlock(shellCommand(['npx', 'gpuconform', 'check', 'case.json', '--backend', finding.backend]), 'sh'),
+    ...(configured ? ["That backend is an entry of the reporter's config; put your own in its place."] : []),
+  ];
   if (reproducer.kind === 'none')
     return [
       `There is no stand-alone reproducer, because ${reproducer.reason}. With the attached files:`,
-      replay,
+      ...replay,
     ];
   const standAlone = reproducer.command
     ? [
@@ -133,7 +169,7 @@ function steps({ finding }: Evidence, reproducer: Reproducer): string[] {
     : [
         'Open the attached `repro.html`, which prints FAIL when the fault shows, in a browser built on the same implementation: Chrome has Dawn, and Firefox has wgpu.',
       ];
-  return [...standAlone, 'Or, with gpuconform and the attached case:', replay];
+  return [...standAlone, 'Or, with gpuconform and the attached case:', ...replay];
 }
 
 export function bugReport(evidence: Evidence, reproducer: Reproducer): string {
@@ -146,6 +182,7 @@ export function bugReport(evidence: Evidence, reproducer: Reproducer): string {
     `Found by gpuconform in ${code(finding.case)}${origin}.`,
     environment(evidence),
     ...section('Kernel', kernels(evidence)),
+    ...section('Why it is invalid', objection(evidence)),
     ...section('Inputs', inputs(evidence)),
     ...section('Allowed and actual values', values(result)),
     ...section('Log', log ? [codeBlock(log)] : []),

@@ -30,7 +30,7 @@ export interface Check {
   readonly type: string;
   /** For people. */
   readonly allowed: string;
-  /** The value must lie in one of these, ends included. */
+  /** The value must lie in one of these, ends included. Ends that are NaN allow any NaN. */
   readonly ranges: readonly (readonly [low: number, high: number])[];
 }
 
@@ -43,36 +43,51 @@ interface Predicted {
   readonly wanted: DataView;
 }
 
+type Bounds = Pick<Check, 'allowed' | 'ranges'>;
+
+function boundsOf(allowed: Datum, kind: Kind): Bounds | undefined {
+  if (isUndetermined(allowed)) return undefined;
+  const values = possibleValues(allowed)?.map((value) => [Number(value), Number(value)] as const);
+  return {
+    allowed: describeDatum(allowed, nameOfKind(kind)),
+    ranges: values ?? [[lowOf(allowed), highOf(allowed)]],
+  };
+}
+
+/** To the reference an infinity or a NaN is no bound, but an `expect` may ask for just that. */
+function around(value: number, slack: number, kind: Kind): Bounds | undefined {
+  return Number.isFinite(value)
+    ? boundsOf(slack > 0 ? range(value, value - slack, value + slack) : value, kind)
+    : { allowed: String(value), ranges: [[value, value]] };
+}
+
 /** A tolerance makes `expect` approximate. */
-function allowedBySpec({ buffer, allocation, wanted }: Predicted, offset: number, kind: Kind): Datum {
+function allowedBySpec(
+  { buffer, allocation, wanted }: Predicted,
+  offset: number,
+  kind: Kind,
+): Bounds | undefined {
   const allowed = allocation.get(offset, kind);
   const expected = buffer.expect && !buffer.tolerance && expectStands(allowed, wanted, offset, kind);
-  return expected ? readKind(wanted, offset, kind) : allowed;
+  return expected ? around(readKind(wanted, offset, kind) as number, 0, kind) : boundsOf(allowed, kind);
 }
 
 /** A tolerance that is about the buffer as a whole says nothing of one value, nor one about channels of their word. */
-function allowedByTolerance({ buffer, wanted }: Predicted, offset: number, kind: Kind): Datum {
+function allowedByTolerance({ buffer, wanted }: Predicted, offset: number, kind: Kind): Bounds | undefined {
   const { abs = 0, rel = 0, ulp = 0, nmse, outliers } = buffer.tolerance ?? {};
-  if (!buffer.tolerance || nmse !== undefined || outliers || isPacked(buffer)) return Number.NaN;
+  if (!buffer.tolerance || nmse !== undefined || outliers || isPacked(buffer)) return undefined;
   const value = readKind(wanted, offset, kind) as number;
-  const slack = Math.max(abs, rel * Math.abs(value), ulp * unitAt(value, kind));
-  return Number.isFinite(value) ? range(value, value - slack, value + slack) : Number.NaN;
+  return around(value, Math.max(abs, rel * Math.abs(value), ulp * unitAt(value, kind)), kind);
 }
 
-function valueCheck(predicted: Predicted, offset: number, kind: Kind, allowed: Datum): Check[] {
-  if (isUndetermined(allowed)) return [];
-  const type = nameOfKind(kind);
-  const values = possibleValues(allowed)?.map((value) => [Number(value), Number(value)] as const);
-  return [
-    {
-      name: nameOfValue(predicted.buffer, predicted.allocation.type, offset, kind),
-      buffer: predicted.index,
-      offset,
-      type,
-      allowed: describeDatum(allowed, type),
-      ranges: values ?? [[lowOf(allowed), highOf(allowed)]],
-    },
-  ];
+function valueCheck(
+  { index, buffer, allocation }: Predicted,
+  offset: number,
+  kind: Kind,
+  bounds?: Bounds,
+): Check[] {
+  const name = nameOfValue(buffer, allocation.type, offset, kind);
+  return bounds ? [{ name, buffer: index, offset, type: nameOfKind(kind), ...bounds }] : [];
 }
 
 /** A word that drifted may hold two halves. */

@@ -9,4 +9,6 @@ export interface Evidence {
   /** What the backend was sent for the reduced case. */
   readonly job: Job;
   readonly device: DeviceInfo;
+  /** The backend's name comes from the user's config. */
+  readonly configured?: boolean;
 }

@@ -129,6 +129,23 @@ describe.each([
     expect(await run(mended)).toMatchObject(said(0, /PASS/));
   });
 
+  test('holds values to an infinity and a NaN that are expected, and lists no value that is near enough', async () => {
+    const wanted = bytesOf([-Infinity, Number.NaN, 1], Float32Array);
+    const subject = caseOf(
+      `@group(0) @binding(0) var<storage, read_write> x: array<f32, 3>;
+      @compute @workgroup_size(1) fn main() { x[0] *= 3; x[1] = x[0] - x[0]; x[2] += 0.0009765625; }`,
+      [{ name: 'x', bytes: bytesOf([-3e38, 0, 1], Float32Array), expect: wanted, tolerance: { rel: 0.01 } }],
+    );
+    const { status, broken, mended } = await filesFor(id, subject, (source) =>
+      source.replace('*= 3', '*= 0').replace('* 3', '* 0'),
+    );
+    expect([status, broken.get('log.txt').includes('x[2]')]).toEqual(['drift', false]);
+    expect(await run(broken)).toMatchObject(
+      said(1, /WRONG x\[0\].*allowed -Infinity\nWRONG x\[1\].*allowed NaN/),
+    );
+    expect((await run(mended)).stdout).toMatch(/ok +x\[0\]/);
+  });
+
   test('fails on a refusal, with the log', async () => {
     const { broken } = await filesFor(id, sums, (source) => source.replace(' ^ ', ' ^ nonesuch + '));
     expect(await run(broken)).toMatchObject(said(1, /nonesuch.*FAIL: a valid kernel was refused/s));
@@ -144,12 +161,13 @@ describe.each([
     const { broken, mended } = await filesFor(id, subject, (source) => source.replace('?', ''));
     expect(await run(broken)).toMatchObject(said(1, /FAIL: an invalid kernel was accepted/));
     expect(await run(mended)).toMatchObject(said(0, /PASS: the invalid kernel was refused/));
+    expect(/## Why it is invalid\n\n```text\n1:41: /.test(broken.get('report.md'))).toBe(id === 'dawn');
   });
 });
 
 const floats = (type, body, buffer = {}) =>
   caseOf(
-    `enable f16;
+    `/* not at the start of a line */ enable f16;
     @group(0) @binding(0) var<storage, read_write> x: array<${type}>;
     @compute @workgroup_size(1) fn main() { ${body} }`,
     [{ name: 'x', bytes: bytesOf([0xc2003c00, 0x40400000, 0]), ...buffer }],
@@ -218,8 +236,9 @@ test('the CUDA program compiles with NVRTC, and launches on a stand-in driver th
       { source: { language: 'cuda', text: source }, entryPoint: 'entry', arguments: args },
     ];
     subject.buffers.push({ name: 'inp', bytes: bytesOf([0, 0, 0, 0, 0x40400000]), offset: 16 });
-    const cuda = { languages: ['cuda'], limits: {} };
+    const cuda = { languages: ['cuda'], limits: {}, emulated: true, flags: ['-fno-exceptions'] };
     const { mended } = await filesFor('dawn', subject, (kernel) => kernel.replace('+ 2', '+ 3'), cuda);
+    expect(mended.get('report.md')).toContain(`arguments: inp, x, [${k}] by value`);
     return runProgram(mended, libraries, { LD_LIBRARY_PATH: nvrtc });
   };
   expect(await run(2)).toMatchObject(said(0, /sm_86.*PASS/s));

@@ -64,7 +64,7 @@ function run({ buffers, dispatches, checks }: Script): string[] {
     ...sizes.map((size, i) => `download(buffer${i}, data${i}, ${size});`),
     ...checks.map((check) => {
       const place = `"${check.type}", data${check.buffer}, ${check.offset}`;
-      return `CHECK(${cString(check.name)}, ${place}, ${conditionOf(check, '==')}, ${cString(check.allowed)});`;
+      return `CHECK(${cString(check.name)}, ${place}, ${conditionOf(check, '==', 'INFINITY')}, ${cString(check.allowed)});`;
     }),
   ];
 }

@@ -1,5 +1,7 @@
 /** A reproducer for WebGPU: one HTML page. Users' text goes only into string literals. */
 import type { JobDispatch } from '../../harness/engine/protocol.ts';
+import { featureOf } from '../../harness/engine/support.ts';
+import { namedBy } from '../../harness/wgsl/syntax/comments.ts';
 import { conditionOf, hostSource, type Script, wordList, wordsOf } from './script.ts';
 
 /** What would end a template literal or a script element, or what a parser would not keep as it is. */
@@ -28,10 +30,10 @@ function passOf({ workgroups, arguments: args }: JobDispatch): object {
   return { workgroups, groups };
 }
 
+/** An invalid kernel may name an extension that does not exist. */
 function featuresOf({ modules }: Script): string[] {
-  const uses = (name: string): boolean =>
-    modules.some(({ source }) => new RegExp(`^\\s*enable\\b[\\w\\s,]*\\b${name}\\b`, 'm').test(source));
-  return [...(uses('f16') ? ['shader-f16'] : []), ...(uses('subgroups') ? ['subgroups'] : [])];
+  const named = new Set(modules.flatMap(({ source }) => namedBy('enable', source)));
+  return ['f16', 'subgroups'].filter((name) => named.has(name)).map(featureOf);
 }
 
 export function page(script: Script): string {
@@ -48,7 +50,7 @@ export function page(script: Script): string {
     dispatches: dispatches.map((dispatch) => json(passOf(dispatch))),
     checks: checks.map((check) => {
       const place = `"${check.type}", ${check.buffer}, ${check.offset}`;
-      return `[${json(check.name)}, ${place}, (v) => ${conditionOf(check, '===')}, ${json(check.allowed)}]`;
+      return `[${json(check.name)}, ${place}, (v) => ${conditionOf(check, '===', 'Infinity')}, ${json(check.allowed)}]`;
     }),
   };
   return `<!doctype html>

@@ -40,8 +40,9 @@ export function controlFailed({ finding, trial }: Evidence): boolean {
 
 function scriptOf(evidence: Evidence, job: Exclude<Job, { kind: 'probe' }>): Omit<Script, 'checks'> {
   const { subject } = evidence.trial;
-  const { device, flags } = evidence.device;
-  const common = { modules: job.modules, device, flags };
+  const { device, flags, emulated } = evidence.device;
+  // An emulation's flags are for g++.
+  const common = { modules: job.modules, device, flags: emulated ? [] : flags };
   if (job.kind === 'run') {
     const { dispatches } = job;
     return { ...common, invalid: false, pipelines: dispatches, buffers: subject.buffers, dispatches };

@@ -46,14 +46,14 @@ export function wordList(bytes: Uint8Array): string {
   return `\n  ${lines.join(',\n  ')}\n`;
 }
 
-/** An expression of `v`, in C and in JavaScript alike but for the operator `equals`. */
-export function conditionOf({ ranges }: Check, equals: string): string {
+/** An expression of `v`, in C and in JavaScript alike but for their words for `equals` and `infinity`. */
+export function conditionOf({ ranges }: Check, equals: string, infinity: string): string {
   // An integer of 20 digits is too long for C.
   const literal = (value: number): string =>
-    Math.abs(value) < 2 ** 53 ? String(value) : value.toExponential();
-  return ranges
-    .map(([low, high]) =>
-      low === high ? `v ${equals} ${literal(low)}` : `${literal(low)} <= v && v <= ${literal(high)}`,
-    )
-    .join(' || ');
+    Math.abs(value) < 2 ** 53 ? String(value) : value.toExponential().replace('Infinity', infinity);
+  const test = ([low, high]: Check['ranges'][number]): string => {
+    if (Number.isNaN(low)) return `!(v ${equals} v)`;
+    return low === high ? `v ${equals} ${literal(low)}` : `${literal(low)} <= v && v <= ${literal(high)}`;
+  };
+  return ranges.map(test).join(' || ');
 }

@@ -6,6 +6,7 @@ import type { CaseFile, DispatchEntry } from '../../harness/results/case-file.ts
 import type { JsonPath } from '../../harness/results/json.ts';
 import { compile } from '../../harness/wgsl/compile.ts';
 import { specialize } from '../../harness/wgsl/specialize.ts';
+import { withoutComments } from '../../harness/wgsl/syntax/comments.ts';
 import { EntryError, within } from './files.ts';
 import { type NativeContext, passedByValue } from './native.ts';
 
@@ -34,12 +35,8 @@ function sharedKernel({ kernel, dispatches = [] }: CaseFile): string | undefined
 
 const inherits = (file: CaseFile, { kernel }: DispatchEntry): boolean => !kernel || kernel === file.kernel;
 
-const COMMENT = /\/\/[^\n-\r\x85\u2028\u2029]*|\/\*.*?(\*\/|$)/gs;
-
-/** A comment that is never closed may be just what makes the kernel invalid, so its words count. */
 function wordsOutsideComments(text: string): Set<string> {
-  const code = text.replace(COMMENT, (comment, end) => (end === '' ? comment : ' '));
-  return new Set(code.split(/\P{XID_Continue}+/u));
+  return new Set(withoutComments(text).split(/\P{XID_Continue}+/u));
 }
 
 /** A name that the kernel lacks would have any kernel refused. An invalid one need not parse, so its words are searched. */

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #ifndef _WIN32
+#include <signal.h>
 #include <unistd.h>
 #endif
 
@@ -33,10 +34,20 @@ static void succeed(int status, const char *call) {
 }
 #define CALL(function, ...) succeed(function(__VA_ARGS__), #function)
 
+#ifndef _WIN32
+static void give_up(int number) {
+  static const char message[] = "FAIL: no answer in 60 s\n";
+  (void)number;
+  (void)!write(1, message, sizeof message - 1);
+  _exit(1);
+}
+#endif
+
 // Output must outlive a crash, and a hang must end.
 static void start(void) {
   setvbuf(stdout, NULL, _IONBF, 0);
 #ifndef _WIN32
+  signal(SIGALRM, give_up);
   alarm(60);
 #endif
 }

@@ -1,7 +1,7 @@
 /** All that is known of one result. */
 import type { JSX } from 'preact';
 import type { Difference, Result } from '../../../harness/results/schema.ts';
-import { counted, figure } from '../../standing.ts';
+import { RAN_AS_WRITTEN, wrongPhrase } from '../../summary.ts';
 import { ErrorTable, Images } from './buffers.tsx';
 import { Code } from './code.tsx';
 import { Heads, Table } from './layout.tsx';
@@ -33,11 +33,11 @@ function DifferenceRow({ name, type, remark, inputs, allowed, actual }: Differen
 }
 
 export function ResultDetails({ result }: { result: Result }): JSX.Element {
-  const { wrong, checked, differences = [], message, native, batch, notes = [], seed } = result;
+  const { wrong, differences = [], message, native, batch, notes = [], seed } = result;
   const remarks = [
-    wrong ? `${figure(wrong)} wrong, of ${counted(checked, 'value')} checked.` : '',
+    wrong ? `${wrongPhrase(result)}.` : '',
     seed === undefined ? '' : `The seed was ${seed}.`,
-    native ? 'The hand-written version ran, not the WGSL.' : '',
+    native ? RAN_AS_WRITTEN : '',
     batch ? `It fails only in a kernel shared by ${batch.length} cases.` : '',
     ...notes,
   ];
