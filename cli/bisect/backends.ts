@@ -3,7 +3,7 @@ import type { Verdict } from '../../harness/engine/verdict.ts';
 import { failsAlike } from '../../harness/reduce/reduce.ts';
 import { EXIT } from '../../harness/results/exit-code.ts';
 import type { BackendSpec } from '../../runners/runner.ts';
-import { announce, type Bisection, type Reading, type Step } from './version.ts';
+import { announce, type Bisection, type Reading, type Step, unchanged } from './version.ts';
 
 export async function bisectBackends(
   specs: readonly BackendSpec[],
@@ -35,7 +35,6 @@ export async function bisectBackends(
     const change = `from ${first.status} to ${reading.verdict.status}`;
     return end(EXIT.ok, [...untested, spec.id], `The verdict first changes at ${spec.id}, ${change}.`);
   }
-  return first!.status === 'unsupported' || first!.status === 'undetermined'
-    ? end(EXIT.couldNotTest, [], `Nothing was checked: the case is ${first!.status} on every backend.`)
-    : end(EXIT.failed, [], `The verdict does not change: it is ${first!.status} throughout.`);
+  const { code, conclusion } = unchanged(first!, 'throughout');
+  return end(code, [], conclusion);
 }

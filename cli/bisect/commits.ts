@@ -7,7 +7,7 @@ import { writeFile } from '../disk.ts';
 import { onInterruption } from '../interruption.ts';
 import { Checkout } from './checkout.ts';
 import { sideOf } from './side.ts';
-import { announce, type Bisection, type Reading, type Step } from './version.ts';
+import { announce, type Bisection, type Reading, type Step, unchanged } from './version.ts';
 
 export interface CommitSearch {
   readonly range: readonly [older: string, newer: string];
@@ -68,11 +68,7 @@ async function narrow(
       conclusion: 'Both ends of the range must give a verdict.',
     };
   if (failsAlike(before.verdict, after.verdict))
-    return {
-      suspects: [],
-      code: EXIT.failed,
-      conclusion: `The verdict is ${after.verdict.status} at both ends.`,
-    };
+    return { suspects: [], ...unchanged(after.verdict, 'at both ends') };
   const cleared = [older];
   const tried = new Set([newer]);
   for (let last = newer; ; ) {

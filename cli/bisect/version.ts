@@ -2,6 +2,7 @@
 
 import { gistOf, type Verdict } from '../../harness/engine/verdict.ts';
 import type { Case } from '../../harness/kernel/case.ts';
+import { EXIT } from '../../harness/results/exit-code.ts';
 import { plainText } from '../../reports/text.ts';
 import { type BackendSpec, BackendUnavailable } from '../../runners/runner.ts';
 import { openBackend } from '../../runners/session.ts';
@@ -22,6 +23,14 @@ export interface Bisection {
   readonly suspects: readonly string[];
   readonly code: number;
   readonly conclusion: string;
+}
+
+/** The end of a search whose versions are all alike. `where` is such as "at both ends". */
+export function unchanged({ status }: Verdict, where: string): Pick<Bisection, 'code' | 'conclusion'> {
+  if (status === 'unsupported' || status === 'undetermined')
+    return { code: EXIT.couldNotTest, conclusion: `Nothing was checked: the case is ${status} ${where}.` };
+  const limit = status === 'mismatch' ? ' One wrong value is not told from another.' : '';
+  return { code: EXIT.failed, conclusion: `The verdict does not change: it is ${status} ${where}.${limit}` };
 }
 
 /** The worker is a fresh one, so it loads whatever was last built. */
