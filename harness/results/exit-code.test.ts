@@ -20,3 +20,8 @@ test('2 outranks 125, which outranks 1', () => {
   expect(code(['mismatch', 'error'], { reportOnly: true })).toBe(125);
   expect(code(['mismatch', 'error'], { badInputs: 1 })).toBe(2);
 });
+
+test('a shard with no cases passes, but not one whose cases could not be checked', () => {
+  const shard = (cases, results) => conclude({ shard: {}, cases, results }).code;
+  expect([shard([], []), shard([{}], [{ status: 'unsupported' }])]).toEqual([0, 125]);
+});

@@ -34,6 +34,8 @@ export function conclude(run: Run, options: ConcludeOptions = {}): Conclusion {
   }
   if (errors > 0)
     return { code: EXIT.couldNotTest, reason: `the harness itself failed on ${plural(errors, 'result')}` };
+  if (run.shard && run.cases.length === 0)
+    return { code: EXIT.ok, reason: 'there are fewer batches than shards, and this shard has none' };
   if (failures === 0 && !run.results.some(({ status }) => status === 'pass')) {
     return { code: EXIT.couldNotTest, reason: 'nothing was checked' };
   }
