@@ -4,9 +4,10 @@ import type { Command } from 'commander';
 import { InputError } from '../harness/kernel/errors.ts';
 import { type Baseline, formatBaseline } from '../harness/results/baseline.ts';
 import { conclude, EXIT } from '../harness/results/exit-code.ts';
-import { markKnown, mismatchOf, type Scope, surprisesOf } from '../harness/results/gate.ts';
+import { backendsOf, markKnown, mismatchOf, type Scope, surprisesOf } from '../harness/results/gate.ts';
 import type { Run } from '../harness/results/schema.ts';
 import { carriedOver, updateBaseline } from '../harness/results/update-baseline.ts';
+import { plainText } from '../reports/text.ts';
 import { GENERATOR_VERSION } from '../suites/version.ts';
 import { readBaseline } from './baseline.ts';
 import { writeFile } from './disk.ts';
@@ -53,6 +54,10 @@ function latestBaseline(path: string, run: Run): Baseline | undefined {
   return baseline && mismatchOf(baseline, run) ? carriedOver(baseline, run) : baseline;
 }
 
+function warn(text: string): void {
+  console.error(plainText(`warning: ${text}`));
+}
+
 /** The run with the gate's verdict, after updating the baseline if that was asked for and the run is sound. */
 export function gated(run: Run, old: Baseline | undefined, scope: Scope, options: GateOptions): Run {
   const path = options.baseline;
@@ -62,8 +67,15 @@ export function gated(run: Run, old: Baseline | undefined, scope: Scope, options
     baseline = updateBaseline(latestBaseline(path, run), run, scope);
     writeFile(path, formatBaseline(baseline));
     console.error(`Updated ${path}`);
+    for (const { case: id, backend } of run.results.filter(({ status }) => status === 'flaky'))
+      warn(
+        `${id} is marked flaky on ${backend}, which excuses any outcome; delete the mark if that was chance`,
+      );
   }
   if (!baseline) return run;
+  const recorded = backendsOf(baseline);
+  for (const { id } of run.backends.filter(({ id }) => !recorded.has(id)))
+    warn(`${path} has no record of ${id}, so none of its cases can be lost or missing`);
   return {
     ...run,
     results: markKnown(run, baseline),

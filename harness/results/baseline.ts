@@ -74,19 +74,30 @@ export interface Listing {
   readonly expectation: string;
 }
 
-/** The entries that hold for a backend, by case. A block limited to its device or driver wins over one that is not. */
+/** Unlike other entries, these hold whatever the case gives, so only a person takes them out. */
+export function isMark(entry: BaselineEntry): boolean {
+  return ['skip', 'flaky'].includes(expectationOf(entry));
+}
+
+export function limitsOf({ device, driver }: BaselineBlock): number {
+  return Number(!!device) + Number(!!driver);
+}
+
+/**
+ * The entries that hold for a backend, by case. A block limited to its device or driver wins over one that is not.
+ * Between equals, `skip` wins and then `flaky`, wherever they stand.
+ */
 export function listingsFor(baseline: Baseline, backend: BackendInfo): Map<string, Listing> {
-  const limits = ({ device, driver }: BaselineBlock): number => Number(!!device) + Number(!!driver);
-  const blocks = baseline.known
+  const rank = ({ block, expectation }: Listing): number =>
+    3 * limitsOf(block) + ['flaky', 'skip'].indexOf(expectation);
+  const listings = baseline.known
     .filter((block) => appliesTo(block, backend))
-    .sort((a, b) => limits(a) - limits(b));
-  return new Map(
-    blocks.flatMap((block) =>
+    .flatMap((block) =>
       Object.entries(block.cases).map(
         ([id, entry]) => [id, { block, expectation: expectationOf(entry) }] as const,
       ),
-    ),
-  );
+    );
+  return new Map(listings.sort(([, a], [, b]) => rank(a) - rank(b)));
 }
 
 function sorted<T>(record: Readonly<Record<string, T>>): Record<string, T> {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { baselineSchema, formatBaseline } from './baseline.ts';
+import { baselineSchema, formatBaseline, listingsFor } from './baseline.ts';
 import { mismatchOf, surprisesOf } from './gate.ts';
 import { carriedOver, updateBaseline } from './update-baseline.ts';
 
@@ -126,6 +126,34 @@ describe('an update', () => {
     expect(second.known[0].cases).toEqual({ 's/1': 'mismatch cccccccc', 's/2': 'mismatch' });
   });
 
+  test('keeps the words on a case that is fixed or gone, in its block', () => {
+    const fixed = updateBaseline(annotated(), runOf({ 's/2': 'pass' }), WHOLE);
+    const gone = updateBaseline(annotated(), runOf({}), { ...WHOLE, isGone: (id) => id === 's/2' });
+    for (const { known } of [fixed, gone]) expect(known[0].note).toBe('folded wrongly\ns/2: only at zero');
+  });
+
+  test('to another seed keeps no digest of the old one', () => {
+    expect(carriedOver(annotated(), { generator: '1', seed: 2 }).known[0].cases).toEqual({ 's/9': 'skip' });
+  });
+
+  test.each([
+    [{}, 'flaky', 'pass', 'flaky'],
+    [{}, 'crash', 'pass', undefined],
+    [{}, 'crash', 'timeout cccccccc', 'timeout cccccccc'],
+    [{ device: 'card a' }, 'crash', 'pass', undefined],
+    [{ device: 'card a' }, 'crash', 'timeout cccccccc', 'mismatch aaaaaaaa'],
+  ])(
+    'of a case listed again for %j as %s, which gives %s, leaves no difference',
+    (limits, entry, outcome, other) => {
+      const baseline = fresh();
+      baseline.known.push({ backend: 'gpu', ...limits, cases: { 's/2': entry } });
+      const run = runOf({ 's/2': outcome });
+      const saved = JSON.parse(formatBaseline(updateBaseline(baseline, run, WHOLE)));
+      expect(surprises(run, saved)).toEqual([]);
+      expect(listingsFor(saved, runOf({}, 'Card B').backends[0]).get('s/2')?.expectation).toBe(other);
+    },
+  );
+
   test('drops a block that is fixed', () => {
     expect(updateBaseline(fresh(), runOf({ 's/2': 'pass' }), WHOLE)).toMatchObject({
       known: [],
@@ -138,7 +166,7 @@ describe('an update', () => {
     const { seed, known } = updateBaseline(carriedOver(annotated(), run), run, WHOLE);
     expect([seed, known]).toMatchObject([
       2,
-      [{ note: 'folded wrongly', cases: { 's/1': 'mismatch eeeeeeee', 's/9': 'skip' } }],
+      [{ note: 'folded wrongly\ns/2: only at zero', cases: { 's/1': 'mismatch eeeeeeee', 's/9': 'skip' } }],
     ]);
   });
 });

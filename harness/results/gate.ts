@@ -12,6 +12,13 @@ export interface Scope {
   readonly allBackends: boolean;
 }
 
+const ABSENT = 'the backend did not run; if it is retired, delete its entries by hand';
+
+/** The backends that a baseline has a record of. */
+export function backendsOf({ passed, known }: Baseline): Set<string> {
+  return new Set([...Object.keys(passed), ...known.map(({ backend }) => backend)]);
+}
+
 /** Why a baseline says nothing about a run, if that is so. */
 export function mismatchOf(baseline: Baseline, run: Pick<Run, 'generator' | 'seed'>): string | undefined {
   if (baseline.generator !== run.generator) {
@@ -66,14 +73,9 @@ export function surprisesOf(
       ),
     ];
   });
-  const due = scope.allBackends
-    ? new Set([...passedBy.keys(), ...baseline.known.map(({ backend }) => backend)])
-    : [];
+  const due = scope.allBackends ? backendsOf(baseline) : [];
   const absent = [...due].filter((id) => !run.backends.some((backend) => backend.id === id));
-  return [
-    ...absent.map((backend): Surprise => ({ kind: 'missing', backend, detail: 'the backend did not run' })),
-    ...surprises,
-  ];
+  return [...absent.map((backend): Surprise => ({ kind: 'missing', backend, detail: ABSENT })), ...surprises];
 }
 
 /** Marks the results that meet an entry of the baseline, and gives each failure the finding of its block. */

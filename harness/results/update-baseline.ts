@@ -1,30 +1,57 @@
 /** Brings a baseline up to date with a run, keeping what people wrote and what the run did not cover. */
-import { appliesTo, type Baseline, type BaselineBlock, listingsFor, meets } from './baseline.ts';
+import {
+  appliesTo,
+  type Baseline,
+  type BaselineBlock,
+  isMark,
+  limitsOf,
+  listingsFor,
+  meets,
+} from './baseline.ts';
 import type { Scope } from './gate.ts';
 import { packIds, unpackIds } from './id-set.ts';
 import { type BackendInfo, isFailure, type Result, type Run } from './schema.ts';
 import { expectationFor, readsGarbage, varyingFindings } from './status.ts';
+
+/** Takes a case out of a block, which keeps what was written about it. */
+function strike(block: BaselineBlock, id: string): void {
+  const entry = block.cases[id];
+  delete block.cases[id];
+  const words = typeof entry === 'object' ? [entry.note, entry.bug].filter(Boolean).join(' ') : '';
+  if (words) block.note = [block.note, `${id}: ${words}`].filter(Boolean).join('\n');
+}
 
 /** Of a baseline from another seed or generator, the findings, the remarks and the marks still hold. */
 export function carriedOver(
   baseline: Baseline,
   { generator, seed }: Pick<Run, 'generator' | 'seed'>,
 ): Baseline {
-  const known = baseline.known.map((block) => {
-    const kept = Object.entries(block.cases).filter(
-      ([, entry]) => typeof entry !== 'string' || entry === 'skip' || entry === 'flaky',
-    );
-    return { ...block, cases: Object.fromEntries(kept) };
-  });
+  const known = structuredClone(baseline.known);
+  for (const block of known)
+    for (const [id, entry] of Object.entries(block.cases)) if (!isMark(entry)) strike(block, id);
   return { ...baseline, generator, seed, known, passed: {} };
 }
 
-function blockFor(known: BaselineBlock[], run: Run, backend: BackendInfo, result: Result): BaselineBlock {
-  const existing = known.find((block) => appliesTo(block, backend) && block.finding === result.finding);
+/** A case that was listed for one device or driver stays so, or it would contend with the entry for the others. */
+function blockFor(
+  known: BaselineBlock[],
+  run: Run,
+  backend: BackendInfo,
+  result: Result,
+  former?: BaselineBlock,
+): BaselineBlock {
+  const existing = known.find(
+    (block) =>
+      appliesTo(block, backend) &&
+      block.finding === result.finding &&
+      limitsOf(block) >= (former ? limitsOf(former) : 0),
+  );
   if (existing) return existing;
   const { title, signature } = run.findings.find(({ id }) => id === result.finding) ?? {};
   const block = {
     backend: backend.id,
+    device: former?.device,
+    driver: former?.driver,
     finding: result.finding,
     title,
     note: '',
@@ -36,24 +63,44 @@ function blockFor(known: BaselineBlock[], run: Run, backend: BackendInfo, result
   return block;
 }
 
+/**
+ * Removes the entry that a result did not meet, and those behind it that would take its place. A wider block is for
+ * other devices too, so it yields only to a pass. The words on a case that still fails go to its new entry.
+ */
+function withdraw(
+  { case: id, status }: Result,
+  listed: BaselineBlock,
+  blocks: readonly BaselineBlock[],
+): void {
+  if (isFailure(status)) delete listed.cases[id];
+  else strike(listed, id);
+  for (const block of blocks) {
+    const entry = block.cases[id];
+    if (entry && !isMark(entry) && (status === 'pass' || limitsOf(block) === limitsOf(listed)))
+      strike(block, id);
+  }
+}
+
 function updateBackend(baseline: Baseline, run: Run, backend: BackendInfo, scope: Scope): void {
   const listings = listingsFor(baseline, backend);
+  const own = baseline.known.filter((block) => appliesTo(block, backend));
   const passed = unpackIds(new Map(Object.entries(baseline.passed)).get(backend.id) ?? []);
   const listed = baseline.known.map(({ finding, signature }) => ({ id: finding, signature }));
   const varying = varyingFindings(run.results, [...run.findings, ...listed]);
-  for (const [id, { block }] of listings) if (scope.isGone(id)) delete block.cases[id];
+  for (const [id, { block }] of listings) if (scope.isGone(id)) strike(block, id);
   for (const result of run.results.filter((each) => each.backend === backend.id)) {
     const { case: id, status } = result;
     const listing = listings.get(id);
     if (meets(result, listing?.expectation)) continue;
     const old = listing?.block.cases[id];
-    delete listing?.block.cases[id];
+    if (listing) withdraw(result, listing.block, own);
     if (status === 'pass') passed.add(id);
     else passed.delete(id);
     if (!isFailure(status)) continue;
     // An unreduced failure cannot be told from the fault that was listed, so it stays in that block.
     const unreduced = run.findings.some((finding) => finding.id === result.finding && finding.attempts === 0);
-    const block = listing && unreduced ? listing.block : blockFor(baseline.known, run, backend, result);
+    const block =
+      listing && unreduced ? listing.block : blockFor(baseline.known, run, backend, result, listing?.block);
     const exact = varying.has(result.finding) ? status : expectationFor(result);
     const expect = status === 'mismatch' && readsGarbage(block.signature) ? 'garbage' : exact;
     block.cases[id] = typeof old === 'object' ? { ...old, expect } : expect;
