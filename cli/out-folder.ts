@@ -8,13 +8,15 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  renameSync,
   rmdirSync,
   rmSync,
 } from 'node:fs';
-import { extname, join, resolve, sep } from 'node:path';
+import { basename, dirname, extname, join, resolve, sep } from 'node:path';
 import { InputError } from '../harness/kernel/errors.ts';
 import type { FileSet } from '../harness/results/save-case.ts';
 import type { Run } from '../harness/results/schema.ts';
+import { plainText } from '../reports/text.ts';
 import { onDisk, writeFile } from './disk.ts';
 
 export const JOURNAL = 'journal.jsonl';
@@ -69,7 +71,21 @@ export function removeReports(out: string): void {
   for (const name of REPORTS) onDisk('write to it', out, () => rmSync(join(out, name), { force: true }));
 }
 
+/** A finding that is found again must not cost the user a kernel or a report that they have worked on. */
+function setEditsAside(out: string, id: string, files: FileSet): void {
+  const ledger = readFileSync(join(out, LEDGER), { encoding: 'utf8', flag: 'a+' });
+  for (const [name, data] of files) {
+    const path = join(out, 'findings', id, name);
+    const hash = existsSync(path) && sha256(readFileSync(path));
+    if (!hash || hash === sha256(data) || ledger.includes(`${hash} ${id}/${name}\n`)) continue;
+    const aside = join(dirname(path), `edited-${hash.slice(0, 8)}-${name}`);
+    renameSync(path, aside);
+    console.error(plainText(`warning: ${path} was edited, and is kept as ${basename(aside)}`));
+  }
+}
+
 export function writeFinding(out: string, id: string, files: FileSet): void {
+  onDisk('write to it', out, () => setEditsAside(out, id, files));
   const lines = [...files].map(([name, data]) => `${sha256(data)} ${id}/${name}\n`);
   onDisk('write to it', out, () => appendFileSync(join(out, LEDGER), lines.join('')));
   for (const [name, data] of files) writeFile(join(out, 'findings', id, name), data);

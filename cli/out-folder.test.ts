@@ -1,0 +1,20 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { folderWith } from '../runners/testing/fixtures.ts';
+import { writeFinding } from './out-folder.ts';
+
+test('a finding that is written again replaces our files, and keeps those that were edited', () => {
+  const out = folderWith();
+  const folder = join(out, 'findings/id');
+  const write = (text) =>
+    writeFinding(out, 'id', new Map(['case.wgsl', 'log.txt'].map((name) => [name, text])));
+  write('first');
+  writeFileSync(join(folder, 'case.wgsl'), 'mine');
+  write('second');
+  expect(readdirSync(folder).map((name) => `${name} ${readFileSync(join(folder, name))}`)).toEqual([
+    'case.wgsl second',
+    expect.stringMatching(/^edited-\w{8}-case.wgsl mine$/),
+    'log.txt second',
+  ]);
+});
