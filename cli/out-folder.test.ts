@@ -11,6 +11,7 @@ test('a finding that is written again replaces our files, and keeps those that w
     writeFinding(out, 'id', new Map(['case.wgsl', 'log.txt'].map((name) => [name, text])));
   write('first');
   writeFileSync(join(folder, 'case.wgsl'), 'mine');
+  write('mine');
   write('second');
   expect(readdirSync(folder).map((name) => `${name} ${readFileSync(join(folder, name))}`)).toEqual([
     'case.wgsl second',

@@ -71,24 +71,33 @@ export function removeReports(out: string): void {
   for (const name of REPORTS) onDisk('write to it', out, () => rmSync(join(out, name), { force: true }));
 }
 
-/** A finding that is found again must not cost the user a kernel or a report that they have worked on. */
-function setEditsAside(out: string, id: string, files: FileSet): void {
+/**
+ * A finding that is found again must not cost the user a kernel or a report that they have worked on. Gives the files
+ * to write: an edited one that is as it would be written stays, and stays theirs.
+ */
+function aroundEdits(out: string, id: string, files: FileSet): FileSet {
   const ledger = readFileSync(join(out, LEDGER), { encoding: 'utf8', flag: 'a+' });
+  const due = new Map(files);
   for (const [name, data] of files) {
     const path = join(out, 'findings', id, name);
     const hash = existsSync(path) && sha256(readFileSync(path));
-    if (!hash || hash === sha256(data) || ledger.includes(`${hash} ${id}/${name}\n`)) continue;
+    if (!hash || ledger.includes(`${hash} ${id}/${name}\n`)) continue;
+    if (hash === sha256(data)) {
+      due.delete(name);
+      continue;
+    }
     const aside = join(dirname(path), `edited-${hash.slice(0, 8)}-${name}`);
     renameSync(path, aside);
     console.error(plainText(`warning: ${path} was edited, and is kept as ${basename(aside)}`));
   }
+  return due;
 }
 
 export function writeFinding(out: string, id: string, files: FileSet): void {
-  onDisk('write to it', out, () => setEditsAside(out, id, files));
-  const lines = [...files].map(([name, data]) => `${sha256(data)} ${id}/${name}\n`);
+  const due = onDisk('write to it', out, () => aroundEdits(out, id, files));
+  const lines = [...due].map(([name, data]) => `${sha256(data)} ${id}/${name}\n`);
   onDisk('write to it', out, () => appendFileSync(join(out, LEDGER), lines.join('')));
-  for (const [name, data] of files) writeFile(join(out, 'findings', id, name), data);
+  for (const [name, data] of due) writeFile(join(out, 'findings', id, name), data);
 }
 
 function removeIfOurs(out: string, line: string): void {
