@@ -154,6 +154,17 @@ describe('an update', () => {
     },
   );
 
+  test.each([
+    ['skip', { 's/2': 'pass' }, WHOLE],
+    ['crash', {}, { ...WHOLE, isGone: (id) => id === 's/2' }],
+  ])("that ends a device's entry leaves no difference from the %s behind it", (entry, outcomes, scope) => {
+    const baseline = fresh();
+    baseline.known[0].device = 'card a';
+    baseline.known.push({ backend: 'gpu', cases: { 's/2': entry } });
+    const run = runOf(outcomes);
+    expect(surprises(run, updateBaseline(baseline, run, scope), scope)).toEqual([]);
+  });
+
   test('drops a block that is fixed', () => {
     expect(updateBaseline(fresh(), runOf({ 's/2': 'pass' }), WHOLE)).toMatchObject({
       known: [],

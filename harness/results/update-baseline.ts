@@ -87,7 +87,7 @@ function updateBackend(baseline: Baseline, run: Run, backend: BackendInfo, scope
   const passed = unpackIds(new Map(Object.entries(baseline.passed)).get(backend.id) ?? []);
   const listed = baseline.known.map(({ finding, signature }) => ({ id: finding, signature }));
   const varying = varyingFindings(run.results, [...run.findings, ...listed]);
-  for (const [id, { block }] of listings) if (scope.isGone(id)) strike(block, id);
+  for (const block of own) for (const id of Object.keys(block.cases)) if (scope.isGone(id)) strike(block, id);
   for (const result of run.results.filter((each) => each.backend === backend.id)) {
     const { case: id, status } = result;
     const listing = listings.get(id);
