@@ -39,7 +39,10 @@ test.each([
   [
     'once, when two name each other',
     '#include "a.h"\n#include "b.h"',
-    { 'src/a.h': '#pragma once\n#include "b.h"\na', 'src/b.h': '#pragma once\n#include "a.h"\nb' },
+    {
+      'src/a.h': '#ifndef A\n#define A\n#include "b.h"\na\n#endif',
+      'src/b.h': '#pragma once\n#include "a.h"\nb',
+    },
     'b a',
   ],
   [
@@ -54,6 +57,21 @@ test.each([
     { 'src/a.h': '/* */ a' },
     `'"' "/*" a`,
   ],
+  [
+    'if a header beside it asks whether it is there',
+    '#include "lib/a.h"',
+    {
+      'src/lib/a.h': '#if __has_include("b.h") && !__has_include("c.h")\n#include "b.h"\n#endif',
+      'src/lib/b.h': 'b',
+    },
+    'b',
+  ],
+  [
+    'after a raw string',
+    'R"x(\n#include "a.h"\n/*)x"\n#include "a.h"\n/**/',
+    { 'src/a.h': 'a' },
+    'R"x( #include "a.h" /*)x" a',
+  ],
 ])('a header is taken %s', (_, text, headers, wanted) => {
   expect(preprocessed(text, headers)).toBe(wanted);
 });
@@ -65,6 +83,11 @@ test("a file that names only the compiler's headers stays as it is", () => {
 
 test('a header that is not UTF-8 is named', () => {
   expect(() => joined('#include "a.h"', { 'src/a.h': [0xff, 0xfe] })).toThrow(/^src\/a.h: .*not UTF-8/);
+});
+
+test.each(['k.cu', 'a.h'])('a file that includes itself, by way of %s, is refused', (name) => {
+  const headers = { 'src/k.cu': `#include "${name}"`, 'src/a.h': '#include "k.cu"' };
+  expect(() => joined(headers['src/k.cu'], headers)).toThrow(/^src\/k.cu: it includes itself; .* -I/);
 });
 
 test('headers that double at each level are refused', () => {

@@ -346,3 +346,27 @@ test('a tolerance may be for a buffer that this entry point does not use', () =>
   const files = { 'k.wgsl': KERNEL.replace('_ = &inp;', '') };
   expect(load({ tolerance: { inp: { rel: 0.1 } } }, files).buffers[0].tolerance).toEqual({ rel: 0.1 });
 });
+
+test('headers are written out, unless the compiler is told where they are', () => {
+  const textWith = (options) =>
+    load({ native: { opencl: { file: 'k.cl', options } } }, { 'k.cl': '#include "a.h"', 'a.h': 'int a;' })
+      .dispatches[0].native[0].source.text;
+  expect([textWith([]), textWith(['-I/headers'])]).toEqual([
+    expect.stringContaining('int a;'),
+    '#include "a.h"',
+  ]);
+});
+
+test('another kernel takes just the constants that it declares', () => {
+  const other = `override step = 1u; @id(2) override byId = 1u; @group(0) @binding(0) var<storage, read_write> outp: u32;
+    @compute @workgroup_size(1) fn main() { let scale = step + byId; outp = scale; }`;
+  const { dispatches } = load(
+    {
+      constants: { scale: 2, 0: 2, 2: 5 },
+      dispatches: [{ kernel: 'other.wgsl', constants: { step: 3 } }],
+      buffers: { outp: { bytes: 4 } },
+    },
+    { 'other.wgsl': other },
+  );
+  expect(dispatches[0].constants).toEqual({ 2: 5, step: 3 });
+});

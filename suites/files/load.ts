@@ -9,18 +9,19 @@ import { type CaseFile, caseFileSchema } from '../../harness/results/case-file.t
 import { formatJsonPath, parseJson, positionInJson } from '../../harness/results/json.ts';
 import { hasMeaningfulInputs, loadBuffers } from './buffers.ts';
 import { EntryError, type Files, readText, stemOf, within } from './files.ts';
-import { withHeaders } from './includes.ts';
+import { hasIncludePath, withHeaders } from './includes.ts';
 import { loadNative, opaqueArguments, passedByValue, triple } from './native.ts';
 import { declaredTypes, type Reader, readSteps, type Step } from './steps.ts';
 import type { Variant } from './variants.ts';
 
 function readerFor(files: Files, path: string): Reader {
   const readFile = (name: string): Uint8Array => files.read(files.resolve(path, name));
-  const readSource = (name: string, language: Language): Source => {
+  const readSource = (name: string, language: Language, options: readonly string[] = []): Source => {
     const file = files.resolve(path, name);
     if (language === 'spirv') return { language, file, text: uint8ArrayToBase64(readFile(name)) };
     const text = readText(files, file);
-    return { language, file, text: language === 'wgsl' ? text : withHeaders(files, file, text) };
+    const isWhole = language === 'wgsl' || hasIncludePath(options);
+    return { language, file, text: isWhole ? text : withHeaders(files, file, text) };
   };
   return { readFile, readSource };
 }

@@ -20,7 +20,7 @@ export interface NativeContext {
   /** The arguments when none are stated. */
   readonly defaultArguments: readonly string[];
   readonly bind?: ReadonlyMap<string, string>;
-  readonly readSource: (name: string, language: Language) => Source;
+  readonly readSource: (name: string, language: Language, options?: readonly string[]) => Source;
   readonly readFile: (name: string) => Uint8Array;
 }
 
@@ -62,7 +62,7 @@ export function loadNative(language: Language, entry: NativeEntry, context: Nati
   const stated = typeof entry === 'string' ? { file: entry } : entry;
   const defines = Object.entries(stated.defines ?? {}).map(([name, value]) => `-D${name}=${value}`);
   return {
-    source: context.readSource(stated.file, language),
+    source: context.readSource(stated.file, language, stated.options),
     entryPoint: stated.entryPoint ?? 'entry',
     arguments: (stated.arguments ?? context.defaultArguments).map((argument, i) =>
       within(['arguments', i], () => loadArgument(argument, context)),

@@ -54,15 +54,26 @@ function refuseMisspelt({ source, entry, pathOf }: Step): void {
   }
 }
 
+/** What `constants` and `bind` can name. Of a kernel that is not compiled, only the words are known. */
+function namesIn(source: Source, module: Module | undefined): Set<string> {
+  if (!module) return wordsOutsideComments(source.text);
+  return new Set(
+    module.declarations.flatMap((each) =>
+      each.kind === 'declare' && (each.symbol.kind === 'override' || each.binding !== undefined)
+        ? [String(each.id ?? each.symbol.name)]
+        : [],
+    ),
+  );
+}
+
 /** A dispatch adds to the `constants` or `bind` of the top level, unless its own are empty. */
 function merged<T>(
   top: Record<string, T> | undefined,
   own: Record<string, T> | undefined,
-  otherKernel: Source | undefined,
+  names: ReadonlySet<string> | undefined,
 ): Record<string, T> | undefined {
   if (!top || !own || Object.keys(own).length === 0) return own ?? top;
-  const words = otherKernel && wordsOutsideComments(otherKernel.text);
-  return { ...Object.fromEntries(Object.entries(top).filter(([name]) => words?.has(name) ?? true)), ...own };
+  return { ...Object.fromEntries(Object.entries(top).filter(([name]) => names?.has(name) ?? true)), ...own };
 }
 
 function readStep(file: CaseFile, own: DispatchEntry, at: JsonPath, reader: Reader): Step {
@@ -75,9 +86,11 @@ function readStep(file: CaseFile, own: DispatchEntry, at: JsonPath, reader: Read
   if (!entry.workgroups && !file.invalid) throw new EntryError(pathOf('workgroups'), 'this key is required');
   const language = LANGUAGES.find((each) => kernel.toLowerCase().endsWith(EXTENSIONS[each])) ?? 'wgsl';
   const source = within(pathOf('kernel'), () => reader.readSource(kernel, language));
-  const otherKernel = inherits(file, own) ? undefined : source;
-  entry.constants = merged(file.constants, own.constants, otherKernel);
-  entry.bind = merged(file.bind, own.bind, otherKernel);
+  const isRead = language === 'wgsl' && !file.invalid && !entry.opaque;
+  const module = isRead ? within(pathOf('kernel'), () => compile(source.text, source.file)) : undefined;
+  const names = inherits(file, own) ? undefined : namesIn(source, module);
+  entry.constants = merged(file.constants, own.constants, names);
+  entry.bind = merged(file.bind, own.bind, names);
   const constants =
     entry.constants &&
     Object.fromEntries(Object.entries(entry.constants).map(([key, value]) => [key, Number(value)]));
@@ -97,8 +110,7 @@ function readStep(file: CaseFile, own: DispatchEntry, at: JsonPath, reader: Read
         : `this key is required for a ${language} kernel`;
     throw new EntryError(pathOf('workgroupSize'), reason);
   }
-  if (language !== 'wgsl') return step;
-  const module = within(pathOf('kernel'), () => compile(source.text, source.file));
+  if (!module) return step;
   const blamed = constants ? 'constants' : 'entryPoint';
   return {
     ...step,
