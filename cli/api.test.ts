@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
+import { unrulySpec } from '../runners/testing/fixtures.ts';
 import { CannotTestError, createCase, InputError, openTesters } from './api.ts';
 import { ROOT, workspace } from './testing/command.ts';
 
@@ -92,4 +93,15 @@ test.each([
 test('an expected Float32Array says that integers hold floats', () => {
   const { buffers } = caseWith([0], { expect: { x: Float32Array.of(1) }, tolerance: { x: { rel: 0.1 } } });
   expect(buffers[0].element).toBe('f32');
+});
+
+test('a backend that dies on everything is given up', async () => {
+  const { id: _, ...entry } = unrulySpec();
+  const tester = await testerOf(entry);
+  const results = await tester.run(['layout/{1..6}']);
+  await tester.close();
+  expect(results.at(-1)).toMatchObject({
+    status: 'error',
+    message: expect.stringContaining('however plain'),
+  });
 });

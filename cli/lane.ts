@@ -9,18 +9,16 @@ import { Meter } from '../harness/engine/meter.ts';
 import type { PlannedBatch } from '../harness/engine/plan.ts';
 import type { Backend, DeviceInfo } from '../harness/engine/protocol.ts';
 import { type Lender, Roster } from '../harness/engine/roster.ts';
-import { generateCase } from '../harness/engine/suite.ts';
 import { serve } from '../harness/engine/thread.ts';
-import { Vigil } from '../harness/engine/vigil.ts';
 import type { Case } from '../harness/kernel/case.ts';
 import { steer } from '../harness/reduce/steer.ts';
 import type { BackendInfo, Result } from '../harness/results/schema.ts';
 import { rebuiltPart } from '../runners/libraries.ts';
 import { type BackendSpec, BackendUnavailable } from '../runners/runner.ts';
-import { openBackend } from '../runners/session.ts';
 import { twinBackend } from './check/twin.ts';
 import { type Inquiry, type InquiryRequest, inquire, rerunOn } from './inquiry.ts';
 import { suiteOf } from './suites.ts';
+import { openWatched } from './watched.ts';
 
 export interface LaneSettings {
   readonly specs: readonly BackendSpec[];
@@ -48,15 +46,9 @@ let roster: Roster | undefined;
 const suiteInHand = new AsyncLocalStorage<string>();
 chargeBy(() => suiteInHand.getStore());
 
-function plainCases(): Case[] {
-  return ['layout/0', 'buffers/0'].map((id) => generateCase(suiteOf(id), [id], 1));
-}
-
-const start = async (spec: BackendSpec): Promise<Backend> => new Vigil(await openBackend(spec), plainCases);
-
 async function open(spec: BackendSpec): Promise<Opening> {
   try {
-    const backend = await start(spec);
+    const backend = await openWatched(spec);
     opened.set(spec.id, backend);
     return { info: backend.info };
   } catch (error) {
@@ -67,7 +59,7 @@ async function open(spec: BackendSpec): Promise<Opening> {
 
 /** A worker on the same device and build: a GPU that has no room must not give way to a software device. */
 async function startAnother(first: BackendInfo): Promise<Backend | undefined> {
-  const backend = await start(specs.find((spec) => spec.id === first.id)!).catch(() => undefined);
+  const backend = await openWatched(specs.find((spec) => spec.id === first.id)!).catch(() => undefined);
   if (backend?.info.device === first.device && !rebuiltPart(first, backend.info)) return backend;
   await backend?.close();
   return undefined;

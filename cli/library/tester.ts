@@ -10,12 +10,13 @@ import type { Baseline } from '../../harness/results/baseline.ts';
 import { markKnown } from '../../harness/results/gate.ts';
 import type { Result } from '../../harness/results/schema.ts';
 import { backendSpec, defaultBackendIds, loadConfig } from '../../runners/config.ts';
-import { BackendUnavailable, openBackend } from '../../runners/session.ts';
+import { BackendUnavailable } from '../../runners/session.ts';
 import { skipsIn } from '../baseline.ts';
 import { DEFAULT_SEED } from '../options.ts';
 import { absenceOf, CannotTestError, warnOfUntested } from '../rig.ts';
 import { planSelection } from '../selection.ts';
 import { suiteOf } from '../suites.ts';
+import { openWatched } from '../watched.ts';
 import { confirmedResult, withFlakesTold } from './flakes.ts';
 import { checkProperty, type PropertyOptions, type PropertyOutcome } from './property.ts';
 
@@ -130,7 +131,7 @@ export async function openTesters(options: TesterOptions = {}): Promise<Tester[]
   const missing: string[] = [];
   for (const spec of specs) {
     try {
-      testers.push(new Tester(await openBackend(spec), timeout));
+      testers.push(new Tester(await openWatched(spec), timeout));
     } catch (error) {
       if (!(error instanceof BackendUnavailable)) throw error;
       missing.push(absenceOf(spec.id, error));

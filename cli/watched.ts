@@ -1,0 +1,16 @@
+import type { Backend } from '../harness/engine/protocol.ts';
+import { generateCase } from '../harness/engine/suite.ts';
+import { Vigil } from '../harness/engine/vigil.ts';
+import type { Case } from '../harness/kernel/case.ts';
+import type { BackendSpec } from '../runners/runner.ts';
+import { openBackend } from '../runners/session.ts';
+import { suiteOf } from './suites.ts';
+
+function plainCases(): Case[] {
+  return ['layout/0', 'buffers/0'].map((id) => generateCase(suiteOf(id), [id], 1));
+}
+
+/** Opens a backend that is given up if it dies on everything. Rejects with `BackendUnavailable`. */
+export async function openWatched(spec: BackendSpec): Promise<Backend> {
+  return new Vigil(await openBackend(spec), plainCases);
+}
