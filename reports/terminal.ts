@@ -133,12 +133,13 @@ function remarks(run: Run, info: CaseInfo): string[] {
     !info.causes?.length &&
     results.some(({ status, undetermined }) => status === 'undetermined' && undetermined === 0);
   const errors = errorRows(results);
+  const isJudgedOtherwise = errors.length > 0 || results.every(({ undetermined }) => undetermined === 0);
   const camps = [...outputs.values()].map((camp) => camp.map(({ backend }) => backend).join(' = '));
   const lines = [
     ...defectLines(info),
     ...(info.causes ?? []).map(
       ({ cause, line, count }) =>
-        `${plural(count, 'value')} ${errors.length > 0 ? `${count === 1 ? 'has' : 'have'} no bound` : 'undetermined'}: ${cause}${line ? ` (line ${line})` : ''}`,
+        `${plural(count, 'value')} ${isJudgedOtherwise ? `${count === 1 ? 'has' : 'have'} no bound` : 'undetermined'}: ${cause}${line ? ` (line ${line})` : ''}`,
     ),
     ...(isIdle ? ['nothing to check: on these inputs the kernel writes to no buffer'] : []),
     ...results

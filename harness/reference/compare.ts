@@ -96,6 +96,13 @@ function compareBuffer(
   const expected = buffer.expect && viewOf(buffer.expect);
   const wanted = expected ?? allocation.view;
   const holding = buffer.tolerance ? 'stated' : hasDefaultTolerance(subject) ? 'default' : undefined;
+  // With no reference, only a change tells an output from an input.
+  const isMereInput =
+    !expected &&
+    !buffer.tolerance &&
+    subject.dispatches.every(({ compiled }) => !compiled) &&
+    buffer.bytes.every((byte, at) => byte === actual.getUint8(at));
+  if (isMereInput) return;
   for (let offset = 0, size = 0; offset < bytes.length; offset += size) {
     const slot = offset >> shift;
     const kind = written[slot]!;
