@@ -54,19 +54,25 @@ it('allows padding to change where these inputs make the WGSL store nothing', as
   expect(verdict.status).toBe('undetermined');
 });
 
-it('only notes a run that does not end in the other order', async () => {
-  const real = await realBackend('cuda-host');
-  const run = (job, limit) => (job.reversed ? { kind: 'timeout', log: '' } : real.run(job, limit));
-  const wgsl =
-    '@group(0) @binding(0) var<storage, read_write> outp: f32; @compute @workgroup_size(1) fn main() { outp = 7; }';
-  const source = { language: 'cuda', text: 'extern "C" __global__ void entry(float *outp) { *outp = 7; }' };
-  const native = [{ source, entryPoint: 'entry', arguments: [{ buffer: 'outp' }] }];
-  const trial = createTrial(caseOf(wgsl, { outp: floats([0]) }, [{ native }]));
-  expect(await judgeCase(trial, { info: real.info, run }, 120_000)).toMatchObject({
-    status: 'pass',
-    notes: [expect.stringContaining('does not end')],
-  });
-});
+it.each([
+  ['atomicExch(outp, 7)', 'pass', 'does not end'],
+  ['*outp = 7', 'timeout', 'is a barrier missing?'],
+])(
+  'excuses a run that does not end in the other order only if it may spin: %s',
+  async (store, status, note) => {
+    const real = await realBackend('cuda-host');
+    const run = (job, limit) => (job.reversed ? { kind: 'timeout', log: '' } : real.run(job, limit));
+    const wgsl =
+      '@group(0) @binding(0) var<storage, read_write> outp: f32; @compute @workgroup_size(1) fn main() { outp = 7; }';
+    const source = { language: 'cuda', text: `extern "C" __global__ void entry(float *outp) { ${store}; }` };
+    const native = [{ source, entryPoint: 'entry', arguments: [{ buffer: 'outp' }] }];
+    const trial = createTrial(caseOf(wgsl, { outp: floats([0]) }, [{ native }]));
+    expect(await judgeCase(trial, { info: real.info, run }, 120_000)).toMatchObject({
+      status,
+      notes: [expect.stringContaining(note)],
+    });
+  },
+);
 
 it('takes no emulation for an anchor that disagrees with itself', async () => {
   const native = Object.entries({
@@ -86,4 +92,37 @@ it('takes no emulation for an anchor that disagrees with itself', async () => {
     'opencl undetermined',
     'cuda-host drift',
   ]);
+});
+
+it.each([
+  ['', 0],
+  ['inp[0] = 1;', 2],
+])('counts a buffer of a kernel with no reference only if it changes: %j', async (store, undetermined) => {
+  const source = {
+    language: 'opencl',
+    text: `kernel void entry(global float *inp, global float *outp) { *outp = inp[1]; ${store} }`,
+  };
+  const native = [
+    {
+      source,
+      entryPoint: 'entry',
+      arguments: [{ buffer: 'inp' }, { buffer: 'outp' }],
+      workgroupSize: [1, 1, 1],
+    },
+  ];
+  const buffers = [
+    { name: 'inp', bytes: floats([0, 7]) },
+    { name: 'outp', bytes: floats([0]), expect: floats([7]) },
+  ];
+  const trial = createTrial({
+    id: 'case',
+    tags: [],
+    buffers,
+    dispatches: [{ workgroups: [1, 1, 1], native }],
+  });
+  expect(await judgeCase(trial, await realBackend('opencl'), 120_000)).toMatchObject({
+    status: 'pass',
+    checked: 1,
+    undetermined,
+  });
 });

@@ -10,7 +10,7 @@ import { compileJob, nativeVersionFor, runsHandWrittenC } from './job.ts';
 import { judgeValues } from './judge-values.ts';
 import { jobWithMargins } from './margins.ts';
 import { judgeProbe } from './probe.ts';
-import type { Backend, DeviceInfo, Outcome } from './protocol.ts';
+import { type Backend, type DeviceInfo, DRIVER_REFUSED, type Outcome } from './protocol.ts';
 import { COSTLY_STEPS } from './recall.ts';
 import { MissingFeatureError, requireFeatures, unadvertised } from './support.ts';
 import type { Trial } from './trial.ts';
@@ -28,6 +28,14 @@ function notDone(
   info: DeviceInfo,
 ): Judgement {
   const verdict = bareVerdict(outcome.kind, outcome.log);
+  if (outcome.kind === 'rejected' && info.api === 'host' && !info.directLanguage)
+    return {
+      kind: 'whole',
+      verdict: withNote(
+        verdict,
+        'the emulation has only part of the language, so a real compiler may take this',
+      ),
+    };
   if (outcome.kind !== 'rejected' || info.languages[0] !== 'wgsl') return { kind: 'whole', verdict };
   const missing = unadvertised([...new Set(kernels.flatMap((each) => each.languageFeatures))], info);
   const reason = `the device does not advertise the language extension ${missing.join(', ')}`;
@@ -107,6 +115,10 @@ async function judgeInvalid({ subject }: Trial, backend: Backend, timeoutMs: num
   if (outcome.kind === 'done')
     return { kind: 'whole', verdict: bareVerdict('accepted', 'an invalid kernel was accepted') };
   if (outcome.kind !== 'rejected') return notDone(outcome, [], backend.info);
+  if (outcome.log.startsWith(DRIVER_REFUSED)) {
+    const message = `the translator took the invalid kernel, and ${outcome.log}`;
+    return { kind: 'whole', verdict: bareVerdict('undetermined', message) };
+  }
   return { kind: 'whole', verdict: { status: 'pass', checked: 0, undetermined: 0 } };
 }
 
@@ -130,7 +142,8 @@ async function withOtherOrder(
     backend.run(job.kind === 'run' ? { ...job, reversed: true } : job, limit);
   const other = soleVerdict(trial, await judgeValid(trial, { ...backend, run }, timeoutMs));
   // An invocation that spins until an earlier one is done never gives up its turn.
-  if (other.status === 'timeout')
+  const sources = trial.subject.dispatches.map((step) => nativeVersionFor(step, backend.info)?.source.text);
+  if (other.status === 'timeout' && sources.some((text) => /atomic|volatile/.test(text ?? '')))
     return withNote(verdict, 'it was judged in one order of invocations: from last to first it does not end');
   return other.status === 'pass'
     ? verdict

@@ -4,6 +4,10 @@ import { parameterSources, withHostStorage, withoutComments } from './msl.ts';
 it.each([
   ['threadgroup float tile[N * N];', 'thread_local float tile[N * N];'],
   ['threadgroup array<array<int, 2>, N * N> t;', 'thread_local array<array<int, 2>, N * N> t;'],
+  [
+    'threadgroup __attribute__((aligned(4 * 4))) uint s[8];',
+    'thread_local __attribute__((aligned(4 * 4))) uint s[8];',
+  ],
   ['const constant uint &n, constant float const *p', ' constant uint &n, constant float  *p'],
 ])('rewrites `%s`', (source, rewritten) => {
   expect(withHostStorage(source)).toBe(rewritten);
@@ -12,9 +16,16 @@ it.each([
 it.each([
   'void f(threadgroup array<uint, 4> *t, array<int, 2> b) { g(); }',
   'threadgroup float (&row)[4] = tile[1];',
+  'uint f(uint i, threadgroup uint p[8]);',
   'constant float *const p = q;',
 ])('leaves `%s` alone', (source) => {
   expect(withHostStorage(source)).toBe(source);
+});
+
+it('does not guess what a macro for threadgroup is used on', () => {
+  expect(() => withHostStorage('#define SHARED threadgroup\nvoid f(SHARED uint *p);')).toThrow(
+    'cannot follow a macro',
+  );
 });
 
 it("reads the attributes of one kernel's parameters", () => {

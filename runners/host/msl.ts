@@ -15,14 +15,23 @@ function withoutTemplateArguments(text: string): string {
   return shorter === text ? text : withoutTemplateArguments(shorter);
 }
 
+/** `before` and `declaration` are the text on either side of `threadgroup`, the latter up to an array's size. */
+function isStorageClass(before: string, declaration: string): boolean {
+  if (/#\s*define\s.*$/.test(before.slice(before.lastIndexOf('\n') + 1)) && /^[ \t]*\r?\n/.test(declaration))
+    throw new JobFailure('unsupported', 'the emulation cannot follow a macro that stands for "threadgroup"');
+  const isParameter = before.split('(').length > before.split(')').length;
+  const declarator = withoutTemplateArguments(declaration.replace(/\balign(as|ed)\s*\([^)]*\)/, ''));
+  return !isParameter && !/[*&]/.test(declarator);
+}
+
 /**
- * `threadgroup` is a storage class on a variable, and only a qualifier on a pointer or a reference.
+ * `threadgroup` is a storage class on a variable, and only a qualifier on a pointer, a reference or a parameter.
  * `constant` becomes `const`, which C++ refuses to see twice.
  */
 export function withHostStorage(source: string): string {
   return source
-    .replace(/\bthreadgroup\b(?=([^;[]*))/g, (keyword, declaration: string) =>
-      /[*&]/.test(withoutTemplateArguments(declaration)) ? keyword : 'thread_local',
+    .replace(/\bthreadgroup\b(?=([^;[]*))/g, (keyword, declaration: string, at: number) =>
+      isStorageClass(source.slice(0, at), declaration) ? 'thread_local' : keyword,
     )
     .replace(/\bconst(\s+constant)\b|\b(constant\s+(?:\w+\s+)?)const\b/g, '$1$2');
 }

@@ -25,7 +25,7 @@ struct Fiber {
   ucontext_t context;
   void *stack;
   State state;
-  unsigned offered;
+  unsigned offered, partners;
 };
 
 struct Block {
@@ -58,7 +58,8 @@ void suspend(State state) {
 
 void barrier() { suspend(State::AtBarrier); }
 
-const Exchange &exchange(unsigned word) {
+const Exchange &exchange(unsigned word, unsigned partners) {
+  fibers[invocation.index].partners = partners;
   fibers[invocation.index].offered = word;
   suspend(State::AtExchange);
   return exchanged;
@@ -78,17 +79,40 @@ void resume(unsigned index) {
   swapcontext(&scheduler, &fibers[index].context);
 }
 
-// Runs a subgroup up to the next barrier. Those that wait at an exchange together are its active invocations.
+template <class Test>
+unsigned lanesWhere(unsigned first, unsigned end, Test test) {
+  unsigned lanes = 0;
+  for (unsigned index = first; index < end; index++) lanes |= unsigned(test(fibers[index])) << (index - first);
+  return lanes;
+}
+
+// The lanes that exchange next: some whose partners have all come or ended, or else those that name none.
+// Where partners never come, which CUDA leaves undefined, it is all that wait.
+unsigned nextToExchange(unsigned first, unsigned end) {
+  const auto waitingFor = [&](unsigned partners) {
+    return lanesWhere(first, end, [&](Fiber &each) { return each.state == State::AtExchange && each.partners == partners; });
+  };
+  const unsigned live = lanesWhere(first, end, [](Fiber &each) { return each.state != State::Finished; });
+  for (unsigned index = first; index < end; index++) {
+    const Fiber &fiber = fibers[index];
+    if (fiber.state != State::AtExchange || fiber.partners == ANY_PARTNERS) continue;
+    const unsigned come = waitingFor(fiber.partners);
+    if (!(fiber.partners & live & ~come)) return come;
+  }
+  if (const unsigned unbound = waitingFor(ANY_PARTNERS)) return unbound;
+  return lanesWhere(first, end, [](Fiber &each) { return each.state == State::AtExchange; });
+}
+
+// Runs a subgroup up to the next barrier.
 void runSubgroup(unsigned first, unsigned end) {
   do {
     for (unsigned turn = 0; turn < end - first; turn++) {
       const unsigned index = first + inTurn(turn, end - first);
       if (fibers[index].state == State::Ready) resume(index);
     }
-    exchanged.active = 0;
+    exchanged.active = nextToExchange(first, end);
     for (unsigned index = first; index < end; index++) {
-      if (fibers[index].state != State::AtExchange) continue;
-      exchanged.active |= 1u << (index - first);
+      if (!(exchanged.active >> (index - first) & 1)) continue;
       exchanged.words[index - first] = fibers[index].offered;
       fibers[index].state = State::Ready;
     }

@@ -73,3 +73,14 @@ test.each([
     message: expect.stringMatching(message),
   });
 });
+
+test.each([
+  ['// fault: refuse', 'pass'],
+  ['// fault: garbage', 'undetermined'],
+  ['override k: u32 = 1.5; // fault: refuse', 'unsupported'],
+])('a kernel that is invalid and has %j is %s', async (more, status) => {
+  const kernel = { language: 'wgsl', text: `@compute @workgroup_size(1) fn main() {} ${more}` };
+  const dispatches = [{ kernel, entryPoint: 'main', workgroups: [1, 1, 1] }];
+  const trial = createTrial({ id: 'case', tags: [], buffers: [], dispatches, invalid: true });
+  expect((await judgeCase(trial, await realBackend(TO_OPENCL), 120_000)).status).toBe(status);
+});

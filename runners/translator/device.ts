@@ -2,7 +2,14 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import which from 'which';
-import type { Answer, Job, JobDispatch, JobModule, Pipeline } from '../../harness/engine/protocol.ts';
+import {
+  type Answer,
+  DRIVER_REFUSED,
+  type Job,
+  type JobDispatch,
+  type JobModule,
+  type Pipeline,
+} from '../../harness/engine/protocol.ts';
 import type { Language } from '../../harness/kernel/case.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import type { Kernel } from '../../harness/kernel/ir.ts';
@@ -10,6 +17,7 @@ import { runtimeLength } from '../../harness/kernel/layout.ts';
 import { compile } from '../../harness/wgsl/compile.ts';
 import { printModule } from '../../harness/wgsl/print.ts';
 import { specialize } from '../../harness/wgsl/specialize.ts';
+import { withoutComments } from '../../harness/wgsl/syntax/comments.ts';
 import { bytesOf } from '../known-kernels.ts';
 import { identifyLibrary, TRANSLATOR } from '../libraries.ts';
 import {
@@ -50,9 +58,7 @@ function translating(device: Device, { translator: command = [], abi = {} }: Bac
     try {
       const answer = await device.run(await translateJob(job, command, abi, target!));
       const refused = answer.kind === 'rejected';
-      return refused
-        ? { ...answer, log: `the driver refused what the translator wrote\n${answer.log}` }
-        : answer;
+      return refused ? { ...answer, log: `${DRIVER_REFUSED}\n${answer.log}` } : answer;
     } catch (error) {
       if (error instanceof JobFailure) return { kind: error.kind, log: error.message };
       throw error;
@@ -92,10 +98,16 @@ async function translateJob(
     if (!known.has(key)) {
       const { source } = job.modules[module]!;
       const kernel = kernelOf(source, { entryPoint, constants });
-      const settled = kernel && !mentions(command, 'constants') && /\boverride\b/.test(source);
+      const settled = !mentions(command, 'constants') && /\boverride\b/.test(withoutComments(source));
+      // Its control had none, so a refusal might be of overrides as such.
+      if (settled && !kernel)
+        throw new JobFailure(
+          'unsupported',
+          'an invalid kernel keeps its overrides, and the translator takes no {constants}',
+        );
       const result = await translate(
         command,
-        settled ? withoutOverrides(kernel) : source,
+        settled ? withoutOverrides(kernel!) : source,
         { entryPoint, constants },
         target,
       );

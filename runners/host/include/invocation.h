@@ -5,6 +5,7 @@
 namespace gpuconform {
 
 constexpr unsigned SUBGROUP_SIZE = 32;
+constexpr unsigned ANY_PARTNERS = 0;
 
 struct Argument {
   void *address;
@@ -23,7 +24,8 @@ struct Invocation {
   const Argument *arguments;
   unsigned argumentCount;
   void (*barrier)();
-  const Exchange &(*exchange)(unsigned word);
+  // `partners` is a mask of the lanes to wait for.
+  const Exchange &(*exchange)(unsigned word, unsigned partners);
   // Prints the reason and ends the process.
   void (*fail)(const char *reason);
 };

@@ -31,6 +31,8 @@ GPUCONFORM_ATOMICS(unsigned, unsigned)
 GPUCONFORM_ATOMICS(unsigned long long, unsigned long long)
 inline float atomicExch(float *at, float x) { return gpuconform::replace(at, x); }
 inline float atomicAdd(float *at, float x) { return gpuconform::replace(at, *at + x); }
+inline double atomicAdd(double *at, double x) { return gpuconform::replace(at, *at + x); }
+inline unsigned atomicDec(unsigned *at, unsigned most) { return atomicExch(at, *at == 0 || *at > most ? most : *at - 1); }
 inline unsigned atomicInc(unsigned *at, unsigned most) { return atomicExch(at, *at >= most ? 0 : *at + 1); }
 
 inline void __syncthreads() { gpuconform::current->barrier(); }
@@ -46,12 +48,18 @@ inline void requireMember(unsigned mask) {
 // The value of the thread `step` lanes away, or the caller's own if that is outside its segment of the warp.
 template <class T>
 T shuffleBy(unsigned mask, T value, long long step, int width) {
-  requireMember(mask);
-  const Gathered<T> values(value);
-  const long long within = ownLane() % width + step;
-  if (within < 0 || within >= width) return value;
-  const unsigned source = ownLane() + step;
-  return mask >> source & 1 ? values[source] : undefined<T>();
+  if constexpr (sizeof(T) > sizeof(unsigned)) {
+    const auto whole = bits<unsigned long long>(value);
+    const unsigned long long low = shuffleBy<unsigned>(mask, whole, step, width);
+    return bits<T>(low | 1ull * shuffleBy<unsigned>(mask, whole >> 32, step, width) << 32);
+  } else {
+    requireMember(mask);
+    const Gathered<T> values(value, mask);
+    const long long within = ownLane() % width + step;
+    if (within < 0 || within >= width) return value;
+    const unsigned source = ownLane() + step;
+    return mask >> source & 1 ? values[source] : undefined<T>();
+  }
 }
 
 }  // namespace gpuconform
@@ -73,11 +81,14 @@ T shuffleBy(unsigned mask, T value, long long step, int width) {
 GPUCONFORM_SHUFFLES(int)
 GPUCONFORM_SHUFFLES(unsigned)
 GPUCONFORM_SHUFFLES(float)
+GPUCONFORM_SHUFFLES(long long)
+GPUCONFORM_SHUFFLES(unsigned long long)
+GPUCONFORM_SHUFFLES(double)
 
 inline unsigned __activemask() { return gpuconform::ballot(true); }
 inline unsigned __ballot_sync(unsigned mask, int vote) {
   gpuconform::requireMember(mask);
-  return gpuconform::ballot(vote) & mask;
+  return gpuconform::ballot(vote, mask) & mask;
 }
 inline int __any_sync(unsigned mask, int vote) { return __ballot_sync(mask, vote) != 0; }
 inline int __all_sync(unsigned mask, int vote) { return __ballot_sync(mask, !vote) == 0; }

@@ -48,6 +48,7 @@ inline Count thread_index_in_threadgroup() { return {current->index}; }
 inline Count thread_index_in_simdgroup() { return {ownLane()}; }
 inline Count simdgroup_index_in_threadgroup() { return {current->index / SUBGROUP_SIZE}; }
 inline Count threads_per_simdgroup() { return {SUBGROUP_SIZE}; }
+inline Count thread_execution_width() { return {SUBGROUP_SIZE}; }
 inline Count simdgroups_per_threadgroup() {
   return {(current->size[0] * current->size[1] * current->size[2] + SUBGROUP_SIZE - 1) / SUBGROUP_SIZE};
 }
