@@ -126,3 +126,11 @@ it.each([
     undetermined,
   });
 });
+
+it('an emulation runs the halves of a warp in both orders after each has waited for itself', async () => {
+  const wgsl = `@group(0) @binding(0) var<storage, read_write> outp: f32; @compute @workgroup_size(32)
+    fn main(@builtin(local_invocation_index) i: u32) { if i == 16 { outp = 7; } }`;
+  const cuda = `extern "C" __global__ void entry(float *outp) { __shared__ float x;
+    __syncwarp(threadIdx.x < 16 ? 0xffff : 0xffff0000); if (threadIdx.x == 0) x = 7; if (threadIdx.x == 16) *outp = x; }`;
+  expect(await verdictOn('cuda-host', wgsl, { outp: floats([0]) }, cuda)).toMatchObject(BARRIER_MISSING);
+});

@@ -141,9 +141,12 @@ async function withOtherOrder(
   const run: Backend['run'] = (job, limit) =>
     backend.run(job.kind === 'run' ? { ...job, reversed: true } : job, limit);
   const other = soleVerdict(trial, await judgeValid(trial, { ...backend, run }, timeoutMs));
-  // An invocation that spins until an earlier one is done never gives up its turn.
+  // An invocation that spins until an earlier one is done never gives up its turn. A header may hide the spin.
   const sources = trial.subject.dispatches.map((step) => nativeVersionFor(step, backend.info)?.source.text);
-  if (other.status === 'timeout' && sources.some((text) => /atomic|volatile/.test(text ?? '')))
+  if (
+    other.status === 'timeout' &&
+    sources.some((text) => /atomic|volatile|#\s*include\s*"/.test(text ?? ''))
+  )
     return withNote(verdict, 'it was judged in one order of invocations: from last to first it does not end');
   return other.status === 'pass'
     ? verdict

@@ -78,6 +78,7 @@ it('has the threads of a CUDA warp wait for those that their mask names', async 
   const statement = `unsigned long long v = 1ull * src[i] << 32, low = __ballot_sync(15, i % 4 < 2);
     if (i % 4 < 2) v += __shfl_xor_sync(low, v, 1);
     unsigned odd = 0;
+    __syncwarp();
     if (i % 2) odd = __activemask();
     __syncwarp();
     dst[i] = 100 * (__shfl_sync(15, v, 1) >> 32) + __shfl_sync(15, odd, 3)`;

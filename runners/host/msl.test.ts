@@ -16,7 +16,6 @@ it.each([
 it.each([
   'void f(threadgroup array<uint, 4> *t, array<int, 2> b) { g(); }',
   'threadgroup float (&row)[4] = tile[1];',
-  'uint f(uint i, threadgroup uint p[8]);',
   'constant float *const p = q;',
 ])('leaves `%s` alone', (source) => {
   expect(withHostStorage(source)).toBe(source);

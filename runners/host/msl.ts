@@ -19,13 +19,12 @@ function withoutTemplateArguments(text: string): string {
 function isStorageClass(before: string, declaration: string): boolean {
   if (/#\s*define\s.*$/.test(before.slice(before.lastIndexOf('\n') + 1)) && /^[ \t]*\r?\n/.test(declaration))
     throw new JobFailure('unsupported', 'the emulation cannot follow a macro that stands for "threadgroup"');
-  const isParameter = before.split('(').length > before.split(')').length;
   const declarator = withoutTemplateArguments(declaration.replace(/\balign(as|ed)\s*\([^)]*\)/, ''));
-  return !isParameter && !/[*&]/.test(declarator);
+  return !/[*&]/.test(declarator);
 }
 
 /**
- * `threadgroup` is a storage class on a variable, and only a qualifier on a pointer, a reference or a parameter.
+ * `threadgroup` is a storage class on a variable, and only a qualifier on a pointer or a reference.
  * `constant` becomes `const`, which C++ refuses to see twice.
  */
 export function withHostStorage(source: string): string {

@@ -25,7 +25,7 @@ struct Fiber {
   ucontext_t context;
   void *stack;
   State state;
-  unsigned offered, partners;
+  unsigned offered, partners, active;
 };
 
 struct Block {
@@ -62,6 +62,7 @@ const Exchange &exchange(unsigned word, unsigned partners) {
   fibers[invocation.index].partners = partners;
   fibers[invocation.index].offered = word;
   suspend(State::AtExchange);
+  exchanged.active = fibers[invocation.index].active;
   return exchanged;
 }
 
@@ -86,37 +87,37 @@ unsigned lanesWhere(unsigned first, unsigned end, Test test) {
   return lanes;
 }
 
-// The lanes that exchange next: some whose partners have all come or ended, or else those that name none.
-// Where partners never come, which CUDA leaves undefined, it is all that wait.
-unsigned nextToExchange(unsigned first, unsigned end) {
-  const auto waitingFor = [&](unsigned partners) {
-    return lanesWhere(first, end, [&](Fiber &each) { return each.state == State::AtExchange && each.partners == partners; });
-  };
+// Lets those exchange whose partners have all come or ended. `anyway` lets all that wait do so, as one group.
+bool releaseExchanges(unsigned first, unsigned end, bool anyway) {
   const unsigned live = lanesWhere(first, end, [](Fiber &each) { return each.state != State::Finished; });
+  bool released = false;
   for (unsigned index = first; index < end; index++) {
-    const Fiber &fiber = fibers[index];
-    if (fiber.state != State::AtExchange || fiber.partners == ANY_PARTNERS) continue;
-    const unsigned come = waitingFor(fiber.partners);
-    if (!(fiber.partners & live & ~come)) return come;
+    if (fibers[index].state != State::AtExchange) continue;
+    const unsigned partners = fibers[index].partners;
+    const unsigned come = lanesWhere(first, end, [&](Fiber &each) {
+      return each.state == State::AtExchange && (anyway || each.partners == partners);
+    });
+    if (!anyway && (partners & live & ~come)) continue;
+    for (unsigned lane = 0; lane < end - first; lane++) {
+      if (!(come >> lane & 1)) continue;
+      Fiber &fiber = fibers[first + lane];
+      exchanged.words[lane] = fiber.offered;
+      fiber.active = come;
+      fiber.state = State::Ready;
+    }
+    released = true;
   }
-  if (const unsigned unbound = waitingFor(ANY_PARTNERS)) return unbound;
-  return lanesWhere(first, end, [](Fiber &each) { return each.state == State::AtExchange; });
+  return released;
 }
 
-// Runs a subgroup up to the next barrier.
+// Runs a subgroup up to the next barrier. CUDA leaves it undefined what a wait for partners that never come gives.
 void runSubgroup(unsigned first, unsigned end) {
   do {
     for (unsigned turn = 0; turn < end - first; turn++) {
       const unsigned index = first + inTurn(turn, end - first);
       if (fibers[index].state == State::Ready) resume(index);
     }
-    exchanged.active = nextToExchange(first, end);
-    for (unsigned index = first; index < end; index++) {
-      if (!(exchanged.active >> (index - first) & 1)) continue;
-      exchanged.words[index - first] = fibers[index].offered;
-      fibers[index].state = State::Ready;
-    }
-  } while (exchanged.active);
+  } while (releaseExchanges(first, end, false) || releaseExchanges(first, end, true));
 }
 
 bool releaseBarrier(unsigned count) {

@@ -84,3 +84,14 @@ test.each([
   const trial = createTrial({ id: 'case', tags: [], buffers: [], dispatches, invalid: true });
   expect((await judgeCase(trial, await realBackend(TO_OPENCL), 120_000)).status).toBe(status);
 });
+
+test('a translator is still asked about an invalid kernel with an override', async () => {
+  const open = () => ({
+    info: { languages: ['opencl'], libraries: [], flags: [] },
+    run: () => ({ kind: 'done' }),
+  });
+  const lax = await withTranslator({ open }).open({ translator: [process.execPath, '-p', '1'] });
+  const modules = [{ language: 'wgsl', source: 'override k: u32 = 1.5;' }];
+  const job = { kind: 'compile', modules, pipelines: [{ module: 0, entryPoint: 'main' }] };
+  expect(await lax.run(job)).toEqual({ kind: 'done' });
+});

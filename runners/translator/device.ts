@@ -99,17 +99,18 @@ async function translateJob(
       const { source } = job.modules[module]!;
       const kernel = kernelOf(source, { entryPoint, constants });
       const settled = !mentions(command, 'constants') && /\boverride\b/.test(withoutComments(source));
-      // Its control had none, so a refusal might be of overrides as such.
-      if (settled && !kernel)
-        throw new JobFailure(
-          'unsupported',
-          'an invalid kernel keeps its overrides, and the translator takes no {constants}',
-        );
-      const result = await translate(
-        command,
-        settled ? withoutOverrides(kernel!) : source,
-        { entryPoint, constants },
-        target,
+      const text = settled && kernel ? withoutOverrides(kernel) : source;
+      const result = await translate(command, text, { entryPoint, constants }, target).catch(
+        (error: unknown) => {
+          // The control of an invalid kernel had none, so the refusal might be of overrides as such.
+          const isMoot = settled && !kernel && error instanceof JobFailure && error.kind === 'rejected';
+          throw isMoot
+            ? new JobFailure(
+                'unsupported',
+                'the kernel has overrides, and the translator takes no {constants}',
+              )
+            : error;
+        },
       );
       const name = (abi.entryPoint ?? (target === 'spirv' ? '{entryPoint}' : 'entry')).replace(
         '{entryPoint}',

@@ -40,7 +40,7 @@ test.each([
     'once, when two name each other',
     '#include "a.h"\n#include "b.h"',
     {
-      'src/a.h': '#ifndef A\n#define A\n#include "b.h"\na\n#endif',
+      'src/a.h': '#ifndef A\n#define A 1\n#include "b.h"\na\n#endif',
       'src/b.h': '#pragma once\n#include "a.h"\nb',
     },
     'b a',

@@ -16,7 +16,8 @@ const TOKEN = new RegExp(
     .join('|'),
   'gm',
 );
-const GUARD = /^[ \t]*#[ \t]*(pragma[ \t]+once\b|ifndef[ \t]+(\w+)\s+#[ \t]*define[ \t]+\2[ \t]*$)/m;
+const GUARD =
+  /^[ \t]*#[ \t]*(pragma[ \t]+once\b|ifndef[ \t]+(\w+)\s+#[ \t]*define[ \t]+\2[ \t]*1?[ \t]*($|\/[/*]))/m;
 const HAS_INCLUDE = /__has_include\s*\(\s*"([^"\n]+)"\s*\)/g;
 
 function readIfThere(files: Files, path: string): Uint8Array | undefined {

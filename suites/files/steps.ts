@@ -60,7 +60,7 @@ function namesIn(source: Source, module: Module | undefined): Set<string> {
   return new Set(
     module.declarations.flatMap((each) =>
       each.kind === 'declare' && (each.symbol.kind === 'override' || each.binding !== undefined)
-        ? [String(each.id ?? each.symbol.name)]
+        ? [each.symbol.name, String(each.id ?? each.symbol.name)]
         : [],
     ),
   );
