@@ -1,18 +1,16 @@
 /** Runs one trial on one backend and turns the outcome into verdicts. */
 import { NotSupportedError } from '../kernel/errors.ts';
-import type { Kernel } from '../kernel/ir.ts';
 import { withNote } from '../results/status.ts';
-import { compile } from '../wgsl/compile.ts';
-import { specialize } from '../wgsl/specialize.ts';
 import { timed } from './effort.ts';
 import { scratchFor, withoutBuffers, withPaddingAdvice } from './exemptions.ts';
-import { compileJob, nativeVersionFor, runsHandWrittenC } from './job.ts';
+import { nativeVersionFor, runsHandWrittenC } from './job.ts';
+import { judgeInvalid, notDone } from './judge-refusal.ts';
 import { judgeValues } from './judge-values.ts';
 import { jobWithMargins } from './margins.ts';
 import { judgeProbe } from './probe.ts';
-import { type Backend, type DeviceInfo, DRIVER_REFUSED, type Outcome } from './protocol.ts';
+import type { Backend, Outcome } from './protocol.ts';
 import { COSTLY_STEPS } from './recall.ts';
-import { MissingFeatureError, requireFeatures, unadvertised } from './support.ts';
+import { MissingFeatureError } from './support.ts';
 import type { Trial } from './trial.ts';
 import { bareVerdict, errorVerdict, type Verdict } from './verdict.ts';
 
@@ -21,29 +19,6 @@ export type Judgement =
   | { readonly kind: 'compared'; readonly verdicts: ReadonlyMap<string, Verdict> }
   /** One verdict on the kernel as a whole. `shared`: it holds for every part of a batch too. */
   | { readonly kind: 'whole'; readonly verdict: Verdict; readonly shared?: boolean };
-
-function notDone(
-  outcome: Exclude<Outcome, { kind: 'done' }>,
-  kernels: readonly Kernel[],
-  info: DeviceInfo,
-): Judgement {
-  const verdict = bareVerdict(outcome.kind, outcome.log);
-  if (outcome.kind === 'rejected' && info.api === 'host' && !info.directLanguage)
-    return {
-      kind: 'whole',
-      verdict: withNote(
-        verdict,
-        'the emulation has only part of the language, so a real compiler may take this',
-      ),
-    };
-  if (outcome.kind !== 'rejected' || info.languages[0] !== 'wgsl') return { kind: 'whole', verdict };
-  const missing = unadvertised([...new Set(kernels.flatMap((each) => each.languageFeatures))], info);
-  const reason = `the device does not advertise the language extension ${missing.join(', ')}`;
-  if (missing.length > 0) return { kind: 'whole', verdict: bareVerdict('unsupported', reason) };
-  const unchecked = [...new Set(kernels.flatMap((each) => each.unchecked ?? []))];
-  const doubt = `the mistake may be the file's own: gpuconform does not check ${unchecked.join(', ')}`;
-  return { kind: 'whole', verdict: unchecked.length > 0 ? withNote(verdict, doubt) : verdict };
-}
 
 /** After a defect WGSL promises nothing, and a hand-written version might harm its process, so nothing runs. */
 function judgeDefective({ subject, prediction }: Trial): Verdict | undefined {
@@ -70,7 +45,7 @@ async function judgeValid(trial: Trial, backend: Backend, timeoutMs: number): Pr
   const outcome = recalled(trial, backend) ?? (await backend.run(job, timeoutMs));
   if (outcome.kind !== 'done') {
     const kernels = subject.dispatches.flatMap(({ compiled }) => compiled ?? []);
-    return notDone(outcome, kernels, backend.info);
+    return { kind: 'whole', verdict: notDone(outcome, kernels, backend.info) };
   }
   const verdicts = timed('judging', () =>
     judgeValues(trial, outcome.allocations!, job.modules[0]!.language, backend.info),
@@ -96,30 +71,6 @@ async function withControl(
   };
   const { status } = await judgeCase(trial, direct, timeoutMs);
   return new Map([[id, withNote(verdict, `control: without the translator, this device gives ${status}`)]]);
-}
-
-/** A refusal proves nothing unless the backend accepts the same kernel with the rule unbroken. */
-async function judgeInvalid({ subject }: Trial, backend: Backend, timeoutMs: number): Promise<Judgement> {
-  const dispatch = subject.dispatches[0]!;
-  const job = compileJob(subject, dispatch.kernel ?? dispatch.native![0]!.source, backend.info);
-  if (subject.control) {
-    const control = specialize(compile(subject.control.text), dispatch);
-    requireFeatures(control.module.enables, backend.info);
-    const outcome = await backend.run(compileJob(subject, subject.control, backend.info), timeoutMs);
-    if (outcome.kind !== 'done') {
-      const log = `The valid control kernel failed.\n${outcome.log}`;
-      return notDone({ ...outcome, log }, [control], backend.info);
-    }
-  }
-  const outcome = await backend.run(job, timeoutMs);
-  if (outcome.kind === 'done')
-    return { kind: 'whole', verdict: bareVerdict('accepted', 'an invalid kernel was accepted') };
-  if (outcome.kind !== 'rejected') return notDone(outcome, [], backend.info);
-  if (outcome.log.startsWith(DRIVER_REFUSED)) {
-    const message = `the translator took the invalid kernel, and ${outcome.log}`;
-    return { kind: 'whole', verdict: bareVerdict('undetermined', message) };
-  }
-  return { kind: 'whole', verdict: { status: 'pass', checked: 0, undetermined: 0 } };
 }
 
 function soleVerdict({ subject }: Trial, judgement: Judgement): Verdict {
@@ -171,7 +122,9 @@ export async function judge(trial: Trial, backend: Backend, timeoutMs: number): 
       return { kind: 'whole', verdict: await judgeWithout(scratch, trial, backend, timeoutMs) };
     const { invalid, dispatches, probe } = trial.subject;
     if (probe) return { kind: 'whole', verdict: await judgeProbe(probe, backend, timeoutMs) };
-    const judgement = await (invalid ? judgeInvalid : judgeValid)(trial, backend, timeoutMs);
+    const judgement: Judgement = invalid
+      ? { kind: 'whole', verdict: await judgeInvalid(trial, backend, timeoutMs) }
+      : await judgeValid(trial, backend, timeoutMs);
     if (!dispatches.some((step) => nativeVersionFor(step, backend.info))) return judgement;
     const verdict = await withOtherOrder(soleVerdict(trial, judgement), trial, backend, timeoutMs);
     return { kind: 'whole', verdict: { ...withPaddingAdvice(verdict, trial, backend.info), native: true } };
