@@ -76,6 +76,7 @@ export function removeReports(out: string): void {
  * to write: an edited one that is as it would be written stays, and stays theirs.
  */
 function aroundEdits(out: string, id: string, files: FileSet): FileSet {
+  if (!existsSync(join(out, 'findings', id))) return files;
   const ledger = readFileSync(join(out, LEDGER), { encoding: 'utf8', flag: 'a+' });
   const due = new Map(files);
   for (const [name, data] of files) {
