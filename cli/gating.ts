@@ -1,4 +1,5 @@
 /** `--baseline` and `--update-baseline`, as `run` and `merge` take them. */
+
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { InputError } from '../harness/kernel/errors.ts';
@@ -7,10 +8,10 @@ import { conclude, EXIT } from '../harness/results/exit-code.ts';
 import { backendsOf, markKnown, mismatchOf, type Scope, surprisesOf } from '../harness/results/gate.ts';
 import type { Run } from '../harness/results/schema.ts';
 import { carriedOver, updateBaseline } from '../harness/results/update-baseline.ts';
-import { plainText } from '../reports/text.ts';
 import { GENERATOR_VERSION } from '../suites/version.ts';
 import { readBaseline } from './baseline.ts';
 import { writeFile } from './disk.ts';
+import { warn } from './warn.ts';
 
 export interface GateOptions {
   readonly reportOnly?: boolean;
@@ -52,10 +53,6 @@ export function openBaseline(options: GateOptions, seed: number): Baseline | und
 function latestBaseline(path: string, run: Run): Baseline | undefined {
   const baseline = existsSync(path) ? readBaseline(path) : undefined;
   return baseline && mismatchOf(baseline, run) ? carriedOver(baseline, run) : baseline;
-}
-
-function warn(text: string): void {
-  console.error(plainText(`warning: ${text}`));
 }
 
 /** The run with the gate's verdict, after updating the baseline if that was asked for and the run is sound. */

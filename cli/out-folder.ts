@@ -1,4 +1,5 @@
 /** The `--out` folder, which may hold an earlier run's files and the user's own. Only the former are ever removed. */
+
 import { createHash } from 'node:crypto';
 import {
   accessSync,
@@ -16,8 +17,8 @@ import { basename, dirname, extname, join, resolve, sep } from 'node:path';
 import { InputError } from '../harness/kernel/errors.ts';
 import type { FileSet } from '../harness/results/save-case.ts';
 import type { Run } from '../harness/results/schema.ts';
-import { plainText } from '../reports/text.ts';
 import { onDisk, writeFile } from './disk.ts';
+import { warn } from './warn.ts';
 
 export const JOURNAL = 'journal.jsonl';
 const REPORTS = ['results.json', 'index.html', 'junit.xml'];
@@ -38,6 +39,8 @@ const LEDGER = '.findings';
 export const PLAIN_NAME = /^(?!\.\.?$)[^/\\:\p{C}]+$/u;
 
 const sha256 = (data: string | Uint8Array): string => createHash('sha256').update(data).digest('hex');
+
+const ledgerLine = (hash: string, id: string, name: string): string => `${hash} ${id}/${name}\n`;
 
 function isMarked(path: string, doing: string): boolean {
   return MARKS[extname(path)]!.test(onDisk(doing, path, () => readFileSync(path, 'latin1')));
@@ -82,21 +85,21 @@ function aroundEdits(out: string, id: string, files: FileSet): FileSet {
   for (const [name, data] of files) {
     const path = join(out, 'findings', id, name);
     const hash = existsSync(path) && sha256(readFileSync(path));
-    if (!hash || ledger.includes(`${hash} ${id}/${name}\n`)) continue;
+    if (!hash || ledger.includes(ledgerLine(hash, id, name))) continue;
     if (hash === sha256(data)) {
       due.delete(name);
       continue;
     }
     const aside = join(dirname(path), `edited-${hash.slice(0, 8)}-${name}`);
     renameSync(path, aside);
-    console.error(plainText(`warning: ${path} was edited, and is kept as ${basename(aside)}`));
+    warn(`${path} was edited, and is kept as ${basename(aside)}`);
   }
   return due;
 }
 
 export function writeFinding(out: string, id: string, files: FileSet): void {
   const due = onDisk('write to it', out, () => aroundEdits(out, id, files));
-  const lines = [...due].map(([name, data]) => `${sha256(data)} ${id}/${name}\n`);
+  const lines = [...due].map(([name, data]) => ledgerLine(sha256(data), id, name));
   onDisk('write to it', out, () => appendFileSync(join(out, LEDGER), lines.join('')));
   for (const [name, data] of due) writeFile(join(out, 'findings', id, name), data);
 }

@@ -1,14 +1,15 @@
 /** The backends of a run, and the threads that drive them. */
+
 import { createRequire } from 'node:module';
 import { Pool } from '../harness/engine/pool.ts';
 import { fingerprintOf } from '../harness/kernel/hash.ts';
 import type { BackendInfo } from '../harness/results/schema.ts';
-import { plainText } from '../reports/text.ts';
 import { backendSpec, type Config, defaultBackendIds, loadConfig } from '../runners/config.ts';
 import type { BackendSpec, BackendUnavailable } from '../runners/runner.ts';
 import type { Lane, LaneSettings, Opening } from './lane.ts';
 import { firstThreads, sharesOf, type Workload } from './shares.ts';
 import { tuneForShortLivedCode } from './tuning.ts';
+import { warn } from './warn.ts';
 
 /** Nothing can be tested. Commands exit 125 on it. */
 export class CannotTestError extends Error {
@@ -51,9 +52,7 @@ export function absenceOf(
 
 /** Every machine lacks some built-in backend, but one from the config was surely meant to run. */
 export function warnOfUntested(absence: string): void {
-  console.error(
-    plainText(`warning: the config's ${absence}\n  To make this an error, name the backends to test.`),
-  );
+  warn(`the config's ${absence}\n  To make this an error, name the backends to test.`);
 }
 
 /** What a config says that a device's description does not show. */

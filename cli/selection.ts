@@ -1,7 +1,7 @@
 import { idlePartsOf } from '../harness/engine/patterns.ts';
 import { type PlannedBatch, plan, type Selection } from '../harness/engine/plan.ts';
-import { plainText } from '../reports/text.ts';
 import { ALL_SUITES } from './suites.ts';
+import { warn } from './warn.ts';
 
 type Request = Pick<Selection, 'patterns' | 'profile'>;
 
@@ -11,16 +11,14 @@ function warnOfIdleParts({ patterns, profile }: Request): void {
   const ids = compound.length > 0 ? ALL_SUITES.flatMap((suite) => suite.batches(profile).flat()) : [];
   for (const pattern of compound) {
     for (const part of idlePartsOf(pattern, ids))
-      console.error(
-        plainText(`warning: "${part}", of "${pattern}", matches no case of the ${profile} profile`),
-      );
+      warn(`"${part}", of "${pattern}", matches no case of the ${profile} profile`);
   }
 }
 
 /** Brackets hold one character, so `[0-30]` is 0 to 3. */
 function warnOfLongRanges(patterns: readonly string[]): void {
   for (const [brackets, first, last] of patterns.join(' ').matchAll(/\[!?(\d+)-(\d\d+)\]/g))
-    console.error(`warning: ${brackets} is one character; a range of numbers is {${first}..${last}}`);
+    warn(`${brackets} is one character; a range of numbers is {${first}..${last}}`);
 }
 
 export function warnOfSlips(request: Request): void {

@@ -30,6 +30,7 @@ import {
 } from '../options.ts';
 import { publish } from '../publish.ts';
 import { CannotTestError } from '../rig.ts';
+import { warn } from '../warn.ts';
 
 interface CheckOptions extends SharedOptions {
   readonly seed: number;
@@ -112,9 +113,7 @@ function warnOfUnrun(subjects: readonly Subject[], { backends }: Run): void {
     .flatMap(({ first }) => first.dispatches.flatMap(({ native = [] }) => native))
     .filter(({ source }) => !backends.some(({ languages }) => languages.includes(source.language)));
   for (const file of new Set(unrun.map(({ source }) => source.file)))
-    console.error(
-      plainText(`warning: ${file} did not run, because no backend of this run takes its language`),
-    );
+    warn(`${file} did not run, because no backend of this run takes its language`);
 }
 
 /** A bad file is reported and makes the exit code 2, but the others still run. */
@@ -148,7 +147,7 @@ async function check(
   if (backend?.every((id) => id === TWIN) && tasks.length > 0 && !subjects.some(({ twin }) => twin))
     noteProblem(new InputError(`--backend ${TWIN}: none of these cases has a twin`));
   if ((seed !== DEFAULT_SEED || options.save !== undefined) && paths.every((path) => /\.json$/i.test(path)))
-    console.error('warning: --seed and --save are for a bare .wgsl file; a case file states its own inputs');
+    warn('--seed and --save are for a bare .wgsl file; a case file states its own inputs');
   const replay = [
     ...flag('seed', seed === DEFAULT_SEED ? undefined : seed),
     ...generationFlags(options),

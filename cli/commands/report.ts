@@ -10,6 +10,7 @@ import { plainText } from '../../reports/text.ts';
 import { writeFile } from '../disk.ts';
 import { claimFolder, staleBadgesIn } from '../out-folder.ts';
 import { readRun } from '../read-run.ts';
+import { warn } from '../warn.ts';
 
 /** A report gets published, so a run is named by no more of its path than tells it from the others. */
 function readRuns(paths: readonly string[]): NamedRun[] {
@@ -29,8 +30,7 @@ function report(paths: readonly string[], { out }: { readonly out: string }): vo
   const names = ['index.html', 'results.csv', ...columns.flatMap(({ key }) => [`${key}.md`, `${key}.svg`])];
   claimFolder(out, names);
   const stale = staleBadgesIn(out, names);
-  if (stale.length > 0)
-    console.error(plainText(`warning: ${out} keeps badges of an earlier report: ${stale.join(', ')}`));
+  if (stale.length > 0) warn(`${out} keeps badges of an earlier report: ${stale.join(', ')}`);
   writeFile(join(out, 'index.html'), htmlReport(runs));
   writeFile(join(out, 'results.csv'), csvReport(columns));
   const lines = columns.map((column) => {
