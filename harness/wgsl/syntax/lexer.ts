@@ -26,7 +26,7 @@ const isLineBreak = (code: number): boolean =>
 const isBlank = (code: number): boolean =>
   code === 0x20 || code === 0x09 || isLineBreak(code) || code === 0x200e || code === 0x200f;
 
-class Scanner {
+export class Scanner {
   offset = 0;
   private line = 1;
   /** Where column 1 would lie if each code point of this line so far took one UTF-16 unit. */
@@ -60,10 +60,18 @@ class Scanner {
   skipBlanksAndComments(): void {
     for (;;) {
       if (isBlank(this.text.charCodeAt(this.offset))) this.advance(1);
-      else if (this.sees('//')) this.skipLine();
-      else if (this.sees('/*')) this.skipBlockComment();
+      else if (this.atComment) this.skipComment();
       else return;
     }
+  }
+
+  get atComment(): boolean {
+    return this.sees('//') || this.sees('/*');
+  }
+
+  skipComment(): void {
+    if (this.sees('//')) this.skipLine();
+    else this.skipBlockComment();
   }
 
   sees(text: string): boolean {
