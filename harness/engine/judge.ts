@@ -82,6 +82,12 @@ export function needsBothOrders({ subject }: Trial, { info }: Backend): boolean 
   return info.emulated && info.api === 'host' && !subject.invalid && runsHandWrittenC(subject, info);
 }
 
+/** An invocation that spins until an earlier one is done never gives up its turn. A header may hide the spin. */
+function maySpin({ subject }: Trial, { info }: Backend): boolean {
+  const sources = subject.dispatches.map((step) => nativeVersionFor(step, info)?.source.text ?? '');
+  return sources.some((text) => /atomic|volatile|#\s*include\s*"/.test(text));
+}
+
 async function withOtherOrder(
   verdict: Verdict,
   trial: Trial,
@@ -92,12 +98,7 @@ async function withOtherOrder(
   const run: Backend['run'] = (job, limit) =>
     backend.run(job.kind === 'run' ? { ...job, reversed: true } : job, limit);
   const other = soleVerdict(trial, await judgeValid(trial, { ...backend, run }, timeoutMs));
-  // An invocation that spins until an earlier one is done never gives up its turn. A header may hide the spin.
-  const sources = trial.subject.dispatches.map((step) => nativeVersionFor(step, backend.info)?.source.text);
-  if (
-    other.status === 'timeout' &&
-    sources.some((text) => /atomic|volatile|#\s*include\s*"/.test(text ?? ''))
-  )
+  if (other.status === 'timeout' && maySpin(trial, backend))
     return withNote(verdict, 'it was judged in one order of invocations: from last to first it does not end');
   return other.status === 'pass'
     ? verdict

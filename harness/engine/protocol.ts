@@ -84,10 +84,10 @@ export type Answer =
 /** An answer, or what happened in its place: a worker that died is a `crash`. */
 export type Outcome = Answer | { readonly kind: 'timeout'; readonly log: string };
 
-/** A runner's account of the device that it opened. */
 /** How the log begins when a translator took a kernel, and its device did not take the translation. */
 export const DRIVER_REFUSED = 'the driver refused what the translator wrote';
 
+/** A runner's account of the device that it opened. */
 export interface DeviceInfo {
   readonly device: string;
   readonly driver: string;

@@ -1,3 +1,4 @@
+import { areUint8ArraysEqual } from 'uint8array-extras';
 import { boundRange, type CaseBuffer, type PreparedCase } from '../kernel/case.ts';
 import { sizeOf, strideOf, structLayout } from '../kernel/layout.ts';
 import { viewOf } from '../kernel/values.ts';
@@ -33,12 +34,19 @@ export function compare(
         `${buffer.name} came back with ${actual?.length ?? 0} bytes, not ${buffer.bytes.length}`,
       );
     }
+    if (isMereInput(subject, buffer, actual)) return;
     const owners = ownersOf(subject, buffer, prediction.allocations[index]!, parts, whole);
     compareBuffer(subject, prediction, index, viewOf(actual), owners);
   });
   const comparisons = new Map(subject.parts?.map(({ id }, i) => [id, parts[i]!.finish()]));
   if (parts.length === 0 || whole.wrong > 0) comparisons.set(subject.id, whole.finish());
   return comparisons;
+}
+
+/** With no reference, only a change tells an output from an input. */
+function isMereInput({ dispatches }: PreparedCase, buffer: CaseBuffer, actual: Uint8Array): boolean {
+  const isUnjudged = !buffer.expect && !buffer.tolerance && dispatches.every(({ compiled }) => !compiled);
+  return isUnjudged && areUint8ArraysEqual(buffer.bytes, actual);
 }
 
 /** The tally that each slot counts towards: `row` repeats from slot `first` up to slot `end`. */
@@ -96,13 +104,6 @@ function compareBuffer(
   const expected = buffer.expect && viewOf(buffer.expect);
   const wanted = expected ?? allocation.view;
   const holding = buffer.tolerance ? 'stated' : hasDefaultTolerance(subject) ? 'default' : undefined;
-  // With no reference, only a change tells an output from an input.
-  const isMereInput =
-    !expected &&
-    !buffer.tolerance &&
-    subject.dispatches.every(({ compiled }) => !compiled) &&
-    buffer.bytes.every((byte, at) => byte === actual.getUint8(at));
-  if (isMereInput) return;
   for (let offset = 0, size = 0; offset < bytes.length; offset += size) {
     const slot = offset >> shift;
     const kind = written[slot]!;

@@ -3,6 +3,7 @@ import { JobFailure } from '../native/attempt.ts';
 
 const COMMENT = /\/\/.*|\/\*[\s\S]*?\*\//g;
 const SWIZZLE = /(?<=\.\s*)([xyzw]{2,4}|[rgba]{2,4})\b/g;
+const THREADGROUP_MACRO = /#[^\S\n]*define[^\S\n].*\bthreadgroup[ \t]*\r?\n/;
 const ATTRIBUTE = /\[\[\s*(\w+)\s*(\(.*\))?\s*\]\]/s;
 
 /** Keeps the lines, so that the compiler's messages point at the original. */
@@ -15,10 +16,8 @@ function withoutTemplateArguments(text: string): string {
   return shorter === text ? text : withoutTemplateArguments(shorter);
 }
 
-/** `before` and `declaration` are the text on either side of `threadgroup`, the latter up to an array's size. */
-function isStorageClass(before: string, declaration: string): boolean {
-  if (/#\s*define\s.*$/.test(before.slice(before.lastIndexOf('\n') + 1)) && /^[ \t]*\r?\n/.test(declaration))
-    throw new JobFailure('unsupported', 'the emulation cannot follow a macro that stands for "threadgroup"');
+/** `declaration` is the text after `threadgroup`, up to an array's size. */
+function isStorageClass(declaration: string): boolean {
   const declarator = withoutTemplateArguments(declaration.replace(/\balign(as|ed)\s*\([^)]*\)/, ''));
   return !/[*&]/.test(declarator);
 }
@@ -28,9 +27,11 @@ function isStorageClass(before: string, declaration: string): boolean {
  * `constant` becomes `const`, which C++ refuses to see twice.
  */
 export function withHostStorage(source: string): string {
+  if (THREADGROUP_MACRO.test(source))
+    throw new JobFailure('unsupported', 'the emulation cannot follow a macro that stands for "threadgroup"');
   return source
-    .replace(/\bthreadgroup\b(?=([^;[]*))/g, (keyword, declaration: string, at: number) =>
-      isStorageClass(source.slice(0, at), declaration) ? 'thread_local' : keyword,
+    .replace(/\bthreadgroup\b(?=([^;[]*))/g, (keyword, declaration: string) =>
+      isStorageClass(declaration) ? 'thread_local' : keyword,
     )
     .replace(/\bconst(\s+constant)\b|\b(constant\s+(?:\w+\s+)?)const\b/g, '$1$2');
 }

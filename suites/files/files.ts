@@ -21,9 +21,13 @@ export function readText(files: Files, path: string): string {
   return textOf(files.read(path), path);
 }
 
+export function baseNameOf(path: string): string {
+  return path.replace(/^.*[/\\]/, '');
+}
+
 /** A file's name without its folder and extension. */
 export function stemOf(path: string): string {
-  return path.replace(/^.*[/\\]/, '').replace(/\.[^.]*$/, '');
+  return baseNameOf(path).replace(/\.[^.]*$/, '');
 }
 
 /** A fault in a case file, at a path that the loader turns into a line and a column. */

@@ -1,6 +1,6 @@
 /** A hand-written kernel with its own headers written out, since a runner gets text and may be on another machine. */
 import { InputError } from '../../harness/kernel/errors.ts';
-import { type Files, textOf } from './files.ts';
+import { baseNameOf, type Files, textOf } from './files.ts';
 
 const MOST_INCLUDES = 1000;
 const REMEDY = 'give the compiler -I in "options", and it will find the headers itself';
@@ -70,5 +70,5 @@ export function withHeaders(files: Files, path: string, text: string): string {
     const guard = guards.get(file);
     return guard ? `#ifndef ${guard}\n#define ${guard}\n${numbered}\n#endif` : numbered;
   };
-  return expand(path, text, path.replace(/^.*[/\\]/, ''), []);
+  return expand(path, text, baseNameOf(path), []);
 }
