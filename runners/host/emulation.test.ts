@@ -35,14 +35,16 @@ describe.each([
     shared: '__shared__ unsigned',
     barrier: '__syncthreads()',
     neighbour: '__shfl_xor_sync(15, src[i], 1)',
+    active: '__activemask()',
   },
   {
     language: 'msl',
     shared: 'threadgroup uint',
     barrier: 'threadgroup_barrier(mem_flags::mem_threadgroup)',
     neighbour: 'simd_shuffle_xor(src[i], 1)',
+    active: 'simd_active_threads_mask()',
   },
-])('the emulation of $language', ({ language, shared, barrier, neighbour }) => {
+])('the emulation of $language', ({ language, shared, barrier, neighbour, active }) => {
   it('says that it is one', async () => {
     expect((await backendFor(language)).info).toMatchObject({ emulated: true, software: true, api: 'host' });
   });
@@ -50,6 +52,18 @@ describe.each([
   it('shares workgroup memory across a barrier, and values across a subgroup', async () => {
     const statement = `${shared} tray[2 * 2]; tray[i % 4] = src[i]; ${barrier}; dst[i] = 10 * tray[3 - i % 4] + ${neighbour}`;
     expect(await wordsFrom(language, statement)).toEqual([42, 31, 24, 13, 86, 75, 68, 57]);
+  });
+
+  it('does not pair threads that name no mask and wait in different calls', async () => {
+    const ballot = `[] { return unsigned((unsigned long)${active}); }`;
+    const inBranch = `auto lanes = ${ballot}; dst[i] = 0; if (i % 2) dst[i] = lanes()`;
+    expect(await run(language, `${inBranch}; dst[i] += 16 * lanes()`)).toEqual({
+      kind: 'unsupported',
+      log: expect.stringContaining('different subgroup calls'),
+    });
+    expect(await wordsFrom(language, `${inBranch}; ${barrier}; dst[i] += 16 * lanes()`)).toEqual([
+      240, 250, 240, 250, 240, 250, 240, 250,
+    ]);
   });
 
   it('starts the memory of every workgroup, and every variable, as garbage', async () => {
@@ -85,7 +99,49 @@ it('has the threads of a CUDA warp wait for those that their mask names', async 
   expect(await wordsFrom('cuda', statement)).toEqual([310, 310, 310, 310, 1110, 1110, 1110, 1110]);
 });
 
+it('has the votes, reductions and bit functions of CUDA', async () => {
+  const statement = `__shared__ int sum;
+    if (i % 4 == 0) sum = 0;
+    const int odd = __syncthreads_count(i % 2), all = __syncthreads_and(i > 0);
+    atomicAdd_block(&sum, 5);
+    const int some = __syncthreads_or(i == 0);
+    const unsigned results[] = {
+      unsigned(sum * 1000 + odd * 100 + all * 10 + some),
+      __reduce_add_sync(15, src[i]),
+      unsigned(__reduce_min_sync(15, -int(src[i]))),
+      __match_any_sync(15, 1ull * (i % 2) << 40),
+      __byte_perm(0x33221100, 0x77665544, 0x0357),
+      __funnelshift_l(0xab000000, 0x123456, 40),
+      unsigned(__dp4a(0x01ff0203, 0x02020280, 1000)),
+      unsigned(__popcll(~0ull) + __clzll(1)),
+    };
+    dst[i] = results[i]`;
+  expect(await wordsFrom('cuda', statement)).toEqual([
+    20201, 10, 0xfffffffc, 10, 0x00335577, 0x123456ab, 620, 127,
+  ]);
+});
+
 describe('the Metal header', () => {
+  it('divides a SIMD-group into quads, whichever of its headers a kernel names', async () => {
+    const statement = `
+      #include <simd/simd.h>
+      #include <metal_quadgroup>
+      const uint x = src[i], first = quad_is_first(), votes = ulong(quad_ballot(x == 6));
+      const uint results[] = {
+        simd_sum(x) * 100 + quad_sum(x),
+        simd_shuffle_rotate_up(x, 1) * 10 + quad_shuffle_rotate_down(x, 3),
+        uint(simd_ballot(true).all()) * 10 + quad_ballot(true).all(),
+        quad_shuffle_down(x, 1) * 10 + quad_any(x == 5),
+        first * 100 + quad_prefix_exclusive_sum(x) + votes,
+        quad_broadcast_first(x) * 10 + quad_shuffle_up(x, 2),
+        quad_prefix_inclusive_product(x),
+        quad_shuffle(x, 2) * 10 + quad_all(x > 4),
+      };
+      dst[i] = results[i]`;
+    const outcome = await run('msl', statement, { workgroupSize: [8, 1, 1], workgroups: [1, 1, 1] });
+    expect(wordsOf(outcome.allocations[1]), outcome.log).toEqual([3610, 11, 1, 40, 102, 56, 210, 71]);
+  });
+
   it('has the sizes, swizzles and functions of Metal', async () => {
     const statement = `
       static_assert(sizeof(float3) == 16 && alignof(half3) == 8 && sizeof(float3x3) == 48 && sizeof(1.5) == 4);

@@ -6,13 +6,16 @@ import { done, entryPointsOf, type KernelJob } from '../native/launch.ts';
 import type { Handle } from '../native/library.ts';
 import { compileAndLoad, SOURCES } from './compiler.ts';
 import type { Dialect } from './dialect.ts';
-import type { HostArgument, Scheduler } from './scheduler.ts';
+import { ENDINGS, type HostArgument, type Scheduler } from './scheduler.ts';
 
 /** A name, perhaps qualified or with template arguments. Nothing else is pasted into the source. */
 const ENTRY_POINT = /^[\p{ID_Start}_][\p{ID_Continue}:]*(<[\w\s:,<>-]*>)?$/u;
 
 /** The C and C++ libraries are already in the process. Linking them would take longer than compiling. */
 const LINK_FLAGS = ['-nostdlib', '-lgcc'];
+
+const DIVERGED =
+  'threads of one subgroup wait in different subgroup calls that name no mask, and the emulation cannot tell where their branches join';
 
 export interface OpenDevice {
   readonly dialect: Dialect;
@@ -109,8 +112,10 @@ export class Execution {
             },
     );
     const entry = entries.get(entryPoint)!;
-    if (this.open.scheduler.dispatch(entry, anchor, workgroups, workgroupSize, args, args.length, reversed))
-      return;
+    const { dispatch: run } = this.open.scheduler;
+    const ending = ENDINGS[run(entry, anchor, workgroups, workgroupSize, args, args.length, reversed)];
+    if (ending === 'done') return;
+    if (ending === 'diverged') throw new JobFailure('unsupported', DIVERGED);
     const given = args
       .map(({ byValue, size }) => (byValue ? `${size} bytes by value` : 'a buffer'))
       .join(', ');

@@ -1,6 +1,12 @@
 import { parseFlags, withDefines } from '../metal/options.ts';
 import { emulation } from './emulation.ts';
-import { parameterSources, swizzleMembers, withHostStorage, withoutComments } from './msl.ts';
+import {
+  parameterSources,
+  swizzleMembers,
+  withHostHeaders,
+  withHostStorage,
+  withoutComments,
+} from './msl.ts';
 
 export const runner = emulation({
   language: 'msl',
@@ -12,7 +18,7 @@ export const runner = emulation({
   adapt({ source, options = [] }) {
     const code = withoutComments(source);
     return {
-      text: withDefines(withHostStorage(code), parseFlags(options)),
+      text: withDefines(withHostStorage(withHostHeaders(code)), parseFlags(options)),
       flags: [`-DGPUCONFORM_SWIZZLES=${swizzleMembers(code)}`],
       launchArguments: (entryPoint) =>
         [

@@ -4,11 +4,17 @@ import { JobFailure } from '../native/attempt.ts';
 const COMMENT = /\/\/.*|\/\*[\s\S]*?\*\//g;
 const SWIZZLE = /(?<=\.\s*)([xyzw]{2,4}|[rgba]{2,4})\b/g;
 const THREADGROUP_MACRO = /#[^\S\n]*define[^\S\n].*\bthreadgroup[ \t]*\r?\n/;
+const LIBRARY_HEADER = /(?<=#[^\S\n]*include[^\S\n]*<)(metal_\w+|simd\/simd\.h)(?=>)/g;
 const ATTRIBUTE = /\[\[\s*(\w+)\s*(\(.*\))?\s*\]\]/s;
 
 /** Keeps the lines, so that the compiler's messages point at the original. */
 export function withoutComments(source: string): string {
   return source.replace(COMMENT, (comment) => comment.replace(/./g, ' '));
+}
+
+/** One header has all that the emulation knows of the standard library. */
+export function withHostHeaders(source: string): string {
+  return source.replace(LIBRARY_HEADER, 'metal_stdlib');
 }
 
 function withoutTemplateArguments(text: string): string {

@@ -1,5 +1,6 @@
 // Runs a dispatch on one thread. Each invocation of a workgroup is a fiber that runs until it must wait, so
 // a run is repeatable. Between them, the two orders of turns put any two invocations either way round.
+#include <execinfo.h>
 #include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,11 +22,15 @@ constexpr int GARBAGE = 0xcd;
 
 enum class State { Ready, AtExchange, AtBarrier, Finished };
 
+// As `ENDINGS` in scheduler.ts.
+enum class Ending { Done, ArgumentsUnfit, Diverged };
+
 struct Fiber {
   ucontext_t context;
   void *stack;
   State state;
   unsigned offered, partners, active;
+  size_t place;
 };
 
 struct Block {
@@ -38,7 +43,8 @@ ucontext_t scheduler;
 Invocation invocation;
 Exchange exchanged;
 Entry entry;
-bool argumentsFit;
+Ending ending;
+unsigned votesAtBarrier;
 bool reversed;
 
 size_t roundUp(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
@@ -56,9 +62,24 @@ void suspend(State state) {
   swapcontext(&fiber.context, &scheduler);
 }
 
-void barrier() { suspend(State::AtBarrier); }
+unsigned barrier(bool vote) {
+  fibers[invocation.index].offered = vote;
+  suspend(State::AtBarrier);
+  return votesAtBarrier;
+}
+
+// A hash of the calls that led here.
+size_t placeInKernel() {
+  void *calls[64];
+  size_t place = 0;
+  for (int depth = backtrace(calls, 64); depth > 0; depth--) {
+    place = (place ^ reinterpret_cast<size_t>(calls[depth - 1])) * 0x100000001b3;
+  }
+  return place;
+}
 
 const Exchange &exchange(unsigned word, unsigned partners) {
+  fibers[invocation.index].place = partners == ANY_PARTNERS ? placeInKernel() : 0;
   fibers[invocation.index].partners = partners;
   fibers[invocation.index].offered = word;
   suspend(State::AtExchange);
@@ -67,7 +88,7 @@ const Exchange &exchange(unsigned word, unsigned partners) {
 }
 
 void runFiber() {
-  if (!entry(&invocation)) argumentsFit = false;
+  if (!entry(&invocation)) ending = Ending::ArgumentsUnfit;
   fibers[invocation.index].state = State::Finished;
 }
 
@@ -110,6 +131,16 @@ bool releaseExchanges(unsigned first, unsigned end, bool anyway) {
   return released;
 }
 
+// Which of them would wait for the others on a GPU depends on where their branches join, which is not known here.
+bool waitAtDifferentPlaces(unsigned first, unsigned end) {
+  const unsigned waiting = lanesWhere(first, end, [](Fiber &each) {
+    return each.state == State::AtExchange && each.partners == ANY_PARTNERS;
+  });
+  if (!waiting) return false;
+  const size_t place = fibers[first + __builtin_ctz(waiting)].place;
+  return waiting & lanesWhere(first, end, [&](Fiber &each) { return each.place != place; });
+}
+
 // Runs a subgroup up to the next barrier. CUDA leaves it undefined what a wait for partners that never come gives.
 void runSubgroup(unsigned first, unsigned end) {
   do {
@@ -117,13 +148,16 @@ void runSubgroup(unsigned first, unsigned end) {
       const unsigned index = first + inTurn(turn, end - first);
       if (fibers[index].state == State::Ready) resume(index);
     }
-  } while (releaseExchanges(first, end, false) || releaseExchanges(first, end, true));
+    if (waitAtDifferentPlaces(first, end)) ending = Ending::Diverged;
+  } while (ending == Ending::Done && (releaseExchanges(first, end, false) || releaseExchanges(first, end, true)));
 }
 
 bool releaseBarrier(unsigned count) {
   bool released = false;
+  votesAtBarrier = 0;
   for (unsigned index = 0; index < count; index++) {
     if (fibers[index].state != State::AtBarrier) continue;
+    votesAtBarrier += fibers[index].offered;
     fibers[index].state = State::Ready;
     released = true;
   }
@@ -157,11 +191,11 @@ void runWorkgroup(Block memory) {
   for (unsigned index = 0; index < count; index++) start(fibers[index]);
   const unsigned subgroups = roundUp(count, SUBGROUP_SIZE) / SUBGROUP_SIZE;
   do {
-    for (unsigned turn = 0; turn < subgroups; turn++) {
+    for (unsigned turn = 0; turn < subgroups && ending == Ending::Done; turn++) {
       const unsigned first = inTurn(turn, subgroups) * SUBGROUP_SIZE;
       runSubgroup(first, first + SUBGROUP_SIZE < count ? first + SUBGROUP_SIZE : count);
     }
-  } while (releaseBarrier(count));
+  } while (ending == Ending::Done && releaseBarrier(count));
 }
 
 // The thread-local block of the library that `anchor` is in.
@@ -191,20 +225,19 @@ extern "C" void gpuconform_free(char *address, size_t size) {
   munmap(address + roundUp(size, BUFFER_ALIGNMENT) - inner - page, inner + 2 * page);
 }
 
-// False means that the arguments do not fit the kernel's parameters.
-extern "C" bool gpuconform_dispatch(Entry kernel, void *(*anchor)(), const unsigned *groups, const unsigned *size,
-                                    const Argument *arguments, unsigned argumentCount, bool lastFirst) {
+extern "C" Ending gpuconform_dispatch(Entry kernel, void *(*anchor)(), const unsigned *groups, const unsigned *size,
+                                      const Argument *arguments, unsigned argumentCount, bool lastFirst) {
   reversed = lastFirst;
   entry = kernel;
-  argumentsFit = true;
+  ending = Ending::Done;
   invocation = {0, {}, {}, {size[0], size[1], size[2]}, {groups[0], groups[1], groups[2]},
                 arguments, argumentCount, barrier, exchange, fail};
   const Block memory = workgroupMemory(anchor());
   auto &[x, y, z] = invocation.group;
   for (z = 0; z < groups[2]; z++) {
     for (y = 0; y < groups[1]; y++) {
-      for (x = 0; x < groups[0] && argumentsFit; x++) runWorkgroup(memory);
+      for (x = 0; x < groups[0] && ending == Ending::Done; x++) runWorkgroup(memory);
     }
   }
-  return argumentsFit;
+  return ending;
 }

@@ -7,6 +7,7 @@ import { compileAndLoad, SOURCES } from './compiler.ts';
 /** As in `scheduler.cpp`. */
 export const MAX_INVOCATIONS = 1024;
 export const BUFFER_ALIGNMENT = 16;
+export const ENDINGS = ['done', 'arguments-unfit', 'diverged'] as const;
 
 export interface HostArgument {
   readonly address: bigint;
@@ -17,7 +18,7 @@ export interface HostArgument {
 export interface Scheduler {
   allocate(size: number): bigint | null;
   free(address: bigint, size: number): void;
-  /** False means that the arguments do not fit the kernel's parameters. */
+  /** Gives an index into `ENDINGS`. */
   dispatch(
     entry: Handle,
     anchor: Handle,
@@ -26,7 +27,7 @@ export interface Scheduler {
     args: HostArgument[],
     count: number,
     reversed: boolean,
-  ): boolean;
+  ): number;
 }
 
 /** Built with the config's flags, so that it brings into the process the library of any sanitizer in them. */
@@ -37,7 +38,7 @@ export function loadScheduler(flags: readonly string[]): Scheduler {
   return {
     allocate: library.func('void *gpuconform_allocate(size_t size)'),
     free: library.func('void gpuconform_free(void *address, size_t size)'),
-    dispatch: library.func('gpuconform_dispatch', 'bool', [
+    dispatch: library.func('gpuconform_dispatch', 'int', [
       ...['void *', 'void *', 'uint32_t *', 'uint32_t *'],
       koffi.pointer(argument),
       'uint32_t',

@@ -23,7 +23,8 @@ struct Invocation {
   unsigned index, local[3], group[3], size[3], groups[3];
   const Argument *arguments;
   unsigned argumentCount;
-  void (*barrier)();
+  // Gives how many invocations voted true.
+  unsigned (*barrier)(bool vote);
   // `partners` is a mask of the lanes to wait for.
   const Exchange &(*exchange)(unsigned word, unsigned partners);
   // Prints the reason and ends the process.

@@ -3,6 +3,7 @@
 #include "../kernel.h"
 #include "intrinsics.h"
 #include "math_functions.h"
+#include "warp.h"
 
 #define __global__
 #define __device__
@@ -11,6 +12,7 @@
 #define __grid_constant__
 #define __shared__ thread_local
 #define __forceinline__ inline
+#define __noinline__
 #define __launch_bounds__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
 

@@ -1,4 +1,4 @@
-// CUDA's bit, atomic, barrier and warp functions.
+// CUDA's bit, atomic and barrier functions.
 #pragma once
 #include "../kernel.h"
 
@@ -6,6 +6,8 @@ inline int __float_as_int(float x) { return gpuconform::bits<int>(x); }
 inline unsigned __float_as_uint(float x) { return gpuconform::bits<unsigned>(x); }
 inline float __int_as_float(int x) { return gpuconform::bits<float>(x); }
 inline float __uint_as_float(unsigned x) { return gpuconform::bits<float>(x); }
+inline long long __double_as_longlong(double x) { return gpuconform::bits<long long>(x); }
+inline double __longlong_as_double(long long x) { return gpuconform::bits<double>(x); }
 
 inline int __clz(int x) { return x ? __builtin_clz(x) : 32; }
 inline int __ffs(int x) { return __builtin_ffs(x); }
@@ -13,6 +15,29 @@ inline int __popc(unsigned x) { return __builtin_popcount(x); }
 inline unsigned __brev(unsigned x) { return gpuconform::reversed(x); }
 inline int __mulhi(int x, int y) { return 1ll * x * y >> 32; }
 inline unsigned __umulhi(unsigned x, unsigned y) { return 1ull * x * y >> 32; }
+inline int __clzll(long long x) { return x ? __builtin_clzll(x) : 64; }
+inline int __ffsll(long long x) { return __builtin_ffsll(x); }
+inline int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
+inline unsigned long long __umul64hi(unsigned long long x, unsigned long long y) {
+  return static_cast<unsigned __int128>(x) * y >> 64;
+}
+inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned by) { return (1ull * high << 32 | low) << by % 32 >> 32; }
+inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned by) { return (1ull * high << 32 | low) >> by % 32; }
+inline unsigned __byte_perm(unsigned low, unsigned high, unsigned picks) {
+  unsigned result = 0;
+  for (int i = 0; i < 4; i++) result |= ((1ull * high << 32 | low) >> 8 * (picks >> 4 * i & 7) & 255) << 8 * i;
+  return result;
+}
+
+#define GPUCONFORM_DOT(T, Byte)                                                               \
+  inline T __dp4a(T x, T y, T addend) {                                                       \
+    unsigned sum = addend;                                                                    \
+    for (int by = 0; by < 32; by += 8) sum += static_cast<Byte>(x >> by) * static_cast<Byte>(y >> by); \
+    return sum;                                                                               \
+  }
+GPUCONFORM_DOT(int, signed char)
+GPUCONFORM_DOT(unsigned, unsigned char)
+
 template <class T> T __ldg(const T *address) { return *address; }
 
 // Sums are made in `Wide`, since signed atomics wrap.
@@ -35,61 +60,18 @@ inline double atomicAdd(double *at, double x) { return gpuconform::replace(at, *
 inline unsigned atomicDec(unsigned *at, unsigned most) { return atomicExch(at, *at == 0 || *at > most ? most : *at - 1); }
 inline unsigned atomicInc(unsigned *at, unsigned most) { return atomicExch(at, *at >= most ? 0 : *at + 1); }
 
-inline void __syncthreads() { gpuconform::current->barrier(); }
+// With one thread, an atomic's scope makes no difference.
+#define GPUCONFORM_SCOPES(name)                                                             \
+  template <class... A> auto atomic##name##_block(A... all) { return atomic##name(all...); } \
+  template <class... A> auto atomic##name##_system(A... all) { return atomic##name(all...); }
+GPUCONFORM_SCOPES(Exch) GPUCONFORM_SCOPES(Add) GPUCONFORM_SCOPES(Sub) GPUCONFORM_SCOPES(Min) GPUCONFORM_SCOPES(Max)
+GPUCONFORM_SCOPES(And) GPUCONFORM_SCOPES(Or) GPUCONFORM_SCOPES(Xor) GPUCONFORM_SCOPES(CAS)
+GPUCONFORM_SCOPES(Inc) GPUCONFORM_SCOPES(Dec)
+
+inline int __syncthreads_count(int vote) { return gpuconform::current->barrier(vote); }
+inline int __syncthreads_or(int vote) { return __syncthreads_count(vote) != 0; }
+inline int __syncthreads_and(int vote) { return __syncthreads_count(!vote) == 0; }
+inline void __syncthreads() { __syncthreads_count(0); }
 inline void __threadfence() {}
 inline void __threadfence_block() {}
-
-namespace gpuconform {
-
-inline void requireMember(unsigned mask) {
-  if (!(mask >> ownLane() & 1)) current->fail("a warp function was called by a thread that is not in its mask");
-}
-
-// The value of the thread `step` lanes away, or the caller's own if that is outside its segment of the warp.
-template <class T>
-T shuffleBy(unsigned mask, T value, long long step, int width) {
-  if constexpr (sizeof(T) > sizeof(unsigned)) {
-    const auto whole = bits<unsigned long long>(value);
-    const unsigned long long low = shuffleBy<unsigned>(mask, whole, step, width);
-    return bits<T>(low | 1ull * shuffleBy<unsigned>(mask, whole >> 32, step, width) << 32);
-  } else {
-    requireMember(mask);
-    const Gathered<T> values(value, mask);
-    const long long within = ownLane() % width + step;
-    if (within < 0 || within >= width) return value;
-    const unsigned source = ownLane() + step;
-    return mask >> source & 1 ? values[source] : undefined<T>();
-  }
-}
-
-}  // namespace gpuconform
-
-#define GPUCONFORM_SHUFFLES(T)                                                                        \
-  inline T __shfl_up_sync(unsigned mask, T x, unsigned delta, int width = 32) {                       \
-    return gpuconform::shuffleBy(mask, x, -1ll * (delta % 32), width);                                \
-  }                                                                                                   \
-  inline T __shfl_down_sync(unsigned mask, T x, unsigned delta, int width = 32) {                     \
-    return gpuconform::shuffleBy(mask, x, delta % 32, width);                                         \
-  }                                                                                                   \
-  inline T __shfl_sync(unsigned mask, T x, int source, int width = 32) {                              \
-    return gpuconform::shuffleBy(mask, x, (source & (width - 1)) - 1ll * (gpuconform::ownLane() % width), width); \
-  }                                                                                                   \
-  inline T __shfl_xor_sync(unsigned mask, T x, int flip, int width = 32) {                            \
-    const int own = gpuconform::ownLane(), source = (own ^ flip) & 31;                                \
-    return __shfl_sync(mask, x, source / width > own / width ? own : source);                         \
-  }
-GPUCONFORM_SHUFFLES(int)
-GPUCONFORM_SHUFFLES(unsigned)
-GPUCONFORM_SHUFFLES(float)
-GPUCONFORM_SHUFFLES(long long)
-GPUCONFORM_SHUFFLES(unsigned long long)
-GPUCONFORM_SHUFFLES(double)
-
-inline unsigned __activemask() { return gpuconform::ballot(true); }
-inline unsigned __ballot_sync(unsigned mask, int vote) {
-  gpuconform::requireMember(mask);
-  return gpuconform::ballot(vote, mask) & mask;
-}
-inline int __any_sync(unsigned mask, int vote) { return __ballot_sync(mask, vote) != 0; }
-inline int __all_sync(unsigned mask, int vote) { return __ballot_sync(mask, !vote) == 0; }
-inline void __syncwarp(unsigned mask = ~0u) { __ballot_sync(mask, 1); }
+inline void __threadfence_system() {}

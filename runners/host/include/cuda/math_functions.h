@@ -64,6 +64,10 @@ inline double max(double x, double y) { return fmax(x, y); }
 // The fast intrinsics, at full accuracy.
 inline float __sinf(float x) { return sinf(x); }
 inline float __cosf(float x) { return cosf(x); }
+inline float __tanf(float x) { return tanf(x); }
+inline void __sincosf(float x, float *sine, float *cosine) { sincosf(x, sine, cosine); }
+inline float __exp10f(float x) { return exp10f(x); }
+inline float __log10f(float x) { return log10f(x); }
 inline float __expf(float x) { return expf(x); }
 inline float __logf(float x) { return logf(x); }
 inline float __log2f(float x) { return log2f(x); }
@@ -74,11 +78,17 @@ inline float __fadd_rn(float x, float y) { return x + y; }
 inline float __fsub_rn(float x, float y) { return x - y; }
 inline float __fmul_rn(float x, float y) { return x * y; }
 inline float __fdiv_rn(float x, float y) { return x / y; }
+inline float __frcp_rn(float x) { return 1 / x; }
+inline float __fsqrt_rn(float x) { return sqrtf(x); }
+inline float __frsqrt_rn(float x) { return rsqrtf(x); }
+inline float __int2float_rn(int x) { return x; }
+inline float __uint2float_rn(unsigned x) { return x; }
 inline float __fmaf_rn(float x, float y, float z) { return fmaf(x, y, z); }
 
 // These saturate, and give 0 for NaN.
 inline int __float2int_rz(float x) { return x != x ? 0 : int(fmin(fmax(double(x), -0x1p31), 0x1p31 - 1)); }
 inline int __float2int_rn(float x) { return __float2int_rz(rintf(x)); }
+inline int __float2int_ru(float x) { return __float2int_rz(ceilf(x)); }
 inline int __float2int_rd(float x) { return __float2int_rz(floorf(x)); }
 inline unsigned __float2uint_rz(float x) { return unsigned(fmin(fmax(double(x), 0.0), 0x1p32 - 1)); }
 inline unsigned __float2uint_rn(float x) { return __float2uint_rz(rintf(x)); }

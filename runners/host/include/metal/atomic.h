@@ -9,7 +9,7 @@ enum memory_order { memory_order_relaxed };
 enum class mem_flags { mem_none = 0, mem_device = 1, mem_threadgroup = 2, mem_texture = 4 };
 constexpr mem_flags operator|(mem_flags x, mem_flags y) { return mem_flags(int(x) | int(y)); }
 
-inline void threadgroup_barrier(mem_flags) { gpuconform::current->barrier(); }
+inline void threadgroup_barrier(mem_flags) { gpuconform::current->barrier(false); }
 
 template <class T>
 struct atomic {

@@ -47,6 +47,8 @@ GPUCONFORM_POSITION(threads_per_grid, current->groups[axis] * current->size[axis
 inline Count thread_index_in_threadgroup() { return {current->index}; }
 inline Count thread_index_in_simdgroup() { return {ownLane()}; }
 inline Count simdgroup_index_in_threadgroup() { return {current->index / SUBGROUP_SIZE}; }
+inline Count thread_index_in_quadgroup() { return {current->index % 4}; }
+inline Count quadgroup_index_in_threadgroup() { return {current->index / 4}; }
 inline Count threads_per_simdgroup() { return {SUBGROUP_SIZE}; }
 inline Count thread_execution_width() { return {SUBGROUP_SIZE}; }
 inline Count simdgroups_per_threadgroup() {

@@ -16,73 +16,83 @@ auto acrossSubgroup(X x, Function function) {
   else return ofScalar(x);
 }
 
-// Combines the values of the active lanes below `end`.
+// Combines the values of the active lanes from `start` up to `end`.
 template <class X, class Combine>
-auto foldSubgroup(X x, unsigned end, int identity, Combine combine) {
+auto foldSubgroup(X x, unsigned start, unsigned end, int identity, Combine combine) {
   return acrossSubgroup(x, [&]<class T>(Gathered<T> values) {
     T result = T(identity);
     bool first = true;
-    for (unsigned lane = 0; lane < end; lane++) {
+    for (unsigned lane = start; lane < end; lane++) {
       if (values.has(lane)) result = replace(&first, false) ? values[lane] : T(combine(result, values[lane]));
     }
     return result;
   });
 }
 
+// The caller's group of `width` lanes starts at this one.
+inline unsigned groupStart(unsigned width) { return ownLane() / width * width; }
+
+inline unsigned groupPart(unsigned lanes, unsigned width) { return lanes >> groupStart(width) & ((1ul << width) - 1); }
+
 }  // namespace gpuconform
 
+// `end` and `source` are lanes of the group, and may use `own`.
+#define GPUCONFORM_FOLD(name, width, end, identity, combined)                                                   \
+  template <class X> auto name(X x) {                                                                           \
+    const unsigned start = gpuconform::groupStart(width), own [[maybe_unused]] = gpuconform::ownLane() - start; \
+    return gpuconform::foldSubgroup(x, start, start + end, identity, [](auto a, auto b) { return combined; });  \
+  }
+#define GPUCONFORM_SHUFFLE(name, width, source)                                                                 \
+  template <class X> auto name(X x, ushort n) {                                                                 \
+    const unsigned start = gpuconform::groupStart(width), own [[maybe_unused]] = gpuconform::ownLane() - start; \
+    const unsigned lane = source;                                                                               \
+    return gpuconform::acrossSubgroup(x, [=](auto values) { return values[lane < width ? start + lane : ~0u]; }); \
+  }
+
 // Integers are combined as uint where they could overflow, since the hardware wraps.
-#define GPUCONFORM_FOLD(name, end, identity, combined)                                           \
-  template <class X> auto simd_##name(X x) {                                                     \
-    const unsigned own [[maybe_unused]] = gpuconform::ownLane();                                 \
-    return gpuconform::foldSubgroup(x, end, identity, [](auto a, auto b) { return combined; });  \
-  }
-#define GPUCONFORM_SHUFFLE(name, source)                                                \
-  template <class X> auto name(X x, ushort n) {                                         \
-    const unsigned own [[maybe_unused]] = gpuconform::ownLane();                        \
-    return gpuconform::acrossSubgroup(x, [=](auto values) { return values[source]; });  \
-  }
+#define GPUCONFORM_GROUP(group, width)                                                                          \
+  GPUCONFORM_FOLD(group##_sum, width, width, 0, a * 1u + b)                                                     \
+  GPUCONFORM_FOLD(group##_product, width, width, 1, a * 1u * b)                                                 \
+  GPUCONFORM_FOLD(group##_min, width, width, 0, min(a, b))                                                      \
+  GPUCONFORM_FOLD(group##_max, width, width, 0, max(a, b))                                                      \
+  GPUCONFORM_FOLD(group##_and, width, width, 0, a & b)                                                          \
+  GPUCONFORM_FOLD(group##_or, width, width, 0, a | b)                                                           \
+  GPUCONFORM_FOLD(group##_xor, width, width, 0, a ^ b)                                                          \
+  GPUCONFORM_FOLD(group##_broadcast_first, width, width, 0, a)                                                  \
+  GPUCONFORM_FOLD(group##_prefix_exclusive_sum, width, own, 0, a * 1u + b)                                      \
+  GPUCONFORM_FOLD(group##_prefix_inclusive_sum, width, own + 1, 0, a * 1u + b)                                  \
+  GPUCONFORM_FOLD(group##_prefix_exclusive_product, width, own, 1, a * 1u * b)                                  \
+  GPUCONFORM_FOLD(group##_prefix_inclusive_product, width, own + 1, 1, a * 1u * b)                              \
+  GPUCONFORM_SHUFFLE(group##_broadcast, width, n)                                                               \
+  GPUCONFORM_SHUFFLE(group##_shuffle, width, n)                                                                 \
+  GPUCONFORM_SHUFFLE(group##_shuffle_xor, width, own ^ n)                                                       \
+  GPUCONFORM_SHUFFLE(group##_shuffle_up, width, n <= own ? own - n : own)                                       \
+  GPUCONFORM_SHUFFLE(group##_shuffle_down, width, own + n < width ? own + n : own)                              \
+  GPUCONFORM_SHUFFLE(group##_shuffle_rotate_up, width, (own - n) % width)                                       \
+  GPUCONFORM_SHUFFLE(group##_shuffle_rotate_down, width, (own + n) % width)                                     \
+  class group##_vote {                                                                                          \
+    ulong votes;                                                                                                \
+                                                                                                                \
+   public:                                                                                                      \
+    using vote_t = ulong;                                                                                       \
+    explicit group##_vote(vote_t votes = 0) : votes(votes) {}                                                   \
+    explicit operator vote_t() const { return votes; }                                                          \
+    bool any() const { return votes << (64 - width); }                                                          \
+    bool all() const { return !(~votes << (64 - width)); }                                                      \
+  };                                                                                                            \
+  inline group##_vote group##_ballot(bool vote) {                                                               \
+    return group##_vote(gpuconform::groupPart(gpuconform::ballot(vote), width));                                \
+  }                                                                                                             \
+  inline group##_vote group##_active_threads_mask() { return group##_ballot(true); }                            \
+  inline bool group##_any(bool vote) { return group##_ballot(vote).any(); }                                     \
+  inline bool group##_all(bool vote) { return !group##_any(!vote); }                                            \
+  inline bool group##_is_first() { return group##_broadcast_first(gpuconform::ownLane()) == gpuconform::ownLane(); }
 
 namespace metal {
 
-GPUCONFORM_FOLD(sum, gpuconform::SUBGROUP_SIZE, 0, a * 1u + b)
-GPUCONFORM_FOLD(product, gpuconform::SUBGROUP_SIZE, 1, a * 1u * b)
-GPUCONFORM_FOLD(min, gpuconform::SUBGROUP_SIZE, 0, min(a, b))
-GPUCONFORM_FOLD(max, gpuconform::SUBGROUP_SIZE, 0, max(a, b))
-GPUCONFORM_FOLD(and, gpuconform::SUBGROUP_SIZE, 0, a & b)
-GPUCONFORM_FOLD(or, gpuconform::SUBGROUP_SIZE, 0, a | b)
-GPUCONFORM_FOLD(xor, gpuconform::SUBGROUP_SIZE, 0, a ^ b)
-GPUCONFORM_FOLD(prefix_exclusive_sum, own, 0, a * 1u + b)
-GPUCONFORM_FOLD(prefix_inclusive_sum, own + 1, 0, a * 1u + b)
-GPUCONFORM_FOLD(prefix_exclusive_product, own, 1, a * 1u * b)
-GPUCONFORM_FOLD(prefix_inclusive_product, own + 1, 1, a * 1u * b)
+GPUCONFORM_GROUP(simd, gpuconform::SUBGROUP_SIZE)
+GPUCONFORM_GROUP(quad, 4)
 
-GPUCONFORM_SHUFFLE(simd_broadcast, n)
-GPUCONFORM_SHUFFLE(simd_shuffle, n)
-GPUCONFORM_SHUFFLE(simd_shuffle_xor, own ^ n)
-GPUCONFORM_SHUFFLE(simd_shuffle_up, n <= own ? own - n : own)
-GPUCONFORM_SHUFFLE(simd_shuffle_down, own + n < gpuconform::SUBGROUP_SIZE ? own + n : own)
-GPUCONFORM_SHUFFLE(quad_broadcast, n < 4 ? own / 4 * 4 + n : ~0u)
-GPUCONFORM_SHUFFLE(quad_shuffle_xor, n < 4 ? own ^ n : ~0u)
-
-template <class X>
-auto simd_broadcast_first(X x) {
-  return gpuconform::acrossSubgroup(x, [](auto values) { return values[__builtin_ctz(values.active())]; });
-}
-
-class simd_vote {
-  ulong votes;
-
- public:
-  using vote_t = ulong;
-  explicit simd_vote(vote_t votes = 0) : votes(votes) {}
-  explicit operator vote_t() const { return votes; }
-};
-
-inline simd_vote simd_ballot(bool vote) { return simd_vote(gpuconform::ballot(vote)); }
-inline bool simd_any(bool vote) { return gpuconform::ballot(vote) != 0; }
-inline bool simd_all(bool vote) { return gpuconform::ballot(!vote) == 0; }
-inline bool simd_is_first() { return ctz(gpuconform::ballot(true)) == gpuconform::ownLane(); }
 inline void simdgroup_barrier(mem_flags) { gpuconform::ballot(true); }
 
 }  // namespace metal
