@@ -44,6 +44,19 @@ test('built-in values in a struct count as read', () => {
   expect(account).toEqual(['4x1x1 workgroups on data[256]; values are edge-heavy']);
 });
 
+test.each([
+  ['data[ids.group.x * 64 + ids.local] *= 3;', '2x1x1'],
+  ['data[ids.group.y * 64 + ids.local] *= 3;', '1x2x1'],
+  ['data[ids.local] *= 3;', '1x1x1'],
+  ['let at = ids.group; data[(at.y * 2 + at.x) * 64 + ids.local] *= 3;', '2x2x1'],
+  ['let all = ids; data[(all.group.y * 2 + all.group.x) * 64 + ids.local] *= 3;', '2x2x1'],
+])('only an axis that is read gets several workgroups: %s', (body, launch) => {
+  expect(generate(body, { parameter: 'ids: Ids', size: '8, 8' })).toEqual({
+    account: [expect.stringContaining(`${launch} workgroups`)],
+    defects: [],
+  });
+});
+
 test('a race between workgroups is still reported', () => {
   expect(generate('data[id.x % 64] = id.x;').defects).toEqual(['race']);
 });

@@ -18,6 +18,7 @@ import { inFile } from '../../harness/wgsl/refusal.ts';
 import { specialize } from '../../harness/wgsl/specialize.ts';
 import { contentsBytes, randomSpec } from './contents.ts';
 import { EntryError, type Files, readText, stemOf, within } from './files.ts';
+import { launchesFor } from './launches.ts';
 import { drawVariable, type Field, fieldsOf, isFloatName } from './random.ts';
 import { type Attempt, type Choice, choose, type Recipe, ruleFor } from './recipes.ts';
 
@@ -44,17 +45,6 @@ export interface BareCase {
 const ATTEMPT_STEPS = 20_000_000;
 
 const MOST_AVOIDED = 3;
-
-/** In the order to try. One workgroup suits a kernel whose arrays are of a fixed size. */
-function launchesFor({ entryPoint, workgroupSize: [x, y, z] }: Kernel): Triple[] {
-  const one: Triple = [1, 1, 1];
-  const builtins = entryPoint.parameters.flatMap(({ builtin, symbol: { type } }) =>
-    type.kind === 'struct' ? type.members.map((member) => member.builtin) : [builtin],
-  );
-  // Workgroups that cannot tell themselves apart would all write to the same places.
-  if (!builtins.includes('global_invocation_id') && !builtins.includes('workgroup_id')) return [one];
-  return [y > 1 || z > 1 ? [2, y > 1 ? 2 : 1, z > 1 ? 2 : 1] : [Math.max(4, Math.ceil(256 / x)), 1, 1], one];
-}
 
 function assess(recipe: Recipe, subject: Case, stepLimit: number): Attempt {
   const failed = Number.NEGATIVE_INFINITY;
