@@ -16,6 +16,15 @@ test('what could not be checked neither fails a run nor passes it', () => {
   expect(code([])).toBe(125);
 });
 
+test('a pass names a backend on which nothing was checked', () => {
+  const results = [
+    { backend: 'a', status: 'pass' },
+    { backend: 'a', status: 'unsupported' },
+    { backend: 'b', status: 'unsupported' },
+  ];
+  expect(conclude({ results })).toEqual({ code: 0, reason: 'no failures, but nothing was checked on b' });
+});
+
 test('2 outranks 125, which outranks 1', () => {
   expect(code(['mismatch', 'error'], { reportOnly: true })).toBe(125);
   expect(code(['mismatch', 'error'], { badInputs: 1 })).toBe(2);

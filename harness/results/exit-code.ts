@@ -18,8 +18,7 @@ export interface ConcludeOptions {
   readonly badInputs?: number;
 }
 
-/** The exit code of a run, and why. */
-export function conclude(run: Run, options: ConcludeOptions = {}): Conclusion {
+function outcomeOf(run: Run, options: ConcludeOptions): Conclusion {
   const errors = countResults(run.results.filter(({ status }) => status === 'error'));
   const failed = run.results.filter(({ status, tooLittle }) => isFailure(status) || tooLittle);
   const failures = countResults(failed);
@@ -51,4 +50,15 @@ export function conclude(run: Run, options: ConcludeOptions = {}): Conclusion {
   return options.reportOnly
     ? { code: EXIT.ok, reason: `${reason}, reported only` }
     : { code: EXIT.failed, reason };
+}
+
+/** The exit code of a run, and why. A pass names the backends that it says nothing about. */
+export function conclude(run: Run, options: ConcludeOptions = {}): Conclusion {
+  const { code, reason } = outcomeOf(run, options);
+  const idle = new Set(run.results.map(({ backend }) => backend));
+  for (const { backend, status } of run.results)
+    if (status === 'pass' || isFailure(status)) idle.delete(backend);
+  return code === EXIT.ok && idle.size > 0
+    ? { code, reason: `${reason}, but nothing was checked on ${[...idle].join(', ')}` }
+    : { code, reason };
 }
