@@ -14,7 +14,8 @@ function read(run) {
   return { names: tags.map(({ name }) => name), title: texts[0], colour };
 }
 
-const [GREEN, AMBER, RED, GREY] = ['#1a7f37', '#9a6700', '#cf222e', '#656d76'];
+const [GREEN, AMBER, RED, GREY, PURPLE] = ['#1a7f37', '#9a6700', '#cf222e', '#656d76', '#8250df'];
+const gateOf = (backend) => ({ baseline: 'b', surprises: [{ kind: 'missing', backend, detail: '' }] });
 const pass = resultOf('a', 'x', 'pass');
 
 test.each([
@@ -22,6 +23,16 @@ test.each([
   ['x: 1 fail, 1 pass', RED, runOf([pass, resultOf('b', 'x', 'crash')])],
   ['x: 1 fail (1 known)', AMBER, runOf([resultOf('b', 'x', 'crash', { known: true })])],
   ['x: 1 pass, partial', AMBER, runOf([pass], { partial: true })],
+  ['x: 1 pass, partial', AMBER, runOf([pass], { shard: { index: 1, count: 2 } })],
+  ['x: 1 pass, partial', AMBER, runOf([pass], { unusable: [{ message: 'k.wgsl: bad' }] })],
+  ['x: 1 pass, partial', AMBER, runOf([pass], { gate: gateOf('y') })],
+  ['x: 1 pass, off its baseline', RED, runOf([pass], { gate: gateOf('x') })],
+  ['x: 1 fail, 1 pass', RED, runOf([pass, resultOf('b', 'x', 'undetermined', { tooLittle: true })])],
+  [
+    'x: 1 fail (1 known), 1 error',
+    PURPLE,
+    runOf([resultOf('a', 'x', 'crash', { known: true }), resultOf('b', 'x', 'error')]),
+  ],
   ['x (emulated): 1 pass', AMBER, runOf([pass], { backends: [backendOf('x', { emulated: true })] })],
   ['x: 1 unsupported', GREY, runOf([resultOf('b', 'x', 'unsupported')])],
 ])('%s', (title, colour, run) => {

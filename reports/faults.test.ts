@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { faultsOf, suspicionOf } from './faults.ts';
 import { columnsOf } from './survey.ts';
-import { backendOf, resultOf, runOf } from './testing/runs.ts';
+import { backendOf, findingOf, resultOf, runOf } from './testing/runs.ts';
 
 const faultsIn = (run) => faultsOf(columnsOf([{ name: 'A', run }])[0]);
 
@@ -40,4 +40,11 @@ test("a user's hand-written version is suspected before the backend", () => {
     command: 'check',
   });
   expect(suspicionOf(faultsIn(run)[0]).suspect).toContain('hand-written');
+});
+
+test('a reduced kernel that no other backend can pass leaves the hint to the first case', () => {
+  const refusal = resultOf('a', 'x', 'rejected', { finding: 'f' });
+  const findings = [findingOf('f', [refusal, resultOf('a', 'y', 'undetermined')])];
+  const run = runOf([refusal, resultOf('a', 'y', 'pass')], { findings });
+  expect(suspicionOf(faultsIn(run)[0]).suspect).toBe('x itself');
 });

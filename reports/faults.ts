@@ -55,12 +55,24 @@ export function faultsOf(column: Column): Fault[] {
     .sort(byWeight);
 }
 
-/** The results of the fault's reduced case, or else of its first, on every backend of its run. */
-export function witnessesOf({ finding, results, column }: Fault): readonly Result[] {
+/** The results of the fault's first case, on every backend of its run. */
+function firstWitnesses({ results, column }: Fault): Result[] {
   const first = results[0]!;
   const isOther = (other: Result): boolean =>
     other.case === first.case && other.seed === first.seed && other.backend !== first.backend;
-  return finding?.results ?? [first, ...column.run.results.filter(isOther)];
+  return [first, ...column.run.results.filter(isOther)];
+}
+
+/** The results of the fault's reduced case, or else of its first, on every backend of its run. */
+export function witnessesOf(fault: Fault): readonly Result[] {
+  return fault.finding?.results ?? firstWitnesses(fault);
+}
+
+/** A refused kernel may be reduced to one that writes nothing, which no backend can pass. */
+function tellingWitnesses(fault: Fault): readonly Result[] {
+  const witnesses = witnessesOf(fault);
+  const isTelling = witnesses.slice(1).some(({ status }) => status === 'pass' || status === fault.status);
+  return isTelling ? witnesses : firstWitnesses(fault);
 }
 
 export interface Suspicion {
@@ -76,7 +88,9 @@ export function suspicionOf(fault: Fault): Suspicion {
       suspect: 'gpuconform',
       reason: 'The harness itself failed. This says nothing about the backend.',
     };
-  const witnesses = witnessesOf(fault);
+  if (fault.status === 'undetermined')
+    return { suspect: 'the case', reason: 'Less of it could be checked than --min-checked asks.' };
+  const witnesses = tellingWitnesses(fault);
   if (witnesses[0]?.native && isOfFiles(run)) {
     return {
       suspect: 'the hand-written version first',

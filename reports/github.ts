@@ -15,7 +15,8 @@ const TEXT_SHOWN = 4000;
 
 /** The alarms of one finding, or else of one kind on one backend, go together. */
 function alarmGroups(run: Run): Alarm[][] {
-  const keyOf = ({ backend, kind, result }: Alarm): string => `${backend} ${kind} ${result?.finding}`;
+  const keyOf = ({ backend, kind, result, file }: Alarm): string =>
+    `${backend} ${kind} ${result?.finding ?? file}`;
   return [...groupBy(alarmsOf(run), keyOf).values()];
 }
 
@@ -29,7 +30,9 @@ function textOf(run: Run, alarm: Alarm): string {
 }
 
 function matrix(run: Run): string {
-  const rows = [...rowsOf(run)].slice(0, ROWS_SHOWN).map(([name, results]) => [
+  const all = [...rowsOf(run)];
+  const rest = all.length > ROWS_SHOWN ? [[`and ${all.length - ROWS_SHOWN} more`]] : [];
+  const rows = all.slice(0, ROWS_SHOWN).map(([name, results]) => [
     code(name),
     ...run.backends.map(({ id }) => {
       const { statuses } = tally(results.filter(({ backend }) => backend === id));
@@ -41,6 +44,7 @@ function matrix(run: Run): string {
     ['Device', ...run.backends.map(({ device }) => code(device))],
     ['Driver', ...run.backends.map(({ driver }) => code(driver))],
     ...rows,
+    ...rest,
   ]);
 }
 
@@ -80,7 +84,7 @@ export function annotations(
     .slice(0, ANNOTATIONS_SHOWN)
     .map((group) => {
       const first = group[0]!;
-      const file = run.cases.find(({ id }) => id === first.case)?.file ?? run.gate?.baseline;
+      const file = first.file ?? run.cases.find(({ id }) => id === first.case)?.file ?? run.gate?.baseline;
       const properties = Object.entries({ ...(file && { file: inRepository(file) }), title: titleOf(group) });
       const list = properties.map(([key, value]) => `${key}=${escaped(value, /[%\n:,]/g)}`).join(',');
       return `::${level} ${list}::${escaped(textOf(run, first), /[%\n]/g)}`;

@@ -2,6 +2,7 @@ import { SaxesParser } from 'saxes';
 import { expect, test } from 'vitest';
 import { junitReport } from './junit.ts';
 import { GATED_RUN } from './testing/gated-run.ts';
+import { resultOf, runOf } from './testing/runs.ts';
 
 /** The parser throws on XML that is not well-formed. */
 function parse(xml) {
@@ -38,4 +39,13 @@ test('with a baseline, the failures are its differences', () => {
 test('with none, they are the failures that are not known', () => {
   const { outcomes } = parse(junitReport({ ...GATED_RUN, gate: undefined }));
   expect(Object.keys(outcomes).filter((id) => outcomes[id] === 'failure')).toEqual(['a/new,1', 'a/new,2']);
+});
+
+test.each([
+  ['too little was checked', {}, { status: 'undetermined', tooLittle: true }, { a: 'failure' }],
+  ['a file is bad', { unusable: [{ file: 'k', message: 'bad' }] }, {}, { a: 'testcase', k: 'error' }],
+  ['it was interrupted', { partial: true }, {}, { a: 'testcase', 'the run': 'error' }],
+  ['nothing was checked', {}, { status: 'unsupported' }, { a: 'skipped', 'the run': 'error' }],
+])('a run does not read as a pass when %s', (_, run, result, outcomes) => {
+  expect(parse(junitReport(runOf([resultOf('a', 'x', 'pass', result)], run))).outcomes).toEqual(outcomes);
 });

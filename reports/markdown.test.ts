@@ -25,6 +25,14 @@ test('it gives the counts, the evidence, the kernel and the replay', () => {
     expect(text).toContain(part);
 });
 
+test('the heading is red when the gate is, and not for known failures', () => {
+  const results = [resultOf('a', 'x', 'crash', { known: true }), resultOf('b', 'x', 'pass')];
+  const gated = (...surprises) => markdownOf(runOf(results, { gate: { baseline: 'b', surprises } }));
+  expect(gated()).toMatch(/^### 🟡/);
+  expect(gated({ kind: 'fixed', backend: 'x', case: 'b', detail: '' })).toMatch(/^### ❌/);
+  expect(gated({ kind: 'missing', backend: 'y', detail: '' })).toContain('The run lacks `y`');
+});
+
 test("users' text appears only as code", () => {
   const text = markdownOf(awkwardRun());
   const html = marked.parse(text);

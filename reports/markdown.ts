@@ -1,20 +1,23 @@
 /** One backend's results as Markdown that fits a pull-request comment. */
 import { type Fault, faultsOf, suspicionOf, witnessesOf } from './faults.ts';
 import { clipped, code, codeBlock, table } from './markdown-text.ts';
-import { counted, countPhrases, evidenceOf, type Kind, standingOf } from './standing.ts';
+import { counted, countPhrases, evidenceOf, standingOf } from './standing.ts';
 import { detailLines, replayCommand, rowsOf } from './summary.ts';
-import type { Column } from './survey.ts';
+import { type Column, gapsIn, surprisesIn } from './survey.ts';
 import { plainText, shellCommand } from './text.ts';
+import { columnTone, type Tone, toneOf } from './tone.ts';
 
 /** GitHub takes 65,536 characters in a comment. */
 export const MARKDOWN_LIMIT = 60_000;
 const ROWS_SHOWN = 40;
 const FAULTS_IN_FULL = 10;
+const GAPS_SHOWN = 10;
 
-const MARKS: Readonly<Record<Kind, string>> = {
+const MARKS: Readonly<Record<Tone, string>> = {
   fail: '❌',
   error: '⚠️',
   pass: '✅',
+  qualified: '🟡',
   undetermined: '❔',
   unsupported: '➖',
   'not run': '➖',
@@ -37,7 +40,7 @@ function matrix({ run, results }: Column): string {
       .slice(0, ROWS_SHOWN)
       .map(({ name, standing }) => [
         span(name, 80),
-        `${MARKS[standing.kind]} ${countPhrases(standing).join(', ')}`,
+        `${MARKS[toneOf(standing)]} ${countPhrases(standing).join(', ')}`,
         evidenceOf(standing),
       ]),
     ...(rows.length > ROWS_SHOWN ? [[`and ${rows.length - ROWS_SHOWN} more`, '', '']] : []),
@@ -64,12 +67,14 @@ export function markdownReport(column: Column): string {
   const { backend, run } = column;
   const standing = standingOf(column.results);
   const faults = faultsOf(column);
-  const surprises = run.gate?.surprises.filter((surprise) => surprise.backend === backend.id);
+  const surprises = run.gate && surprisesIn(column);
   const parts = [
-    `### ${MARKS[standing.kind]} gpuconform on ${span(backend.id)}${backend.emulated ? ' (emulated)' : ''}: ${countPhrases(standing).join(', ') || 'not run'}`,
+    `### ${MARKS[columnTone(column)]} gpuconform on ${span(backend.id)}${backend.emulated ? ' (emulated)' : ''}: ${countPhrases(standing).join(', ') || 'not run'}`,
     `Device ${span(backend.device)}, driver ${span(backend.driver || 'unknown')}; ${evidenceOf(standing)}.`,
     backend.emulated && '> This is an emulation on the CPU. It is no evidence about the real API.',
-    run.partial && '> The run was interrupted, so its results are partial.',
+    ...gapsIn(run, span)
+      .slice(0, GAPS_SHOWN)
+      .map((gap) => `> The run ${gap}.`),
     surprises && `**${counted(surprises.length, 'difference')} from the baseline.**`,
     surprises
       ?.slice(0, 20)

@@ -1,6 +1,6 @@
 /** What some results of one backend add up to, in the words that every report uses. */
 import type { Result } from '../harness/results/schema.ts';
-import { isFailure, type Status } from '../harness/results/status.ts';
+import { isFailure } from '../harness/results/status.ts';
 import { checkedShare } from './summary.ts';
 
 /** From the most pressing to the least: the first that occurs names the whole. */
@@ -17,19 +17,22 @@ export interface Standing {
   readonly undetermined: number;
 }
 
-export function kindOf(status: Status): Kind {
-  return isFailure(status) ? 'fail' : (status as Kind);
+type Judged = Pick<Result, 'status' | 'tooLittle'>;
+
+export function kindOf({ status, tooLittle }: Judged): Kind {
+  return isFailure(status) || tooLittle ? 'fail' : (status as Kind);
 }
 
-export function isTrouble({ status }: Pick<Result, 'status'>): boolean {
-  return isFailure(status) || status === 'error';
+export function isTrouble(result: Judged): boolean {
+  return kindOf(result) === 'fail' || result.status === 'error';
 }
 
 export function standingOf(results: readonly Result[], notRun = 0): Standing {
   const counts = { fail: 0, error: 0, pass: 0, undetermined: 0, unsupported: 0, 'not run': notRun };
   const sum = { total: notRun, known: 0, checked: 0, undetermined: 0 };
-  for (const { status, count = 1, known, checked, undetermined } of results) {
-    counts[kindOf(status)] += count;
+  for (const result of results) {
+    const { status, count = 1, known, checked, undetermined } = result;
+    counts[kindOf(result)] += count;
     sum.total += count;
     sum.known += known && isFailure(status) ? count : 0;
     sum.checked += checked;

@@ -1,7 +1,7 @@
 /** Any number of runs, side by side: a column for each backend of each run, and a row for each case. */
 import { groupBy } from '../harness/kernel/group-by.ts';
 import { incomparability } from '../harness/results/compare.ts';
-import type { BackendInfo, CaseInfo, Result, Run } from '../harness/results/schema.ts';
+import type { BackendInfo, CaseInfo, Result, Run, Surprise } from '../harness/results/schema.ts';
 import { backendLabel } from './summary.ts';
 
 export interface NamedRun {
@@ -78,15 +78,30 @@ export function areComparable(a: NamedRun, b: NamedRun): boolean {
   return a.run === b.run || incomparability(a.run, b.run) === undefined;
 }
 
+export function surprisesIn({ run, backend }: Column): Surprise[] {
+  return run.gate?.surprises.filter((surprise) => surprise.backend === backend.id) ?? [];
+}
+
+/** What a run left untested, which none of its results shows. Each continues a sentence that names the run. */
+export function gapsIn(
+  { partial, shard, unusable = [], gate, backends }: Run,
+  quote = (text: string) => text,
+): string[] {
+  const absent = gate?.surprises.filter(({ backend }) => !backends.some(({ id }) => id === backend)) ?? [];
+  return [
+    ...(partial ? ['was interrupted, so its results are partial'] : []),
+    ...(shard ? [`is shard ${shard.index} of ${shard.count}; merge joins them`] : []),
+    ...unusable.map(({ message }) => `could not use ${quote(message.split('\n')[0]!)}`),
+    ...absent.map(({ backend }) => `lacks ${quote(backend)}, which its baseline records`),
+  ];
+}
+
 /** What a reader must know before trusting these runs, or holding one against another. */
 export function caveatsOf(runs: readonly NamedRun[]): string[] {
   return runs.flatMap(({ name, run }, i) => {
     const other = runs.slice(0, i).find((earlier) => incomparability(earlier.run, run));
     return [
-      ...(run.partial ? [`The run ${name} was interrupted, so its results are partial.`] : []),
-      ...(run.shard
-        ? [`The run ${name} is shard ${run.shard.index} of ${run.shard.count}; merge joins them.`]
-        : []),
+      ...gapsIn(run).map((gap) => `The run ${name} ${gap}.`),
       ...(other ? [`${other.name} and ${name} cannot be compared: ${incomparability(other.run, run)}.`] : []),
     ];
   });

@@ -122,6 +122,12 @@ test('a bad file exits 2 with its place and cause, and the good ones still run',
   expect(stderr).toMatch(/gone.json: cannot read it: no such file/);
   expect(stderr).toMatch(/endless.wgsl:5:\d+: .*step/);
   expect(statusesOf(space.results())).toEqual({ 'good@cpu': 'pass' });
+  expect(space.results().unusable.map(({ file }) => file)).toEqual([
+    'typo.wgsl',
+    'broken.json',
+    'gone.json',
+    'endless.wgsl',
+  ]);
 });
 
 test('files of one name are told apart by their folders, if those differ', async () => {

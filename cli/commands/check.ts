@@ -164,7 +164,8 @@ async function check(
           }).finally(twinsEnded)
         : undefined;
     if (run && (run.partial || run.results.length > 0)) {
-      process.exitCode = publish(withTwin(run), { ...options, badInputs: problems.length });
+      const unusable = problems.map(({ file, message }) => ({ file, message }));
+      process.exitCode = publish({ ...withTwin(run), ...(unusable.length > 0 && { unusable }) }, options);
       if (!run.partial) warnOfUnrun(subjects, run);
     }
   } catch (error) {

@@ -27,7 +27,7 @@ test('a pass names a backend on which nothing was checked', () => {
 
 test('2 outranks 125, which outranks 1', () => {
   expect(code(['mismatch', 'error'], { reportOnly: true })).toBe(125);
-  expect(code(['mismatch', 'error'], { badInputs: 1 })).toBe(2);
+  expect(conclude({ results: [{ status: 'error' }], unusable: [{}] }).code).toBe(2);
 });
 
 test('a shard with no cases passes, but not one whose cases could not be checked', () => {

@@ -14,16 +14,14 @@ export function plural(count: number, noun: string): string {
 
 export interface ConcludeOptions {
   readonly reportOnly?: boolean;
-  /** How many of the user's files could not be used. */
-  readonly badInputs?: number;
 }
 
 function outcomeOf(run: Run, options: ConcludeOptions): Conclusion {
   const errors = countResults(run.results.filter(({ status }) => status === 'error'));
   const failed = run.results.filter(({ status, tooLittle }) => isFailure(status) || tooLittle);
   const failures = countResults(failed);
-  if (options.badInputs)
-    return { code: EXIT.badInput, reason: `${plural(options.badInputs, 'file')} could not be used` };
+  if (run.unusable)
+    return { code: EXIT.badInput, reason: `${plural(run.unusable.length, 'file')} could not be used` };
   if (run.partial)
     return { code: EXIT.couldNotTest, reason: 'the run was interrupted; its results are partial' };
   const abandoned = run.results.find((result) => result.abandoned);

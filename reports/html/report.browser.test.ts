@@ -129,6 +129,11 @@ test('two runs are compared, unless their seeds differ', async () => {
   await shows(other.locator('.notice, tbody tr')).toEqual(
     Array(2).fill(expect.stringContaining('cannot be compared')),
   );
+  const died = await open(
+    [before, runOf(['a/1', 'a/2'].map((id) => resultOf(id, 'x', 'error')))],
+    '#view=compare',
+  );
+  await shows(died.locator('.notice')).toEqual([expect.stringContaining('failed on 2 results')]);
 });
 
 test("a user's case shows its error statistics and its images", async () => {

@@ -92,6 +92,7 @@ export function awkwardRun(): Run {
         sources: [{ language: 'cuda', text: `${text};` }],
       }),
     ],
+    unusable: [{ file: text, message: text }],
     gate: { baseline: text, surprises: [{ kind: 'new', backend: text, case: text, detail: text }] },
   });
 }

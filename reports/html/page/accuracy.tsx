@@ -8,7 +8,7 @@ import { numeral, Plots } from './plot.tsx';
 import { caseLink, matcherOf, Search, useView } from './view.tsx';
 
 function Worst({ result, emulated }: { result?: Result; emulated: boolean }): JSX.Element {
-  const kind = result ? kindOf(result.status) : 'not run';
+  const kind = result ? kindOf(result) : 'not run';
   const accuracy = result?.accuracy;
   const remarks = [
     kind !== 'pass' && result?.status,

@@ -6,8 +6,10 @@ import {
   type Change,
   type ChangeKind,
   changesBetween,
+  concludeComparison,
   incomparability,
 } from '../../../harness/results/compare.ts';
+import { EXIT } from '../../../harness/results/exit-code.ts';
 import type { Run } from '../../../harness/results/schema.ts';
 import { figure } from '../../standing.ts';
 import { backendLabel } from '../../summary.ts';
@@ -71,14 +73,22 @@ function Changes({ kind, changes }: { kind: ChangeKind; changes: readonly Change
   );
 }
 
-function Comparison({ before, after }: { before: Run; after: Run }): JSX.Element | (JSX.Element | null)[] {
+function Comparison({ before, after }: { before: Run; after: Run }): JSX.Element {
   const obstacle = incomparability(before, after);
   if (obstacle) return <p class="notice">These cannot be compared: {obstacle}.</p>;
   const changes = changesBetween(before, after);
-  if (changes.length === 0) return <Empty>Nothing regressed, changed, went missing or was fixed.</Empty>;
-  return CHANGE_KINDS.map((kind) => (
-    <Changes key={kind} kind={kind} changes={changes.filter((change) => change.kind === kind)} />
-  ));
+  const { code, reason } = concludeComparison(before, after, changes);
+  const isWhole = code !== EXIT.couldNotTest;
+  if (isWhole && changes.length === 0)
+    return <Empty>Nothing regressed, changed, went missing or was fixed.</Empty>;
+  return (
+    <>
+      {!isWhole && <p class="notice">This comparison is not whole: {reason}.</p>}
+      {CHANGE_KINDS.map((kind) => (
+        <Changes key={kind} kind={kind} changes={changes.filter((change) => change.kind === kind)} />
+      ))}
+    </>
+  );
 }
 
 export function CompareView(): JSX.Element {

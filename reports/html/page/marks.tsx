@@ -15,7 +15,7 @@ const SIGNS: Readonly<Record<Kind, string>> = {
 
 const MEANINGS: Readonly<Record<Kind, string>> = {
   pass: 'every value checked is allowed',
-  fail: 'a wrong value, refusal, acceptance, crash or hang',
+  fail: 'a wrong value, refusal, acceptance, crash or hang, or too little checked',
   error: 'a fault of gpuconform',
   undetermined: 'nothing could be checked',
   unsupported: 'the device lacks what it needs',
@@ -47,7 +47,7 @@ export function ResultMark({
 }): JSX.Element {
   if (!result) return <Mark kind="not run" />;
   const remark = (result.known && ' (known)') || (result.tooLittle && ' (too little checked)') || '';
-  return <Mark kind={kindOf(result.status)}>{result.status + remark}</Mark>;
+  return <Mark kind={kindOf(result)}>{result.status + remark}</Mark>;
 }
 
 export function Bar({ standing: { counts, total } }: { standing: Standing }): JSX.Element {
