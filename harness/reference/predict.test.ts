@@ -193,3 +193,15 @@ describe('limits and coverage', () => {
     ]);
   });
 });
+
+it('lets a decimal literal with a suffix round either way, unless it is exact', () => {
+  const { allowsWord } = runBody('outp[0] = bitcast<u32>(0.1f); outp[1] = bitcast<u32>(0.5f);', {
+    outputs: 2,
+  });
+  expect([0x3dcccccb, 0x3dcccccc, 0x3dcccccd].map((word) => allowsWord(0, word))).toEqual([
+    false,
+    true,
+    true,
+  ]);
+  expect(allowsWord(1, 0x3effffff)).toBe(false);
+});

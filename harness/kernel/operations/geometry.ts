@@ -21,6 +21,9 @@ const VECTORS = vectorsOf(FLOATS);
 
 const isNegative = (m: Machine, x: Operand): Operand => m.compare((a, b) => a < b, x, 0);
 
+/** An operation in the accuracy table may flush even what it only passes on. Two negations do just that. */
+const passedOn = (m: Machine, x: Operand): Operand => m.negate(m.negate(x));
+
 function length(m: Machine, x: Operand | Vector): Operand {
   return m.call(SQRT, dot(m, components(x), components(x)));
 }
@@ -45,7 +48,7 @@ function cross(m: Machine, x: Vector, y: Vector): Vector {
 
 function faceForward(m: Machine, x: Vector, incident: Vector, normal: Vector): Vector {
   const facing = isNegative(m, dot(m, incident, normal));
-  return x.map((component) => m.select(m.negate(component), component, facing));
+  return x.map((component) => m.select(m.negate(component), passedOn(m, component), facing));
 }
 
 function reflect(m: Machine, incident: Vector, normal: Vector): Vector {
@@ -102,9 +105,7 @@ export const GEOMETRY: readonly Operation[] = [
   geometric('transpose', {
     overloads: MATRICES.map((type) => overload([type], matrix(type.rows, type.columns, type.element))),
     accuracy: 'exact',
-    // It is in the accuracy table, so it may flush: two negations do just that.
-    meaning: () =>
-      whole((m, x: Matrix) => transpose(x).map((column) => column.map((e) => m.negate(m.negate(e))))),
+    meaning: () => whole((m, x: Matrix) => transpose(x).map((column) => column.map((e) => passedOn(m, e)))),
   }),
   geometric('determinant', {
     overloads: MATRICES.filter((type) => type.columns === type.rows).map((type) =>

@@ -1,4 +1,5 @@
 /** The builtins that touch memory or other invocations. Pure ones come from the table of operations. */
+import { formatOf } from '../../kernel/formats.ts';
 import type { Expression, ExpressionOf } from '../../kernel/ir.ts';
 import { scalarOf, type Type } from '../../kernel/types.ts';
 import { atomicLoad, atomicUpdate, compareExchange, UPDATES, type Update } from '../machine/atomics.ts';
@@ -57,7 +58,12 @@ const subgroup: Effect = (scope, call, site) => {
   const { out, linker } = scope;
   const [value, lane] = compileArguments(scope, call.args);
   const { operation } = SUBGROUP_OPERATIONS.get(call.name)!;
-  const request: Collective = { name: call.name, site, combine: combiner(scope, operation, call.type, call) };
+  const request: Collective = {
+    name: call.name,
+    site,
+    combine: combiner(scope, operation, call.type, call),
+    format: formatOf(scalarOf(call.type)!.name),
+  };
   out.yields = true;
   out.charge(COSTS.subgroup);
   const args = [linker.link(request), `[${value?.value ?? ''}]`, lane?.value ?? 0];

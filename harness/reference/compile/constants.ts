@@ -5,7 +5,7 @@
 import type { Language } from '../../kernel/case.ts';
 import type { Expression, ExpressionOf, StatementOf, Sym } from '../../kernel/ir.ts';
 import { operationNamed } from '../../kernel/operations/index.ts';
-import { countOf, type StructType, type Type } from '../../kernel/types.ts';
+import { abstractFloat, countOf, isFloat, type StructType, type Type } from '../../kernel/types.ts';
 import { operandsOf } from '../../kernel/walk.ts';
 import { type Data, type Datum, nominalOf } from '../datum.ts';
 import { materializeData, operationFunction } from '../float/operate.ts';
@@ -24,6 +24,12 @@ function construct({ type }: ExpressionOf<'construct'>, parts: Data[]): Data {
   if (type.kind === 'matrix') return columnsOf(scalars, type.rows);
   if (type.kind !== 'vector') return scalars[0]!;
   return scalars.length === 1 ? new Array<Datum>(type.width).fill(scalars[0]!) : scalars;
+}
+
+/** A decimal such as `0.1f` may be rounded either way. A hexadecimal one with a suffix must be exact. */
+function literalOf({ value, spelling, type }: ExpressionOf<'literal'>): Data {
+  const written = spelling && isFloat(type) && !/^0x/i.test(spelling) ? Number.parseFloat(spelling) : value;
+  return written === value ? value : materializeData(written, abstractFloat, type);
 }
 
 export class Constants {
@@ -50,6 +56,7 @@ export class Constants {
   }
 
   private evaluate(expression: Expression): Data {
+    if (expression.kind === 'literal') return literalOf(expression);
     if (expression.kind === 'name') return this.of(this.initializers.get(expression.symbol)!);
     const operands = operandsOf(expression);
     // A short circuit makes a constant of an expression whose right side is none.

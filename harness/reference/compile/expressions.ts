@@ -12,6 +12,7 @@ import type { Atom } from './emitter.ts';
 import { compilePure } from './operations.ts';
 import { compilePlace, compilePointee, load, pointerTo } from './places.ts';
 import { type Scope, siteOf } from './scope.ts';
+import { compileSwizzleView } from './swizzle-view.ts';
 import { atomCount, isPacked, memberIndex, type Operand, pack, scalarsOf, slice, unpack } from './values.ts';
 
 /** Emits the code that evaluates an expression, in WGSL's order, and gives the atoms that then hold it. */
@@ -121,11 +122,16 @@ function compileCall(scope: Scope, { callee, args, type }: ExpressionOf<'call'>)
 function compileIndex(scope: Scope, expression: ExpressionOf<'index'>): Operand {
   const { out, linker } = scope;
   const { base, index, type } = expression;
-  const value = compileExpression(scope, base);
+  const [value, at] = compileSwizzleView(scope, expression) ?? [compileExpression(scope, base)];
   const size = scalarCount(type);
   const fixed = linker.constants.indexInto(base.type, index);
   if (fixed !== undefined)
     return isPacked(base.type) ? slice(out, value[0]!, fixed * size, type) : [value[fixed]!];
-  const args = [pack(value, base.type), compileExpression(scope, index), size, siteOf(scope, expression)];
+  const args = [
+    pack(value, base.type),
+    at ?? compileExpression(scope, index),
+    size,
+    siteOf(scope, expression),
+  ];
   return unpack(out, out.value(`${linker.link(elementOfValue)}(s,${args})`), type);
 }

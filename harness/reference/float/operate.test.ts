@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { OPERATIONS } from '../../kernel/operations/index.ts';
-import { abstractFloat, f16, f32, i32, matrix, u32, vector } from '../../kernel/types.ts';
+import { abstractFloat, f16, f32, i32, matrix, scalarOf, u32, vector } from '../../kernel/types.ts';
 import { buildValue } from '../../kernel/values.ts';
 import {
   allows,
@@ -104,6 +104,24 @@ describe('one operation on loaded operands', () => {
       [3, 4],
     ]);
     expect([isUndetermined(result), nominalOf(result)]).toEqual([true, -2]);
+  });
+
+  test('may flush a subnormal result, in every overload but those of select and f32(f32)', () => {
+    const keeping = new Set();
+    for (const operation of OPERATIONS.filter(({ meaning }) => meaning))
+      for (const overload of operation.overloads.filter(({ result }) => scalarOf(result) === f32))
+        for (const place of overload.parameters.keys())
+          for (const other of [-1, 0, 1]) {
+            const operands = overload.parameters.map((type, i) =>
+              buildValue(type, (scalar) =>
+                scalar !== 'f32' ? 0 : i === place ? SUBNORMAL : i === 2 ? other : 1,
+              ),
+            );
+            const results = scalarsOf<Datum>(operationFunction(operation, overload)(...operands));
+            if (results.some((datum) => nominalOf(datum) === SUBNORMAL && !allows(datum, 0)))
+              keeping.add(operation.name);
+          }
+    expect([...keeping]).toEqual(['select', 'convert']);
   });
 
   test('allows its own nominal value, in every overload', () => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { _, caseOf, predicted, words } from '../testing/kernels.ts';
+import { _, caseOf, predicted, runBody, words } from '../testing/kernels.ts';
 
 /** Gives `total`, four atomics, and `outp`, after `groups` workgroups of four. */
 function run(body, groups = 1) {
@@ -124,6 +124,11 @@ describe('subgroup operations', () => {
     const body =
       'outp[li] = subgroupMax(7u) + subgroupBroadcastFirst(10u) + 100 * u32(subgroupAny(li != 1));';
     expect(run(body)).toMatchObject({ outp: [117, _, 117, 117], nominal: [117, 117, 117, 117] });
+  });
+
+  it.each(['subgroupMax', 'subgroupBroadcastFirst'])('may flush a subnormal: %s', (name) => {
+    const { allowsWord } = runBody(`outp[0] = bitcast<u32>(${name}(0x1p-147f)); _ = inp[0];`);
+    expect([0, 4, 5].map((word) => allowsWord(0, word))).toEqual([true, true, false]);
   });
 
   it('are otherwise only nominal', () => {

@@ -1,3 +1,4 @@
+import type { Origin } from '../datum.ts';
 import type { Invocation } from './invocation.ts';
 
 /**
@@ -9,14 +10,19 @@ export class Clock {
   epoch = 1;
   /** The first stamp of this workgroup, where workgroups share the address space. */
   private workgroup = 1;
+  /** Why another execution may not reach a barrier that this one did. */
+  doubt: Origin | undefined;
 
+  /** To a `wary` clock, such a barrier orders nothing. */
   constructor(
     private readonly invocations: number,
     private readonly acrossWorkgroups: boolean,
+    readonly wary: boolean,
   ) {}
 
-  barrier(): void {
-    this.epoch += this.invocations + 1;
+  barrier(doubt?: Origin): void {
+    this.doubt = doubt ?? this.doubt;
+    if (!doubt || !this.wary) this.epoch += this.invocations + 1;
   }
 
   nextWorkgroup(): void {

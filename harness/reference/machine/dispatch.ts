@@ -43,13 +43,16 @@ export function hasHalves(type: Type): boolean {
   return containsType(type, (inner) => inner.kind === 'scalar' && inner.name === 'f16');
 }
 
+/** The completion of a pass, and whether it met a barrier that another execution may not reach. */
+type Pass = Completion & { readonly doubtsBarrier: boolean };
+
 /** Runs a dispatch, and runs it again while it finds that values which it took for exact were not. */
-export function runDispatch(launch: Launch): Completion {
+function settle(launch: Launch, wary: boolean): Pass {
   const { program, file } = launch;
   const contested = program.shared.map(() => new Contested());
   for (let pass = 1; ; pass++) {
     const defects = new Defects(program.sites, file);
-    const completion = runPass(launch, contested, defects);
+    const completion = runPass(launch, contested, defects, wary);
     const settled = !contested.some(({ grew }) => grew);
     const unsettled = !settled && pass === MOST_PASSES;
     const origin =
@@ -57,10 +60,20 @@ export function runDispatch(launch: Launch): Completion {
     if (origin) {
       for (const allocation of completion.changed.values())
         allocation.forget(0, allocation.bytes.length, origin);
+      return { ...completion, doubtsBarrier: false };
     }
-    if (origin || settled) return completion;
+    if (settled || (completion.doubtsBarrier && !wary)) return completion;
     for (const slots of contested) slots.grew = false;
   }
+}
+
+/**
+ * Defects are those of the nominal execution, with all its barriers. If there are none, but a barrier lies on an
+ * inexact branch, a wary run gives up the values that only that barrier orders.
+ */
+export function runDispatch(launch: Launch): Completion {
+  const nominal = settle(launch, false);
+  return nominal.doubtsBarrier ? settle(launch, true) : nominal;
 }
 
 function workgroupVariable({ name, type }: Sym): Binding {
@@ -70,10 +83,10 @@ function workgroupVariable({ name, type }: Sym): Binding {
   return { name, type: store, allocation, offset: 0, size, scratch: true };
 }
 
-function runPass(launch: Launch, contested: readonly Contested[], defects: Defects): Completion {
+function runPass(launch: Launch, contested: readonly Contested[], defects: Defects, wary: boolean): Pass {
   const { kernel, program, workgroups, bindings } = launch;
   const size = kernel.workgroupSize.reduce((a, b) => a * b);
-  const clocks = { workgroup: new Clock(size, false), storage: new Clock(size, true) };
+  const clocks = { workgroup: new Clock(size, false, wary), storage: new Clock(size, true, wary) };
   const changed = new Map<Allocation, Allocation>();
   const scratch: Allocation[] = [];
   const memories = program.shared.map((symbol, i) => {
@@ -120,6 +133,7 @@ function runPass(launch: Launch, contested: readonly Contested[], defects: Defec
   // Without bounds, nothing shows where another path through the kernel might have written.
   if (rationing.ranShort) for (const memory of memories) memory.forgetUntouched({ cause: CAUSES.unbounded });
   return {
+    doubtsBarrier: Object.values(clocks).some(({ doubt }) => doubt),
     changed,
     defects: defects.list,
     executed,

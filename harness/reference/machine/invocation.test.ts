@@ -69,6 +69,46 @@ describe('a branch on an inexact value', () => {
     const declarations = 'var<workgroup> flag: array<u32, 2>;';
     expect(runBody(body, { outputs: 4, size: 2, declarations }).values()).toEqual([_, _, 3, 3]);
   });
+
+  it.each([
+    ['atomicAdd(&n, 1);', 'outp[li] = atomicLoad(&n);', [2, 2]],
+    ['outp[li] = atomicLoad(&n);', 'atomicAdd(&n, 1);', [0, 0]],
+    ['flag[li] = 5;', 'outp[li] = flag[1 - li];', [5, 5]],
+    ['outp[li] = flag[1 - li];', 'flag[li] = 5;', [0, 0]],
+    ['flag[li] = 5;', 'flag[1 - li] = 6; workgroupBarrier(); outp[li] = flag[li];', [6, 6]],
+  ])('loses what is ordered only by a barrier that may be skipped: %s %s', (before, after, words) => {
+    const declarations = 'var<workgroup> flag: array<u32, 2>; var<workgroup> n: atomic<u32>;';
+    const run = (sure) =>
+      runBody(`${before} if unsure(true) { workgroupBarrier(); } ${sure} ${after} outp[2 + li] = 3;`, {
+        outputs: 4,
+        size: 2,
+        declarations,
+      });
+    const doubted = run('');
+    expect([doubted.values(), doubted.nominalWords(), doubted.defects]).toEqual([
+      [_, _, 3, 3],
+      [...words, 3, 3],
+      [],
+    ]);
+    expect(run('workgroupBarrier();').values()).toEqual([...words, 3, 3]);
+  });
+
+  it('still reports a race beside such a barrier', () => {
+    const { defects } = runBody('if unsure(true) { storageBarrier(); } outp[0] = li;', { size: 2 });
+    expect(defects).toMatchObject([{ kind: 'race' }]);
+  });
+});
+
+it('loses the components of a swizzle that its index changes, as devices load it before or after', () => {
+  const declarations = 'var<private> v = vec3u(1, 2, 3); fn bump(i: u32) -> u32 { v.x += 10; return i; }';
+  const result = runBody('outp[0] = v.yx[bump(1)]; outp[1] = v.zxy.zy[bump(0)]; outp[2] = v[bump(0)];', {
+    outputs: 3,
+    declarations,
+  });
+  expect([result.values(), result.nominalWords()]).toEqual([
+    [_, 2, 31],
+    [1, 2, 31],
+  ]);
 });
 
 describe('an inexact index', () => {

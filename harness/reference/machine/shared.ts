@@ -145,6 +145,7 @@ export class Shared {
     if (self.ghost) {
       if (racy || self.missedBarrier) return unknown(nominalOf(value), self.origin!);
     } else {
+      if (racy && history.clock.wary) return unknown(nominalOf(value), history.clock.doubt!);
       if (racy) this.race(byte, history.writes, 'written', { verb: 'read', site });
       history.reads.record(slot, now, site);
     }
@@ -153,11 +154,17 @@ export class Shared {
   }
 
   private claim(self: Invocation, byte: number, site: Site): void {
-    const { reads, writes, clock } = this.history!;
+    const history = this.history!;
+    const { reads, writes, clock } = history;
     const slot = byte >> this.allocation.shift;
     const now = clock.now(self);
-    if (writes.conflicts(slot, now)) this.race(byte, writes, 'written', { verb: 'written', site });
-    if (reads.conflicts(slot, now)) this.race(byte, reads, 'read', { verb: 'written', site });
+    if (clock.wary) {
+      if (writes.conflicts(slot, now)) history.recordPossibleWrite(slot, clock.several);
+      history.contestReads(slot, now, clock.doubt!);
+    } else {
+      if (writes.conflicts(slot, now)) this.race(byte, writes, 'written', { verb: 'written', site });
+      if (reads.conflicts(slot, now)) this.race(byte, reads, 'read', { verb: 'written', site });
+    }
     writes.record(slot, now, site);
   }
 

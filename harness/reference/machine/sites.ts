@@ -11,6 +11,7 @@ export const CAUSES = {
   pastValue: 'an index past the end of a value',
   possibleRace: 'an access that may race, depending on an inexact value',
   possibleFault: 'an access that may be out of bounds, depending on an inexact value',
+  swizzleView: 'a swizzle of a vector that its own index changes',
   notFinite: NOT_FINITE,
   atomicOrder: 'the order of atomic operations',
   spurious: 'atomicCompareExchangeWeak may fail spuriously',

@@ -2,8 +2,9 @@
  * Subgroup operations. Nominally a subgroup is 32 invocations with consecutive local indices, but a result is
  * determined only if no other size or mapping could change it.
  */
+import { type Format, isSubnormal } from '../../kernel/formats.ts';
 import type { ScalarValue } from '../../kernel/values.ts';
-import { type Datum, nominalOf, type Undetermined } from '../datum.ts';
+import { type Datum, nominalOf, range, type Undetermined } from '../datum.ts';
 import type { Update } from './atomics.ts';
 import type { Invocation } from './invocation.ts';
 import { originOf, unknown } from './origin.ts';
@@ -17,6 +18,14 @@ export interface Collective {
   readonly name: string;
   readonly site: Site;
   readonly combine: Update['combine'];
+  /** That of its result, if it is a float. */
+  readonly format?: Format;
+}
+
+/** Even an operation that only moves a float is in WGSL's accuracy table, and so may flush it. */
+function passedOn(value: ScalarValue, format: Format | undefined): Datum {
+  const x = value as number;
+  return format && isSubnormal(format, x) ? range(x, Math.min(x, 0), Math.max(x, 0)) : value;
 }
 
 /** The result of a reduction in which the whole workgroup took part, with what this invocation put into it. */
@@ -47,7 +56,7 @@ class Party implements Meeting {
         (party) => party.operands[component] === first && party.argument === this.argument,
       );
       if (sure && same && typeof first !== 'object' && this.rule.keeps?.(first, this.argument)) {
-        for (const { result } of parties) result.push(first);
+        for (const { result } of parties) result.push(passedOn(first, this.call.format));
         continue;
       }
       const subgroups = lanesOf(parties, component);

@@ -37,7 +37,7 @@ export function runTogether(
     if (site !== Infinity) {
       const parties = waits.filter(meets);
       parties[0]!.resolve(parties, parties.length === threads.length);
-    } else if (barrier) clocks[barrier]?.barrier();
+    } else if (barrier) clocks[barrier]?.barrier(invocations.find(({ doubt }) => doubt > 0)?.origin);
     else return;
     for (let i = 0; i < threads.length; i++) {
       if (site === Infinity || meets(waits[i])) waits[i] = threads[i]!.next().value;
