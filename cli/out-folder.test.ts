@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { folderWith } from '../runners/testing/fixtures.ts';
-import { writeFinding } from './out-folder.ts';
+import { removeStaleFindings, writeFinding } from './out-folder.ts';
 
 test('a finding that is written again replaces our files, and keeps those that were edited', () => {
   const out = folderWith();
@@ -18,4 +18,14 @@ test('a finding that is written again replaces our files, and keeps those that w
     expect.stringMatching(/^edited-\w{8}-case.wgsl mine$/),
     'log.txt second',
   ]);
+});
+
+test("an earlier run's findings are removed only by a run that has results", () => {
+  const out = folderWith();
+  writeFinding(out, 'id', new Map([['case.wgsl', 'text']]));
+  const leftBy = (results) => {
+    removeStaleFindings(out, { cases: [], findings: [], results });
+    return readdirSync(join(out, 'findings'));
+  };
+  expect([leftBy([]), leftBy([{}])]).toEqual([['id'], []]);
 });

@@ -114,12 +114,12 @@ function removeIfOurs(out: string, line: string): void {
   if (readdirSync(folder).length === 0) rmdirSync(folder);
 }
 
-/** Removes the findings of earlier runs, unless they are what this run was given to check. */
-export function removeStaleFindings(out: string, { cases, findings }: Run): void {
+/** Removes the findings of earlier runs, unless they are what this run was given to check, or it tested nothing. */
+export function removeStaleFindings(out: string, { cases, findings, results }: Run): void {
   const ledger = join(out, LEDGER);
   const isFinding = (file?: string): boolean =>
     resolve(file ?? '').startsWith(resolve(out, 'findings') + sep);
-  if (!existsSync(ledger) || cases.some(({ file }) => isFinding(file))) return;
+  if (!existsSync(ledger) || results.length === 0 || cases.some(({ file }) => isFinding(file))) return;
   const kept = new Set<string>();
   onDisk('clear its old findings', out, () => {
     for (const line of readFileSync(ledger, 'utf8').split('\n')) {

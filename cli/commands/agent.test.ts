@@ -200,8 +200,15 @@ test('an order that a restarted server has forgotten is sent again', async () =>
   expect(statusesOf(home.results())).toEqual({ 'regressions/long-loop@lab': 'pass' });
 });
 
+const changePassword = () =>
+  withBroker(urlWith(PASSWORD), async ({ options: { connection } }) => {
+    await connection.config('SET', 'requirepass', 'other');
+    await connection.client('KILL', 'TYPE', 'normal');
+  });
+
 test.each([
   ['a server that stays away', () => server.stop(), /^error: the queue's server is out of reach/m],
+  ['a change of its password', changePassword, /^error: the queue's server/m],
   ['an agent that is frozen but connected', (agent) => agent.kill('SIGSTOP'), /^error: no agent .* lab/m],
 ])('%s ends the run with 125 and a partial report', async (_, mishap, reason) => {
   const { agent, home, running } = await stalledRun('10s');

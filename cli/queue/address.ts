@@ -1,7 +1,9 @@
 /** The URL of a queue, which may hold a password. */
 import { Option } from 'commander';
+import { InputError } from '../../harness/kernel/errors.ts';
 
 const CREDENTIALS = /(rediss?:\/\/).*@/;
+const PASSWORD_PARAMETER = /(?<=rediss?:\/\/.*[?&]password=)[^&]*/g;
 
 export function queueOption(): Option {
   return new Option(
@@ -11,5 +13,15 @@ export function queueOption(): Option {
 }
 
 export function withoutPassword(text: string): string {
-  return text.replace(CREDENTIALS, '$1');
+  return text.replace(PASSWORD_PARAMETER, '').replace(CREDENTIALS, '$1');
+}
+
+/** A URL with no password takes the environment's, which `ps` does not show. */
+export function withPassword(url: string): string {
+  const parsed = new URL(url);
+  if (/%(?![\da-f]{2})/i.test(parsed.username + parsed.password))
+    throw new InputError('--queue: in a password, write % as %25');
+  if (!parsed.password && !parsed.searchParams.has('password'))
+    parsed.password = encodeURIComponent(process.env.GPUCONFORM_QUEUE_PASSWORD ?? '');
+  return parsed.href;
 }

@@ -3,7 +3,7 @@ import type { Redis } from 'ioredis';
 import { InputError } from '../../harness/kernel/errors.ts';
 import { within } from '../../runners/worker/within.ts';
 import { CannotTestError } from '../rig.ts';
-import { withoutPassword } from './address.ts';
+import { withoutPassword, withPassword } from './address.ts';
 
 /** The client's own pauses grow, until they take much of the time for which a run waits for its server. */
 const RECONNECT_MS = 500;
@@ -64,15 +64,18 @@ export async function withBroker<T>(
   const [bullmq, { Redis }] = await Promise.all([import('bullmq'), import('ioredis')]).catch(() => {
     throw new CannotTestError('--queue needs two optional packages: npm install bullmq ioredis');
   });
-  const connection = new Redis(url, {
+  let isOver = false;
+  const connection = new Redis(withPassword(url), {
     lazyConnect: true,
     maxRetriesPerRequest: null,
-    retryStrategy: () => RECONNECT_MS,
+    // BullMQ's copies of the connection share this. One that is being refused outlasts its `close`.
+    retryStrategy: () => (isOver ? null : RECONNECT_MS),
   });
   try {
     await connect(connection, url, signal);
     return await use({ bullmq, options: { connection, prefix: 'gpuconform' } });
   } finally {
+    isOver = true;
     connection.disconnect();
   }
 }

@@ -1,9 +1,11 @@
 /** Agents on other machines, in the place of this machine's threads. */
 import { setMaxListeners } from 'node:events';
+import { setTimeout } from 'node:timers/promises';
 import { type Evaluation, undescribed } from '../../harness/engine/evaluate.ts';
 import type { PlannedBatch } from '../../harness/engine/plan.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import { type BackendInfo, backendSchema } from '../../harness/results/schema.ts';
+import { plainText } from '../../reports/text.ts';
 import type { Lane } from '../lane.ts';
 import { CannotTestError, type Crew, type Rig, type RigOptions } from '../rig.ts';
 import { type Broker, withBroker } from './broker.ts';
@@ -11,6 +13,8 @@ import { Counter } from './counter.ts';
 import { abandonedBatch, abandonedResult, ifWithdrawn } from './given-up.ts';
 import { confirmationSchema, evaluationSchema, inquirySchema, queueOf, receptionOf } from './orders.ts';
 import { deserted } from './presence.ts';
+
+const QUIET_WAIT_MS = 3000;
 
 /** The calls of a lane, each split into an order for every backend. */
 function lanesOver(
@@ -87,10 +91,10 @@ async function overBroker<T>(broker: Broker, options: RigOptions, use: (rig: Rig
         .finally(() => pending.delete(reject));
     });
   /** An agent's absence ends the run, until `excused`. */
-  const watch = (name: string, id: string, excused: AbortSignal): void => {
+  const watch = (name: string, wanted: string, excused: AbortSignal): void => {
     const reason = (): string =>
       broker.options.connection.status === 'ready'
-        ? `no agent of this release has offered ${id}`
+        ? `no agent of this release has offered ${wanted}`
         : "the queue's server is out of reach, and no agent has been heard";
     deserted(broker, name, options.timeout, AbortSignal.any([ending.signal, excused])).then(
       () => ending.abort(new CannotTestError(`${reason()} for ${options.timeout / 1000} s (--timeout)`)),
@@ -105,6 +109,10 @@ async function overBroker<T>(broker: Broker, options: RigOptions, use: (rig: Rig
   const describe = (id: string): Promise<BackendInfo> => {
     const answered = new AbortController();
     watch(receptionOf(id), id, answered.signal);
+    setTimeout(QUIET_WAIT_MS, undefined, { signal: AbortSignal.any([ending.signal, answered.signal]) }).then(
+      () => console.error(plainText(`Waiting for an agent that offers ${id}`)),
+      () => {},
+    );
     return counterFor(receptionOf(id))
       .ask({}, backendSchema)
       .finally(() => answered.abort());
@@ -114,7 +122,10 @@ async function overBroker<T>(broker: Broker, options: RigOptions, use: (rig: Rig
     options.signal?.throwIfAborted();
     const backends = await untilEnded(() => Promise.all(options.backend!.map(describe)));
     const counters = new Map(backends.map((info) => [info.id, counterFor(queueOf(info))]));
-    for (const [id, { name, withdrawn }] of counters) watch(name, id, withdrawn);
+    for (const { id, device, driver } of backends) {
+      const { name, withdrawn } = counters.get(id)!;
+      watch(name, `${id} on ${device} (${driver}) with the same libraries and flags`, withdrawn);
+    }
     const lanes = lanesOver(counters);
     const call = (method: keyof typeof lanes, argument: never) =>
       untilEnded<unknown>(() => lanes[method](argument));

@@ -48,6 +48,13 @@ test("a translator's arguments are among the flags, without their folders", asyn
   expect(info.flags).toEqual(['-w', 'translator node translator.mjs --include=inc -Ilib a/b/c']);
 });
 
+test('so is its ABI, by which shards and agents are told apart', async () => {
+  const { info } = await withTranslator({
+    open: () => ({ info: { languages: ['opencl'], libraries: [], flags: [] } }),
+  }).open({ ...TO_OPENCL, abi: { lengths: 'bytes' } });
+  expect(info.flags).toContain('abi.lengths=bytes');
+});
+
 test('a wrong ABI is laid on the config, not on the driver', async () => {
   await expect(realBackend({ ...TO_OPENCL, abi: { entryPoint: 'other' } })).rejects.toMatchObject({
     reason: expect.stringContaining('cannot run a kernel that only copies a buffer'),

@@ -53,6 +53,10 @@ function translating(device: Device, { translator: command = [], abi = {} }: Bac
   // An interpreter's script is among the arguments.
   const files = [program, ...command.slice(1).filter((word) => existsSync(word) && statSync(word).isFile())];
 
+  const abiFlags = Object.entries(abi)
+    .map(([key, value]) => `abi.${key}=${value}`)
+    .sort();
+
   async function run(job: Job): Promise<Answer> {
     if (job.kind === 'probe' || (job.kind === 'run' && job.direct)) return device.run(job);
     try {
@@ -76,7 +80,11 @@ function translating(device: Device, { translator: command = [], abi = {} }: Bac
         ...info.libraries,
       ],
       // Its arguments are its options. Their folders differ between machines.
-      flags: [...info.flags, TRANSLATOR + command.map((word) => word.replace(FOLDERS, '')).join(' ')],
+      flags: [
+        ...info.flags,
+        TRANSLATOR + command.map((word) => word.replace(FOLDERS, '')).join(' '),
+        ...abiFlags,
+      ],
       probes: [],
     },
     run,

@@ -1,0 +1,19 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { withoutPassword, withPassword } from './address.ts';
+
+test.each([
+  ['redis://me:se@same@lab:1', 'redis://lab:1'],
+  ['--queue=rediss://lab?db=1&password=se@same&family=4', '--queue=rediss://lab?db=1&password=&family=4'],
+])('%s is shown as %s', (url, shown) => {
+  expect(withoutPassword(url)).toBe(shown);
+});
+
+test("the environment's password serves a URL that has none", () => {
+  vi.stubEnv('GPUCONFORM_QUEUE_PASSWORD', 'a%b@c');
+  onTestFinished(() => vi.unstubAllEnvs());
+  expect(['redis://me@lab:1', 'redis://:own@lab:1'].map(withPassword)).toEqual([
+    'redis://me:a%25b%40c@lab:1',
+    'redis://:own@lab:1',
+  ]);
+  expect(() => withPassword('redis://:50%off@lab')).toThrow('%25');
+});
