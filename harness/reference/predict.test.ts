@@ -205,3 +205,28 @@ it('lets a decimal literal with a suffix round either way, unless it is exact', 
   ]);
   expect(allowsWord(1, 0x3effffff)).toBe(false);
 });
+
+it('knows that a rounded constant equals itself, but not another rounding of its number', () => {
+  const body = 'const far = 1e30f; var t = far; outp[0] = u32(t < far) + 5; outp[1] = u32(t < 1e30f);';
+  const { allowsWord } = runBody(body, { outputs: 2 });
+  expect([allowsWord(0, 5), allowsWord(0, 6), allowsWord(1, 0), allowsWord(1, 1)]).toEqual([
+    true,
+    false,
+    true,
+    true,
+  ]);
+});
+
+it('keeps the bounds of floats that a later dispatch only reads, as another type or through a swizzle', () => {
+  const step = (declarations, body) => ({
+    kernel: { language: 'wgsl', text: `${declarations} @compute @workgroup_size(1) fn main() { ${body} }` },
+  });
+  const f = (access, type) => `@group(0) @binding(0) var<storage, ${access}> f: ${type};`;
+  const dispatches = [
+    step(f('read_write', 'vec2f'), 'f = exp(f);'),
+    step(`${f('read', 'vec2u')} ${OUT}: vec2u;`, 'outp.x = f.x;'),
+    step(`${f('read', 'vec2f')} ${OUT}: vec2u; fn one() -> u32 { return 1; }`, 'outp.y = u32(f.yx[one()]);'),
+  ];
+  const { values } = predicted(caseOf('', { f: floats([1, 1]), outp: words([0, 0]) }, dispatches));
+  expect([values('f').includes(_), values()]).toEqual([false, [_, 2]]);
+});

@@ -125,9 +125,13 @@ function bind(
   const bindings = new Map<Sym, Binding>();
   for (const { symbol, type, usage } of kernel.resources) {
     const index = bufferIndex(subject, dispatch, symbol.name);
-    const allocation = allocations[index]!;
+    let allocation = allocations[index]!;
     const { offset, size } = boundRange(subject.buffers[index]!);
-    if (allocation.type && !sameType(allocation.type, type)) allocation.reinterpret(type, offset, size);
+    if (allocation.type && !sameType(allocation.type, type)) {
+      // What a reader cannot make out is still known of the buffer.
+      if (usage !== 'read_write') allocation = allocation.clone();
+      allocation.reinterpret(type, offset, size);
+    }
     if (!allocation.type || usage === 'read_write') allocation.type = type;
     bindings.set(symbol, { name: symbol.name, type, allocation, offset, size });
   }

@@ -63,6 +63,7 @@ const subgroup: Effect = (scope, call, site) => {
     site,
     combine: combiner(scope, operation, call.type, call),
     format: formatOf(scalarOf(call.type)!.name),
+    divergent: linker.divergentSubgroups,
   };
   out.yields = true;
   out.charge(COSTS.subgroup);

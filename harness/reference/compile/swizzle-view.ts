@@ -4,7 +4,7 @@
  */
 import type { Expression, ExpressionOf } from '../../kernel/ir.ts';
 import { visitExpression } from '../../kernel/walk.ts';
-import { type Datum, nominalOf } from '../datum.ts';
+import { type Datum, nominalOf, range } from '../datum.ts';
 import type { Invocation } from '../machine/invocation.ts';
 import { originOf, unknown } from '../machine/origin.ts';
 import type { Site } from '../machine/sites.ts';
@@ -15,6 +15,13 @@ import type { Operand } from './values.ts';
 
 function loadedEitherTime(self: Invocation, before: Datum, after: Datum, site: Site): Datum {
   if (before === after) return before;
+  if (
+    typeof before === 'object' &&
+    before.kind === 'range' &&
+    typeof after === 'object' &&
+    after.kind === 'range'
+  )
+    return range(before.nominal, Math.min(before.low, after.low), Math.max(before.high, after.high));
   return unknown(nominalOf(before), originOf(before) ?? self.sites.origin('swizzleView', site));
 }
 

@@ -22,6 +22,8 @@ export function compare(site: Site, test: (x: number, y: number) => boolean, x: 
   const aHigh = flushHigh(format, highOf(a));
   const bLow = flushLow(format, lowOf(b));
   const bHigh = flushHigh(format, highOf(b));
+  // One value is equal to itself, wherever in its range it lies, unless one side is flushed.
+  if (x === y && !isComputed(x) && (aLow > 0 || aHigh < 0)) return nominal;
   const differs =
     (aLow < bHigh && test(0, 1) !== nominal) ||
     (aHigh > bLow && test(1, 0) !== nominal) ||

@@ -27,6 +27,12 @@ describe('atomics', () => {
     expect(run(body, 2).total).toEqual([32, 7, 255, 1]);
   });
 
+  it("let another workgroup's update, at an inexact index, come before a load", () => {
+    const body = `if gi == 0 { outp[0] = atomicLoad(&total[3]); } storageBarrier();
+      atomicAdd(&total[subgroupAdd(li) % 4], 1);`;
+    expect([run(body, 1).outp[0], run(body, 3).outp[0]]).toEqual([0, _]);
+  });
+
   it('leave an undetermined value when they do not', () => {
     const body = `atomicAdd(&total[0], 1); atomicMax(&total[0], 2); atomicStore(&total[1], gi);
       if gi == 0 { atomicStore(&total[2], 0); } storageBarrier(); atomicAdd(&total[2], 1); atomicAdd(&total[3], 1);`;
@@ -129,6 +135,18 @@ describe('subgroup operations', () => {
   it.each(['subgroupMax', 'subgroupBroadcastFirst'])('may flush a subnormal: %s', (name) => {
     const { allowsWord } = runBody(`outp[0] = bitcast<u32>(${name}(0x1p-147f)); _ = inp[0];`);
     expect([0, 4, 5].map((word) => allowsWord(0, word))).toEqual([true, true, false]);
+  });
+
+  it('lose an elected total if a branch may have changed the reduction', () => {
+    const body =
+      'var sum = subgroupAdd(gi); if sum < 4 { sum = 0; } if subgroupElect() { atomicAdd(&total[0], sum); }';
+    expect(run(body).total[0]).toBe(_);
+  });
+
+  it('do not take calls in different laps of a loop for one', () => {
+    const body = `@diagnostic(off, subgroup_uniformity)
+      for (var k = 0u; k < 2; k++) { if li % 2 == k { outp[li] = subgroupShuffle(7u, 0); } }`;
+    expect(run(body).outp[1]).toBe(_);
   });
 
   it('are otherwise only nominal', () => {

@@ -108,8 +108,10 @@ export class Invocation {
   blend(old: Datum, next: Datum, depth: number, origin = this.origin!): Datum {
     if (old === next) return old;
     const earlier = originOf(old);
-    if (earlier && this.ghost) return old;
-    if (!earlier) this.lose(depth);
+    // Of a subgroup's reduction, something is still known that a write takes away.
+    const isLost = earlier !== undefined && !('share' in earlier);
+    if (isLost && this.ghost) return old;
+    if (!isLost) this.lose(depth);
     return unknown(nominalOf(this.ghost ? old : next), earlier ?? origin);
   }
 

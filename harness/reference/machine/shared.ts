@@ -20,6 +20,12 @@ export interface Binding {
   readonly scratch?: boolean;
 }
 
+/** The last write that went over some places, and whose write it was not ordered with. */
+interface Scatter {
+  readonly stamp: number;
+  readonly after?: 'invocation' | 'workgroup';
+}
+
 /** A `uniform`, `storage` or `workgroup` variable during one dispatch. Addresses count bytes. */
 export class Shared {
   /** What `arrayLength` gives. */
@@ -27,7 +33,7 @@ export class Shared {
   readonly allocation: Allocation;
   readonly base: number;
   /** Stray writes that are still in force, so that a million invocations need not each go over the array. */
-  private readonly scatters = new Map<string, { readonly stamp: number; readonly repeated: boolean }>();
+  private readonly scatters = new Map<string, Scatter>();
 
   /** Only a writable variable has a `history`. */
   constructor(
@@ -195,10 +201,14 @@ export class Shared {
   private isCovered(at: Stray, offset: number, now: number): boolean {
     const key = `${at.first + offset} ${at.axes.map(({ indices, count, stride }) => `${indices} ${count} ${stride}`)}`;
     const last = this.scatters.get(key);
-    const repeated = last !== undefined && this.history!.clock.unordered(last.stamp, now);
-    // A second invocation must still go over them, to contest what the first one read.
-    if (last?.stamp === now || (repeated && last.repeated)) return true;
-    this.scatters.set(key, { stamp: now, repeated });
+    if (last?.stamp === now || last?.after === 'workgroup') return true;
+    // A second invocation, and a second workgroup, must still go over them, to contest what the first one did.
+    const { clock } = this.history!;
+    let after: Scatter['after'];
+    if (last && clock.unordered(last.stamp, now))
+      after = clock.isOtherWorkgroup(last.stamp) ? 'workgroup' : 'invocation';
+    if (after && after === last!.after) return true;
+    this.scatters.set(key, { stamp: now, after });
     return false;
   }
 

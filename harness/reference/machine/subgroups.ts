@@ -20,6 +20,8 @@ export interface Collective {
   readonly combine: Update['combine'];
   /** That of its result, if it is a float. */
   readonly format?: Format;
+  /** Invocations that meet here may be in different laps of a loop, or in different calls. */
+  readonly divergent: boolean;
 }
 
 /** Even an operation that only moves a float is in WGSL's accuracy table, and so may flush it. */
@@ -49,7 +51,7 @@ class Party implements Meeting {
   }
 
   resolve(parties: readonly Party[], everyone: boolean): void {
-    const sure = everyone && parties.every(({ self }) => self.doubt === 0);
+    const sure = everyone && !this.call.divergent && parties.every(({ self }) => self.doubt === 0);
     for (let component = 0; component < this.operands.length; component++) {
       const first = this.operands[component]!;
       const same = parties.every(
