@@ -17,6 +17,7 @@ export interface Fault {
   readonly results: readonly Result[];
   readonly cases: number;
   readonly known: boolean;
+  readonly tooLittle?: boolean;
   readonly finding?: Finding;
 }
 
@@ -49,6 +50,7 @@ export function faultsOf(column: Column): Fault[] {
         results,
         cases: countResults(results),
         known: results.every(({ known }) => known),
+        tooLittle: results[0]!.tooLittle,
         finding,
       };
     })

@@ -15,5 +15,5 @@ test("the environment's password serves a URL that has none", () => {
     'redis://me:a%25b%40c@lab:1',
     'redis://:own@lab:1',
   ]);
-  expect(() => withPassword('redis://:50%off@lab')).toThrow('%25');
+  expect(() => withPassword('redis://:50%beef@lab')).toThrow('%25');
 });

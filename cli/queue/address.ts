@@ -19,8 +19,11 @@ export function withoutPassword(text: string): string {
 /** A URL with no password takes the environment's, which `ps` does not show. */
 export function withPassword(url: string): string {
   const parsed = new URL(url);
-  if (/%(?![\da-f]{2})/i.test(parsed.username + parsed.password))
+  try {
+    decodeURIComponent(`${parsed.username}:${parsed.password}`);
+  } catch {
     throw new InputError('--queue: in a password, write % as %25');
+  }
   if (!parsed.password && !parsed.searchParams.has('password'))
     parsed.password = encodeURIComponent(process.env.GPUCONFORM_QUEUE_PASSWORD ?? '');
   return parsed.href;

@@ -121,6 +121,13 @@ it('has the votes, reductions and bit functions of CUDA', async () => {
   ]);
 });
 
+it("prefers a CUDA kernel's own fallback for what older devices lack", async () => {
+  const statement = `unsigned use(); dst[i] = use(); }
+    int __dp4a(int, int, int) { return 9; }
+    extern "C" unsigned use() { return __dp4a(1, 2, 3)`;
+  expect(await wordsFrom('cuda', statement)).toEqual(Array(8).fill(9));
+});
+
 describe('the Metal header', () => {
   it('divides a SIMD-group into quads, whichever of its headers a kernel names', async () => {
     const statement = `
@@ -140,6 +147,12 @@ describe('the Metal header', () => {
       dst[i] = results[i]`;
     const outcome = await run('msl', statement, { workgroupSize: [8, 1, 1], workgroups: [1, 1, 1] });
     expect(wordsOf(outcome.allocations[1]), outcome.log).toEqual([3610, 11, 1, 40, 102, 56, 210, 71]);
+  });
+
+  it('lets whole quads take different branches', async () => {
+    const statement = 'if (i < 4) dst[i] = quad_sum(src[i]); else dst[i] = quad_max(src[i])';
+    const outcome = await run('msl', statement, { workgroupSize: [8, 1, 1], workgroups: [1, 1, 1] });
+    expect(wordsOf(outcome.allocations[1])).toEqual([10, 10, 10, 10, 8, 8, 8, 8]);
   });
 
   it('has the sizes, swizzles and functions of Metal', async () => {
@@ -175,6 +188,7 @@ describe('the Metal header', () => {
     'float x = length(1.0)',
     'uint x = as_type<uint>(half(1))',
     'double x = 1',
+    '#include <metal_stdlb>\n',
   ])('refuses `%s`', async (statement) => {
     expect(await run('msl', statement)).toEqual({
       kind: 'rejected',

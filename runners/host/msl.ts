@@ -4,7 +4,8 @@ import { JobFailure } from '../native/attempt.ts';
 const COMMENT = /\/\/.*|\/\*[\s\S]*?\*\//g;
 const SWIZZLE = /(?<=\.\s*)([xyzw]{2,4}|[rgba]{2,4})\b/g;
 const THREADGROUP_MACRO = /#[^\S\n]*define[^\S\n].*\bthreadgroup[ \t]*\r?\n/;
-const LIBRARY_HEADER = /(?<=#[^\S\n]*include[^\S\n]*<)(metal_\w+|simd\/simd\.h)(?=>)/g;
+const LIBRARY_HEADER =
+  /(?<=#[^\S\n]*include[^\S\n]*<)(metal_(array|atomic|common|compute|geometric|integer|math|matrix|pack|quadgroup|relational|simdgroup)|simd\/simd\.h)(?=>)/g;
 const ATTRIBUTE = /\[\[\s*(\w+)\s*(\(.*\))?\s*\]\]/s;
 
 /** Keeps the lines, so that the compiler's messages point at the original. */

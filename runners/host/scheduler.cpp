@@ -1,6 +1,5 @@
 // Runs a dispatch on one thread. Each invocation of a workgroup is a fiber that runs until it must wait, so
 // a run is repeatable. Between them, the two orders of turns put any two invocations either way round.
-#include <execinfo.h>
 #include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,7 +28,7 @@ struct Fiber {
   ucontext_t context;
   void *stack;
   State state;
-  unsigned offered, partners, active;
+  unsigned offered, partners, width, active;
   size_t place;
 };
 
@@ -68,22 +67,30 @@ unsigned barrier(bool vote) {
   return votesAtBarrier;
 }
 
-// A hash of the calls that led here.
-size_t placeInKernel() {
-  void *calls[64];
+// A hash of the calls that led here. An optimiser copies and merges calls, so then all places are taken for one.
+size_t placeIn([[maybe_unused]] const Fiber &fiber) {
   size_t place = 0;
-  for (int depth = backtrace(calls, 64); depth > 0; depth--) {
-    place = (place ^ reinterpret_cast<size_t>(calls[depth - 1])) * 0x100000001b3;
+#ifndef __OPTIMIZE__
+  struct Frame {
+    const Frame *caller;
+    size_t returnAddress;
+  };
+  const auto *frame = static_cast<const Frame *>(__builtin_frame_address(0));
+  for (; size_t(frame) - size_t(fiber.stack) < STACK_BYTES; frame = frame->caller) {
+    place = (place ^ frame->returnAddress) * 0x100000001b3;
   }
+#endif
   return place;
 }
 
-const Exchange &exchange(unsigned word, unsigned partners) {
-  fibers[invocation.index].place = partners == ANY_PARTNERS ? placeInKernel() : 0;
-  fibers[invocation.index].partners = partners;
-  fibers[invocation.index].offered = word;
+const Exchange &exchange(unsigned word, unsigned partners, unsigned width) {
+  Fiber &fiber = fibers[invocation.index];
+  fiber.offered = word;
+  fiber.partners = partners;
+  fiber.width = width;
+  fiber.place = placeIn(fiber);
   suspend(State::AtExchange);
-  exchanged.active = fibers[invocation.index].active;
+  exchanged.active = fiber.active;
   return exchanged;
 }
 
@@ -136,9 +143,13 @@ bool waitAtDifferentPlaces(unsigned first, unsigned end) {
   const unsigned waiting = lanesWhere(first, end, [](Fiber &each) {
     return each.state == State::AtExchange && each.partners == ANY_PARTNERS;
   });
-  if (!waiting) return false;
-  const size_t place = fibers[first + __builtin_ctz(waiting)].place;
-  return waiting & lanesWhere(first, end, [&](Fiber &each) { return each.place != place; });
+  // It is enough to hold each against the one before it.
+  for (unsigned rest = waiting; rest & (rest - 1); rest &= rest - 1) {
+    const unsigned a = first + __builtin_ctz(rest), b = first + __builtin_ctz(rest & (rest - 1));
+    const unsigned width = fibers[a].width > fibers[b].width ? fibers[a].width : fibers[b].width;
+    if (fibers[a].place != fibers[b].place && a / width == b / width) return true;
+  }
+  return false;
 }
 
 // Runs a subgroup up to the next barrier. CUDA leaves it undefined what a wait for partners that never come gives.

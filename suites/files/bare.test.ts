@@ -47,6 +47,7 @@ test('built-in values in a struct count as read', () => {
 test.each([
   ['data[ids.group.x * 64 + ids.local] *= 3;', '2x1x1'],
   ['data[ids.group.y * 64 + ids.local] *= 3;', '1x2x1'],
+  ['data[ids.group.yx[1] * 64 + ids.local] *= 3;', '2x1x1'],
   ['data[ids.local] *= 3;', '1x1x1'],
   ['let at = ids.group; data[(at.y * 2 + at.x) * 64 + ids.local] *= 3;', '2x2x1'],
   ['let all = ids; data[(all.group.y * 2 + all.group.x) * 64 + ids.local] *= 3;', '2x2x1'],

@@ -24,7 +24,10 @@ function axesRead({ entryPoint: { parameters, body } }: Kernel): Set<number> {
   const narrowed = new Map<Expression, readonly number[]>();
   visitBlock(body, {
     expression(value) {
-      if (value.kind === 'swizzle') narrowed.set(value.base, value.components);
+      if (value.kind === 'swizzle')
+        narrowed.set(value.base, narrowed.get(value)?.map((i) => value.components[i]!) ?? value.components);
+      if (value.kind === 'index' && value.index.constant !== undefined)
+        narrowed.set(value.base, [Number(value.index.constant)]);
       if (value.kind === 'member') narrowed.set(value.base, []);
       if (isPlace(value)) for (const axis of narrowed.get(value) ?? AXES) axes.add(axis);
     },

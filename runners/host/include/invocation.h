@@ -25,8 +25,8 @@ struct Invocation {
   unsigned argumentCount;
   // Gives how many invocations voted true.
   unsigned (*barrier)(bool vote);
-  // `partners` is a mask of the lanes to wait for.
-  const Exchange &(*exchange)(unsigned word, unsigned partners);
+  // `partners` is a mask of the lanes to wait for. With none, the call concerns the caller's group of `width` lanes.
+  const Exchange &(*exchange)(unsigned word, unsigned partners, unsigned width);
   // Prints the reason and ends the process.
   void (*fail)(const char *reason);
 };

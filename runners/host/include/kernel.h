@@ -52,11 +52,11 @@ class Gathered {
   Exchange all;
 
  public:
-  explicit Gathered(T value, unsigned partners = ANY_PARTNERS) {
+  explicit Gathered(T value, unsigned partners, unsigned width = SUBGROUP_SIZE) {
     static_assert(sizeof(T) <= sizeof(unsigned), "subgroups exchange scalars of up to 32 bits");
     unsigned word = 0;
     __builtin_memcpy(&word, &value, sizeof value);
-    all = current->exchange(word, partners);
+    all = current->exchange(word, partners, width);
   }
   unsigned active() const { return all.active; }
   bool has(unsigned lane) const { return lane < SUBGROUP_SIZE && (all.active >> lane & 1); }
@@ -67,8 +67,8 @@ class Gathered {
   }
 };
 
-inline unsigned ballot(bool vote, unsigned partners = ANY_PARTNERS) {
-  Gathered<unsigned> votes(vote, partners);
+inline unsigned ballot(bool vote, unsigned partners = ANY_PARTNERS, unsigned width = SUBGROUP_SIZE) {
+  Gathered<unsigned> votes(vote, partners, width);
   unsigned mask = 0;
   for (unsigned lane = 0; lane < SUBGROUP_SIZE; lane++) {
     if (votes.has(lane)) mask |= votes[lane] << lane;

@@ -2,6 +2,9 @@
 #pragma once
 #include "../kernel.h"
 
+// For what older devices lack. A kernel's own fallback of the same name is preferred to a template.
+#define GPUCONFORM_RECENT template <class = void>
+
 inline int __float_as_int(float x) { return gpuconform::bits<int>(x); }
 inline unsigned __float_as_uint(float x) { return gpuconform::bits<unsigned>(x); }
 inline float __int_as_float(int x) { return gpuconform::bits<float>(x); }
@@ -21,8 +24,10 @@ inline int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
 inline unsigned long long __umul64hi(unsigned long long x, unsigned long long y) {
   return static_cast<unsigned __int128>(x) * y >> 64;
 }
-inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned by) { return (1ull * high << 32 | low) << by % 32 >> 32; }
-inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned by) { return (1ull * high << 32 | low) >> by % 32; }
+GPUCONFORM_RECENT
+unsigned __funnelshift_l(unsigned low, unsigned high, unsigned by) { return (1ull * high << 32 | low) << by % 32 >> 32; }
+GPUCONFORM_RECENT
+unsigned __funnelshift_r(unsigned low, unsigned high, unsigned by) { return (1ull * high << 32 | low) >> by % 32; }
 inline unsigned __byte_perm(unsigned low, unsigned high, unsigned picks) {
   unsigned result = 0;
   for (int i = 0; i < 4; i++) result |= ((1ull * high << 32 | low) >> 8 * (picks >> 4 * i & 7) & 255) << 8 * i;
@@ -30,7 +35,7 @@ inline unsigned __byte_perm(unsigned low, unsigned high, unsigned picks) {
 }
 
 #define GPUCONFORM_DOT(T, Byte)                                                               \
-  inline T __dp4a(T x, T y, T addend) {                                                       \
+  GPUCONFORM_RECENT T __dp4a(T x, T y, T addend) {                                            \
     unsigned sum = addend;                                                                    \
     for (int by = 0; by < 32; by += 8) sum += static_cast<Byte>(x >> by) * static_cast<Byte>(y >> by); \
     return sum;                                                                               \
@@ -56,7 +61,7 @@ GPUCONFORM_ATOMICS(unsigned, unsigned)
 GPUCONFORM_ATOMICS(unsigned long long, unsigned long long)
 inline float atomicExch(float *at, float x) { return gpuconform::replace(at, x); }
 inline float atomicAdd(float *at, float x) { return gpuconform::replace(at, *at + x); }
-inline double atomicAdd(double *at, double x) { return gpuconform::replace(at, *at + x); }
+GPUCONFORM_RECENT double atomicAdd(double *at, double x) { return gpuconform::replace(at, *at + x); }
 inline unsigned atomicDec(unsigned *at, unsigned most) { return atomicExch(at, *at == 0 || *at > most ? most : *at - 1); }
 inline unsigned atomicInc(unsigned *at, unsigned most) { return atomicExch(at, *at >= most ? 0 : *at + 1); }
 

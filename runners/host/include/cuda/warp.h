@@ -1,6 +1,6 @@
 // CUDA's warp functions.
 #pragma once
-#include "../kernel.h"
+#include "intrinsics.h"
 
 namespace gpuconform {
 
@@ -69,7 +69,7 @@ unsigned lanesMatching(unsigned mask, T value) {
     const int own = gpuconform::ownLane(), source = (own ^ flip) & 31;                                \
     return __shfl_sync(mask, x, source / width > own / width ? own : source);                         \
   }                                                                                                   \
-  inline unsigned __match_any_sync(unsigned mask, T x) { return gpuconform::lanesMatching(mask, x); }
+  GPUCONFORM_RECENT unsigned __match_any_sync(unsigned mask, T x) { return gpuconform::lanesMatching(mask, x); }
 GPUCONFORM_EXCHANGES(int)
 GPUCONFORM_EXCHANGES(unsigned)
 GPUCONFORM_EXCHANGES(float)
@@ -80,7 +80,7 @@ GPUCONFORM_EXCHANGES(unsigned long long)
 GPUCONFORM_EXCHANGES(double)
 
 #define GPUCONFORM_REDUCTION(name, T, combined)                        \
-  inline T __reduce_##name##_sync(unsigned mask, T x) {                \
+  GPUCONFORM_RECENT T __reduce_##name##_sync(unsigned mask, T x) {     \
     return gpuconform::reduceBy(mask, x, [](T a, T b) { return combined; }); \
   }
 #define GPUCONFORM_ARITHMETIC_REDUCTIONS(T)   \

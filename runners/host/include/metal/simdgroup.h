@@ -5,48 +5,50 @@
 
 namespace gpuconform {
 
+// The caller's group of `width` lanes starts at this one.
+inline unsigned groupStart(unsigned width) { return ownLane() / width * width; }
+
+inline unsigned groupBallot(bool vote, unsigned width) {
+  return ballot(vote, ANY_PARTNERS, width) >> groupStart(width) & ((1ul << width) - 1);
+}
+
 // Applies a function of a gathered scalar to a scalar, or to each component of a vector.
 template <class X, class Function>
-auto acrossSubgroup(X x, Function function) {
+auto acrossSubgroup(X x, unsigned width, Function function) {
   const auto ofScalar = [&](auto one) {
     static_assert(!__is_same(decltype(one), bool), "SIMD-group functions do not take booleans");
-    return function(Gathered(one));
+    return function(Gathered(one, ANY_PARTNERS, width));
   };
   if constexpr (Vector<X>) return componentwise(ofScalar, x);
   else return ofScalar(x);
 }
 
-// Combines the values of the active lanes from `start` up to `end`.
+// Combines the values of the active lanes of the caller's group that are below its lane `end`.
 template <class X, class Combine>
-auto foldSubgroup(X x, unsigned start, unsigned end, int identity, Combine combine) {
-  return acrossSubgroup(x, [&]<class T>(Gathered<T> values) {
+auto foldSubgroup(X x, unsigned width, unsigned end, int identity, Combine combine) {
+  return acrossSubgroup(x, width, [&]<class T>(Gathered<T> values) {
     T result = T(identity);
     bool first = true;
-    for (unsigned lane = start; lane < end; lane++) {
+    for (unsigned lane = groupStart(width); lane < groupStart(width) + end; lane++) {
       if (values.has(lane)) result = replace(&first, false) ? values[lane] : T(combine(result, values[lane]));
     }
     return result;
   });
 }
 
-// The caller's group of `width` lanes starts at this one.
-inline unsigned groupStart(unsigned width) { return ownLane() / width * width; }
-
-inline unsigned groupPart(unsigned lanes, unsigned width) { return lanes >> groupStart(width) & ((1ul << width) - 1); }
-
 }  // namespace gpuconform
 
 // `end` and `source` are lanes of the group, and may use `own`.
 #define GPUCONFORM_FOLD(name, width, end, identity, combined)                                                   \
   template <class X> auto name(X x) {                                                                           \
-    const unsigned start = gpuconform::groupStart(width), own [[maybe_unused]] = gpuconform::ownLane() - start; \
-    return gpuconform::foldSubgroup(x, start, start + end, identity, [](auto a, auto b) { return combined; });  \
+    const unsigned own [[maybe_unused]] = gpuconform::ownLane() % width;                                        \
+    return gpuconform::foldSubgroup(x, width, end, identity, [](auto a, auto b) { return combined; });          \
   }
 #define GPUCONFORM_SHUFFLE(name, width, source)                                                                 \
   template <class X> auto name(X x, ushort n) {                                                                 \
     const unsigned start = gpuconform::groupStart(width), own [[maybe_unused]] = gpuconform::ownLane() - start; \
-    const unsigned lane = source;                                                                               \
-    return gpuconform::acrossSubgroup(x, [=](auto values) { return values[lane < width ? start + lane : ~0u]; }); \
+    const unsigned within = source, lane = within < width ? start + within : ~0u;                               \
+    return gpuconform::acrossSubgroup(x, width, [=](auto values) { return values[lane]; });                     \
   }
 
 // Integers are combined as uint where they could overflow, since the hardware wraps.
@@ -81,7 +83,7 @@ inline unsigned groupPart(unsigned lanes, unsigned width) { return lanes >> grou
     bool all() const { return !(~votes << (64 - width)); }                                                      \
   };                                                                                                            \
   inline group##_vote group##_ballot(bool vote) {                                                               \
-    return group##_vote(gpuconform::groupPart(gpuconform::ballot(vote), width));                                \
+    return group##_vote(gpuconform::groupBallot(vote, width));                                                  \
   }                                                                                                             \
   inline group##_vote group##_active_threads_mask() { return group##_ballot(true); }                            \
   inline bool group##_any(bool vote) { return group##_ballot(vote).any(); }                                     \
