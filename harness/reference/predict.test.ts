@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { NotSupportedError } from '../kernel/errors.ts';
+import { compare } from './compare.ts';
 import { _, caseOf, floats, predicted, runBody, words } from './testing/kernels.ts';
 
 const OUT = '@group(0) @binding(1) var<storage, read_write> outp';
@@ -217,11 +218,38 @@ it('knows that a rounded constant equals itself, but not another rounding of its
   ]);
 });
 
+const step = (declarations, body) => ({
+  kernel: {
+    language: 'wgsl',
+    text: `enable f16; ${declarations} @compute @workgroup_size(1) fn main() { ${body} }`,
+  },
+});
+const f = (access, type) => `@group(0) @binding(0) var<storage, ${access}> f: ${type};`;
+
+it('gives up the other components of a vector that is written without bounds', () => {
+  const subject = caseOf('', { f: floats([1, 1]) }, [step(f('read_write', 'vec2f'), 'f.x = 2;')]);
+  expect(predicted(subject, { boundedSteps: () => -1 }).values('f')).toEqual([_, _]);
+});
+
+it('judges an f16 in the upper half of a word by its own bound', () => {
+  const subject = caseOf('', { f: words([0]) }, [
+    step(f('read_write', 'u32'), 'f = 0x3c00;'),
+    step(f('read_write', 'array<f16, 2>'), 'f[1] = f[0] / f[0];'),
+  ]);
+  const wrongIn = (word) => compare(subject, predicted(subject), [words([word])]).get('test').wrong;
+  expect([0x3c013c00, 0x3d003c00, 0x3c003c01].map(wrongIn)).toEqual([0, 1, 1]);
+});
+
+it('loses a word of which the upper half is undetermined', () => {
+  const subject = caseOf('', { f: floats([1]), outp: words([0]) }, [
+    step(f('read_write', 'f32'), 'f = exp(f);'),
+    step(f('read_write', 'array<f16, 2>'), 'f[0] = 1;'),
+    step(`${f('read', 'u32')} ${OUT}: u32;`, 'outp = f;'),
+  ]);
+  expect(predicted(subject).values()).toEqual([_]);
+});
+
 it('keeps the bounds of floats that a later dispatch only reads, as another type or through a swizzle', () => {
-  const step = (declarations, body) => ({
-    kernel: { language: 'wgsl', text: `${declarations} @compute @workgroup_size(1) fn main() { ${body} }` },
-  });
-  const f = (access, type) => `@group(0) @binding(0) var<storage, ${access}> f: ${type};`;
   const dispatches = [
     step(f('read_write', 'vec2f'), 'f = exp(f);'),
     step(`${f('read', 'vec2u')} ${OUT}: vec2u;`, 'outp.x = f.x;'),
@@ -229,4 +257,10 @@ it('keeps the bounds of floats that a later dispatch only reads, as another type
   ];
   const { values } = predicted(caseOf('', { f: floats([1, 1]), outp: words([0, 0]) }, dispatches));
   expect([values('f').includes(_), values()]).toEqual([false, [_, 2]]);
+});
+
+it('takes the same steps with coverage as without, so that a rerun bounds the same workgroups', () => {
+  const stepsWith = (coverage) =>
+    runBody('for (var i = 0; i < 9; i++) { outp[0]++; }', {}, { coverage }).steps;
+  expect(stepsWith(true)).toBe(stepsWith(false));
 });

@@ -49,6 +49,6 @@ export function compileElected(scope: Scope, statement: StatementOf<'if'>): void
       out.jumpIf(done, true, end, site);
       compileIf(scope, { ...statement, body: [update] });
     });
-    if (linker.coverage) out.line(`if(${done})executed[${first}]=1;`);
+    if (linker.coverage) out.aside(`if(${done})executed[${first}]=1;`);
   }
 }

@@ -42,6 +42,11 @@ export class Emitter {
     this.steps++;
   }
 
+  /** A line that is no step, so that a dispatch gets the same bounds with it as without. */
+  aside(code: string): void {
+    this.lines.push(code);
+  }
+
   /** Evaluates `code` here. A `var`, because `continuing` sees names that its loop's body declares. */
   value(code: string): Atom {
     const name = this.name();

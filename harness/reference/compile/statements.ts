@@ -55,7 +55,7 @@ export function recordExecution({ linker, out }: Scope, statement: Statement): v
   const inert =
     statement.kind === 'assert' || (statement.kind === 'declare' && statement.symbol.kind === 'const');
   if (!linker.coverage || inert || statement.kind === 'block') return;
-  out.line(`if(!s.ghost)executed[${linker.statements.push(statement) - 1}]=1;`);
+  out.aside(`if(!s.ghost)executed[${linker.statements.push(statement) - 1}]=1;`);
 }
 
 function compileDeclare(scope: Scope, { symbol, init }: StatementOf<'declare'>): void {

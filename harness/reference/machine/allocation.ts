@@ -76,9 +76,15 @@ export class Allocation {
     return undetermined(nominal, cause, line);
   }
 
+  /** Notes what is written at a slot. An f16 in the upper half of a wider value leaves an f16 in the lower. */
+  label(slot: number, kind: Kind): void {
+    this.written[slot] = kind;
+    if (kind === F16 && slot % 2 === 1 && this.written[slot - 1]) this.written[slot - 1] = F16;
+  }
+
   set(offset: number, kind: Kind, value: Datum): void {
     const slot = offset >> this.shift;
-    this.written[slot] = kind;
+    this.label(slot, kind);
     writeKind(this.view, offset, kind, typeof value === 'object' ? value.nominal : value);
     if (typeof value !== 'object') {
       if (this.marks) this.marks[slot] = EXACT;
@@ -140,6 +146,10 @@ export class Allocation {
       seenAs[offset >> this.shift] = kind;
     });
     this.written.forEach((kind, slot) => {
+      // A load of a whole word looks only at its first slot.
+      const isUpperHalf = this.shift === 1 && slot % 2 === 1 && seenAs[slot - 1] && seenAs[slot - 1] !== F16;
+      const origin = isUpperHalf && this.originAt(slot);
+      if (origin) this.forget((slot - 1) << 1, slot << 1, origin);
       if (kind === 0 || kind === seenAs[slot]) return;
       const value = this.get(slot << this.shift, kind);
       // A zero may have been stored with either sign.

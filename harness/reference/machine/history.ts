@@ -53,6 +53,8 @@ export class Accesses {
 export class History {
   readonly reads: Accesses;
   readonly writes: Accesses;
+  /** 1 where a value was stored. `writes` also has the other components of its vector. */
+  readonly stored: Uint8Array;
   /** Writes that the nominal execution does not make, but another might. */
   private possibleWrites: Accesses | undefined;
   /** The families of the atomic operations on each slot, as bits: in this epoch, and in the whole dispatch. */
@@ -65,6 +67,7 @@ export class History {
   ) {
     this.reads = new Accesses(slots, clock);
     this.writes = new Accesses(slots, clock);
+    this.stored = new Uint8Array(slots);
   }
 
   contestedAt(slot: number): Origin | undefined {

@@ -93,6 +93,16 @@ describe('a branch on an inexact value', () => {
     expect(run('workgroupBarrier();').values()).toEqual([...words, 3, 3]);
   });
 
+  it('follows a loop that may run for one more lap after its first barrier', () => {
+    const body = `var seen = 0u; if li == 1 { w = 1; }
+      if unsure(false) { for (var i = 0u; i < 8; i++) { if i == 7 && w == 1 { seen = 1; } if i == 6 { workgroupBarrier(); } } }
+      outp[li] = seen;`;
+    expect(runBody(body, { outputs: 2, size: 2, declarations: 'var<workgroup> w: u32;' }).values()).toEqual([
+      _,
+      _,
+    ]);
+  });
+
   it('still reports a race beside such a barrier', () => {
     const { defects } = runBody('if unsure(true) { storageBarrier(); } outp[0] = li;', { size: 2 });
     expect(defects).toMatchObject([{ kind: 'race' }]);

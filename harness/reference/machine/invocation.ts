@@ -97,7 +97,8 @@ export class Invocation {
       if (laps.count++ < FREE_LAPS || (stores && this.spendLap())) return laps;
       this.add(depth, false, this.origin!);
     }
-    let losses = 0;
+    // Past its first barrier, a ghost loads other values.
+    let losses = Number(this.missedBarrier);
     for (let outer = 0; outer < depth; outer++) losses += this.losses[outer] ?? 0;
     if (losses === laps.losses) return undefined;
     laps.losses = losses;

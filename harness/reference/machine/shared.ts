@@ -112,6 +112,7 @@ export class Shared {
     const { allocation } = this;
     const history = this.history!;
     const slot = byte >> allocation.shift;
+    history.stored[slot] = 1;
     if (typeof at !== 'number' || history.mayBeOverwritten(slot, history.clock.now(self))) {
       const origin = allocation.originAt(slot) ?? self.sites.origin('possibleRace', site);
       allocation.set(byte, kind, unknown(nominalOf(value), origin));
@@ -135,8 +136,7 @@ export class Shared {
     if (!history || binding.scratch) return;
     for (let byte = base; byte < base + binding.size; byte += 1 << allocation.shift) {
       const slot = byte >> allocation.shift;
-      if (history.writes.stamps[slot] === 0 && !allocation.originAt(slot))
-        allocation.forget(byte, byte + 1, origin);
+      if (!history.stored[slot] && !allocation.originAt(slot)) allocation.forget(byte, byte + 1, origin);
     }
   }
 
@@ -180,7 +180,7 @@ export class Shared {
     const slot = byte >> allocation.shift;
     history.contestReads(slot, history.clock.now(self), origin);
     history.recordPossibleWrite(slot, stamp);
-    allocation.written[slot] = kind;
+    allocation.label(slot, kind);
     if (allocation.originAt(slot)) return;
     allocation.forget(byte, byte + sizeOfKind(kind), origin);
     self.lose(0);
