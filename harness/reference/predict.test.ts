@@ -231,13 +231,35 @@ it('gives up the other components of a vector that is written without bounds', (
   expect(predicted(subject, { boundedSteps: () => -1 }).values('f')).toEqual([_, _]);
 });
 
+it('without bounds, keeps an f32 beside an f16 whole, and loses what follows from a NaN', () => {
+  const subject = caseOf('', { f: floats([0, 0, Number.NaN]) }, [
+    step(
+      `struct S { h: f16, x: f32, nan: f32 } ${f('read_write', 'S')}`,
+      'f.x = 2; f.nan = step(0.5, f.nan);',
+    ),
+  ]);
+  const [allocation] = predicted(subject, { boundedSteps: () => -1 }).allocations;
+  expect([allocation.originAt(3), allocation.originAt(4).cause]).toEqual([
+    undefined,
+    expect.stringContaining('NaN'),
+  ]);
+});
+
+it('lets an f16 override from the host round either way', () => {
+  const dispatch = step(`override h: f16; ${OUT}: u32;`, 'outp = u32(f32(h) * 4096);');
+  const { allowsWord } = predicted(
+    caseOf('', { outp: words([0]) }, [{ ...dispatch, constants: { h: 0.3 } }]),
+  );
+  expect([1227, 1228, 1229].map((word) => allowsWord(0, word))).toEqual([false, true, true]);
+});
+
 it('judges an f16 in the upper half of a word by its own bound', () => {
   const subject = caseOf('', { f: words([0]) }, [
-    step(f('read_write', 'u32'), 'f = 0x3c00;'),
-    step(f('read_write', 'array<f16, 2>'), 'f[1] = f[0] / f[0];'),
+    step(f('read_write', 'u32'), 'f = 0xffff;'),
+    step(f('read_write', 'array<f16, 2>'), 'let one = 1h; f[1] = one / one;'),
   ]);
   const wrongIn = (word) => compare(subject, predicted(subject), [words([word])]).get('test').wrong;
-  expect([0x3c013c00, 0x3d003c00, 0x3c003c01].map(wrongIn)).toEqual([0, 1, 1]);
+  expect([0x3c01ffff, 0x3d00ffff, 0x3c00fffe].map(wrongIn)).toEqual([0, 1, 1]);
 });
 
 it('loses a word of which the upper half is undetermined', () => {

@@ -47,6 +47,12 @@ it('values that rounding scrambles are not counted as checked', () => {
   expect(drift.gained).toBeLessThan(COUNT / 10);
 });
 
+it('a constant may be off by its own bound, and no further', () => {
+  const subject = caseWith('const c = cos(0.5f); outp[i] = x * c;');
+  const metWith = (error) => driftOf(subject, predict(subject), `outp[i] = x * (cos(0.5f) + ${error});`).met;
+  expect([metWith(0.0004), metWith(0.002)]).toEqual([true, false]);
+});
+
 it('one wrong value among stable ones is no outlier', () => {
   const subject = caseWith('outp[i] = sin(x + 5);');
   const drift = driftOf(subject, predict(subject), 'outp[i] = sin(x + 5) + f32(i == 9) / 10;');

@@ -1,7 +1,7 @@
 /** Pipeline creation: gives overrides their values, and evaluates what depends on them. */
 import { f16round } from '@petamoriken/float16';
 import type { Block, Declaration, Expression, Statement, StatementOf, Sym } from '../kernel/ir.ts';
-import type { ScalarName, ScalarType, Type } from '../kernel/types.ts';
+import { f16, type ScalarName, type ScalarType, type Type } from '../kernel/types.ts';
 import { I32_MAX, I32_MIN, type ScalarValue, U32_MAX, type Value } from '../kernel/values.ts';
 import { mapOperands, mapStatement } from '../kernel/walk.ts';
 import { checkTypeLimits } from './check/traits.ts';
@@ -22,7 +22,7 @@ const FROM_HOST: Partial<Record<ScalarName, (value: number) => number | boolean>
   i32: wholeBetween(I32_MIN, I32_MAX),
   u32: wholeBetween(0, U32_MAX),
   f32: Math.fround,
-  f16: (value) => f16round(Math.fround(value)),
+  f16: (value) => (Number.isFinite(f16round(Math.fround(value))) ? Math.fround(value) : Number.NaN),
 };
 
 export const isOverride = (declaration: Declaration): declaration is Override =>
@@ -59,6 +59,18 @@ export function suppliedValues(
       return [symbol, value];
     }),
   );
+}
+
+/** An f16 comes as an f32. Its spelling keeps that, since a device may round it either way. */
+function literalFor(given: ScalarValue, type: Type): Expression {
+  const value = type === f16 ? f16round(given as number) : given;
+  return {
+    kind: 'literal',
+    value,
+    type,
+    constant: value,
+    spelling: value === given ? undefined : `${given}h`,
+  };
 }
 
 /** Rewrites declarations that come in dependency order. */
@@ -120,7 +132,7 @@ export function fixOverrides(
     const init: Expression | undefined =
       value === undefined
         ? override.init && fixExpression(override.init)
-        : { kind: 'literal', value, type: symbol.type, constant: value, at };
+        : { ...literalFor(value, symbol.type), at };
     if (!init)
       refuse(at, `override '${symbol.name}' has no default, so the constants must give "${keyOf(override)}"`);
     values.set(symbol, init.constant!);

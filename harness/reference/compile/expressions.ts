@@ -1,6 +1,6 @@
 import type { Expression, ExpressionOf } from '../../kernel/ir.ts';
 import { scalarCount, scalarsBefore } from '../../kernel/scalar-count.ts';
-import type { StructType, Type } from '../../kernel/types.ts';
+import { isFloat, type StructType, type Type } from '../../kernel/types.ts';
 import { zeroValue } from '../../kernel/values.ts';
 import { type Data, type Datum, nominalOf } from '../datum.ts';
 import { elementOfValue } from '../machine/address.ts';
@@ -11,6 +11,7 @@ import { compileEffect } from './builtins.ts';
 import type { Atom } from './emitter.ts';
 import { compilePure } from './operations.ts';
 import { compilePlace, compilePointee, load, pointerTo } from './places.ts';
+import { plainConstant } from './plain.ts';
 import { type Scope, siteOf } from './scope.ts';
 import { compileSwizzleView } from './swizzle-view.ts';
 import { atomCount, isPacked, memberIndex, type Operand, pack, scalarsOf, slice, unpack } from './values.ts';
@@ -68,7 +69,10 @@ export function zeroOperand(scope: Scope, type: Type): Operand {
 }
 
 function constantOperand({ linker }: Scope, value: Data, type: Type): Operand {
-  const scalars = scalarsOf(value);
+  const { arithmetic } = linker;
+  const scalars = scalarsOf(value).map((scalar) =>
+    arithmetic && isFloat(type) ? plainConstant(arithmetic, scalar) : scalar,
+  );
   if (isPacked(type)) return [linker.link(scalars)];
   return scalars.map((scalar) => {
     if (typeof scalar === 'object') return linker.link(scalar);

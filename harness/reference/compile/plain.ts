@@ -6,8 +6,10 @@ import { floatNameOf, type Machine } from '../../kernel/operations/meaning.ts';
 import { scalarCount } from '../../kernel/scalar-count.ts';
 import { isFloat, type Type } from '../../kernel/types.ts';
 import type { ScalarValue } from '../../kernel/values.ts';
-import { type Datum, NOT_FINITE } from '../datum.ts';
-import { NOMINAL, TRACING } from '../float/nominal.ts';
+import { type Datum, highOf, type Inexact, isUndetermined, lowOf, NOT_FINITE } from '../datum.ts';
+import { type Arithmetic, NOMINAL, TRACING } from '../float/nominal.ts';
+import { isArbitrary } from '../held.ts';
+import type { Invocation } from '../machine/invocation.ts';
 import { originOf, unknown } from '../machine/origin.ts';
 import type { Atom } from './emitter.ts';
 import type { Argument } from './expressions.ts';
@@ -68,9 +70,26 @@ function scalarsIn({ value, type }: Argument): readonly Atom[] {
   return isPacked(type) ? Array.from({ length: scalarCount(type) }, (_, i) => `${value}[${i}]`) : value;
 }
 
+/** A perturbed arithmetic may take an inexact constant to err, like a builtin, by half of what WGSL allows. */
+export function plainConstant(arithmetic: Arithmetic, constant: Datum): Datum {
+  if (typeof constant !== 'object' || isUndetermined(constant)) return constant;
+  const nominal = constant.nominal as number;
+  const [low, high] = [lowOf(constant), highOf(constant)];
+  const far = nominal - low > high - nominal ? low : high;
+  return arithmetic(FORMATS.f32).either(nominal, (nominal + far) / 2) as number;
+}
+
+/** After an operand that may be anything at all, such as a NaN, so may what the invocation stores. */
+function blurring(self: Invocation, operand: Inexact): ScalarValue {
+  if (isArbitrary(originOf(operand))) self.blur = originOf(operand);
+  return operand.nominal;
+}
+
 /** The scalars of an argument, each as a plain value, since what was loaded may still be inexact. */
-function termsOf({ out }: Scope, argument: Argument): Atom[] {
-  return scalarsIn(argument).map((atom) => out.value(`typeof ${atom}==='object'?(${atom}).nominal:${atom}`));
+function termsOf({ out, linker }: Scope, argument: Argument): Atom[] {
+  const plain = (atom: Atom): string =>
+    linker.arithmetic === NOMINAL ? `${linker.link(blurring)}(s,${atom})` : `(${atom}).nominal`;
+  return scalarsIn(argument).map((atom) => out.value(`typeof ${atom}==='object'?${plain(atom)}:${atom}`));
 }
 
 function traced(value: ScalarValue, ...operands: Datum[]): Datum {

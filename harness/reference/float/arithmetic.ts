@@ -2,10 +2,12 @@
 import { type Format, lowestBitOf, nearest, powerOfTwo } from '../../kernel/formats.ts';
 import { QUOTIENT } from '../../kernel/operations/functions.ts';
 import {
+  culpritOf,
   type Datum,
   dependingOn,
   highOf,
   isUndetermined,
+  join,
   lowOf,
   NOT_FINITE,
   type Range,
@@ -111,7 +113,11 @@ export function add(site: Site, x: Datum, y: Datum, sign: 1 | -1): Datum {
   const a = expand(site.format, x, left);
   const b = expand(site.format, y, right);
   if (!a || !b) {
-    return dependingOn(a ? y : x, site.format.nearest(nominalNumber(x) + sign * nominalNumber(y)), site.line);
+    return dependingOn(
+      culpritOf(x, y),
+      site.format.nearest(nominalNumber(x) + sign * nominalNumber(y)),
+      site.line,
+    );
   }
   const low = sign > 0 ? b.low : -b.high;
   const high = sign > 0 ? b.high : -b.low;
@@ -142,7 +148,7 @@ export function multiply(site: Site, x: Datum, y: Datum): Datum {
   const a = expand(site.format, x, left);
   const b = expand(site.format, y, right);
   if (!a || !b)
-    return dependingOn(a ? y : x, site.format.nearest(nominalNumber(x) * nominalNumber(y)), site.line);
+    return dependingOn(culpritOf(x, y), site.format.nearest(nominalNumber(x) * nominalNumber(y)), site.line);
   next.nominal = nearest(site.format, a.nominal * b.nominal);
   return finish(site, product(a, b));
 }
@@ -177,6 +183,27 @@ export function negate(site: Site, x: Datum): Datum {
     { nominal, low: -x.high, high: -x.low, magnitude, reach, steps, grain, finest },
     alone,
   );
+}
+
+/** Either value, nominally `x`. A compiler that folds the choice may reorder later arithmetic with that of either. */
+export function oneOf({ format, line }: Site, x: Datum, y: Datum): Datum {
+  const alone = join(x, y, format.name, line);
+  if (x === y || typeof alone !== 'object' || isUndetermined(alone)) return alone;
+  if (!isComputed(x) && !isComputed(y)) return alone;
+  const a = expand(format, x, left)!;
+  const b = expand(format, y, right)!;
+  const most = (key: keyof Expansion): number => Math.max(a[key], b[key]);
+  const both = {
+    nominal: a.nominal,
+    low: Math.min(a.low, b.low),
+    high: most('high'),
+    magnitude: most('magnitude'),
+    reach: most('reach'),
+    steps: most('steps'),
+    grain: INEXACT,
+    finest: INEXACT,
+  };
+  return computed(format, both, { low: lowOf(alone), high: highOf(alone) });
 }
 
 /**

@@ -1,22 +1,20 @@
 /** Comparisons of floats. */
-import { type Choice, type Datum, dependingOn, highOf, isUndetermined, lowOf } from '../datum.ts';
+import { type Choice, culpritOf, type Datum, dependingOn, highOf, isUndetermined, lowOf } from '../datum.ts';
 import { add, isComputed } from './arithmetic.ts';
-import { flushHigh, flushLow, isExact } from './computed.ts';
+import { flushHigh, flushLow } from './computed.ts';
 import { nominalNumber, type Site } from './site.ts';
 
 const either = (nominal: boolean): Choice => ({ kind: 'choice', nominal, values: [false, true] });
 const [PROBABLY, PROBABLY_NOT] = [either(true), either(false)];
 
-const isRounded = (datum: Datum): boolean => isComputed(datum) && !isExact(datum);
-
 export function compare(site: Site, test: (x: number, y: number) => boolean, x: Datum, y: Datum): Datum {
   const { format, line } = site;
   const nominal = test(nominalNumber(x), nominalNumber(y));
-  // Compilers move terms across a comparison, as from `a + b < a` to `b < 0`.
-  const reorders = y !== 0 && (isRounded(x) || isRounded(y));
+  // Compilers move terms across a comparison, as from `a + b < a` to `b < 0`, which can make an exact sum round.
+  const reorders = y !== 0 && (isComputed(x) || isComputed(y));
   const a = reorders ? add(site, x, y, -1) : x;
   const b = reorders ? 0 : y;
-  if (isUndetermined(a) || isUndetermined(b)) return dependingOn(isUndetermined(a) ? a : b, nominal, line);
+  if (isUndetermined(a) || isUndetermined(b)) return dependingOn(culpritOf(a, b), nominal, line);
 
   const aLow = flushLow(format, lowOf(a));
   const aHigh = flushHigh(format, highOf(a));

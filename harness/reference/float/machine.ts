@@ -15,7 +15,7 @@ import {
   settle,
 } from '../datum.ts';
 import { approximate } from './approximate.ts';
-import { add, divide, multiply, negate } from './arithmetic.ts';
+import { add, divide, multiply, negate, oneOf } from './arithmetic.ts';
 import { compare } from './compare.ts';
 import { convert, toBits, withBits } from './convert.ts';
 import { applyDiscrete } from './discrete.ts';
@@ -84,7 +84,7 @@ export class AnyOrder implements Machine, Site {
     if (typeof condition !== 'object') return condition ? ifTrue : ifFalse;
     const [likely, other] = condition.nominal ? [ifTrue, ifFalse] : [ifFalse, ifTrue];
     if (isUndetermined(condition)) return dependingOn(condition, nominalOf(likely), this.line);
-    return join(likely, other, scalar, this.line);
+    return scalar === this.format.name ? oneOf(this, likely, other) : join(likely, other, scalar, this.line);
   }
 
   either(usual: Datum, other: Datum): Datum {

@@ -155,6 +155,27 @@ describe('one operation on loaded operands', () => {
 });
 
 describe('what follows from an uncertain float', () => {
+  test('includes a comparison of an exact sum that rounds once its terms are moved', () => {
+    const zero = single('subtract', 1000, 1000);
+    expect(possibleValues(single('less', zero, fround(1e-5)))).toEqual([false, true]);
+    expect(single('less', zero, 0.25)).toBe(true);
+  });
+
+  test('includes the arithmetic of an arm that a select may take', () => {
+    const maybe = single('less', single('divide', 6, 3), 2);
+    const picked = typed('select', [f32, f32, { kind: 'scalar', name: 'bool' }])(
+      0.5,
+      single('subtract', 1e8, 1e8),
+      maybe,
+    );
+    expect([text(picked), allows(single('add', picked, 1), 0)]).toEqual(['0 to 0.5', true]);
+  });
+
+  test('is laid on a NaN before any other cause', () => {
+    const unbounded = single('sin', 4);
+    expect(causeOf(single('add', unbounded, Number.NaN)).cause).toMatch(/NaN/);
+  });
+
   const aboutTwo = single('divide', 6, 3);
 
   test('is a small set of integers or booleans', () => {

@@ -76,10 +76,10 @@ export class Allocation {
     return undetermined(nominal, cause, line);
   }
 
-  /** Notes what is written at a slot. An f16 in the upper half of a wider value leaves an f16 in the lower. */
+  /** Notes what is written at a slot. An f16 in the upper half of a wider value leaves mere bits in the lower. */
   label(slot: number, kind: Kind): void {
     this.written[slot] = kind;
-    if (kind === F16 && slot % 2 === 1 && this.written[slot - 1]) this.written[slot - 1] = F16;
+    if (kind === F16 && slot % 2 === 1 && this.written[slot - 1] !== F16) this.written[slot - 1] = 0;
   }
 
   set(offset: number, kind: Kind, value: Datum): void {

@@ -113,6 +113,7 @@ export class Shared {
     const history = this.history!;
     const slot = byte >> allocation.shift;
     history.stored[slot] = 1;
+    history.stored[(byte + sizeOfKind(kind) - 1) >> allocation.shift] = 1;
     if (typeof at !== 'number' || history.mayBeOverwritten(slot, history.clock.now(self))) {
       const origin = allocation.originAt(slot) ?? self.sites.origin('possibleRace', site);
       allocation.set(byte, kind, unknown(nominalOf(value), origin));
