@@ -77,11 +77,6 @@ export function causeOf(datum: Datum): Origin {
   return datum.kind === 'undetermined' ? datum : { cause: VARIES };
 }
 
-/** The operand to blame, of two that are not both determined. No tolerance holds what depends on a NaN, so that wins. */
-export function culpritOf(x: Datum, y: Datum): Datum {
-  return !isUndetermined(x) || (isUndetermined(y) && causeOf(y).cause === NOT_FINITE) ? y : x;
-}
-
 /** A result that is undetermined because `source`, an operand at `line`, is not known well enough. */
 export function dependingOn(source: Datum, nominal: ScalarValue, line?: number, bits?: number): Undetermined {
   const origin = causeOf(source);
@@ -128,7 +123,7 @@ export function settle(datum: Datum): Datum {
 export function join(a: Datum, b: Datum, scalar: ScalarName, line?: number): Datum {
   if (a === b) return a;
   const nominal = nominalOf(a);
-  if (isUndetermined(a) || isUndetermined(b)) return dependingOn(culpritOf(a, b), nominal, line);
+  if (isUndetermined(a) || isUndetermined(b)) return dependingOn(isUndetermined(a) ? a : b, nominal, line);
   const [first, second] = [possibleValues(a), possibleValues(b)];
   if (first && second && !formatOf(scalar))
     return choice(nominal, [...first, ...second.filter((value) => !first.includes(value))], line);

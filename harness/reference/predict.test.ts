@@ -245,6 +245,14 @@ it('without bounds, keeps an f32 beside an f16 whole, and loses what follows fro
   ]);
 });
 
+it('without bounds, loses nothing to a NaN that a select leaves', () => {
+  const subject = caseOf('', { f: floats([1, Number.NaN]) }, [
+    step(f('read_write', 'vec2f'), 'f.x = select(f.y, 2, f.x > 0);'),
+  ]);
+  const [allocation] = predicted(subject, { boundedSteps: () => -1 }).allocations;
+  expect(allocation.originAt(0).cause).toContain('too large');
+});
+
 it('lets an f16 override from the host round either way', () => {
   const dispatch = step(`override h: f16; ${OUT}: u32;`, 'outp = u32(f32(h) * 4096);');
   const { allowsWord } = predicted(

@@ -53,6 +53,13 @@ it('a constant may be off by its own bound, and no further', () => {
   expect([metWith(0.0004), metWith(0.002)]).toEqual([true, false]);
 });
 
+it('a sentinel stays equal to itself, and so excuses no wrong value', () => {
+  const body = (factor) =>
+    `const far = 1e30f; var t = far; if x > 2 { t = x; } if t == far { outp[i] = ${factor} * y; }`;
+  const subject = caseWith(body(1));
+  expect(driftOf(subject, predict(subject), body(0.5)).met).toBe(false);
+});
+
 it('one wrong value among stable ones is no outlier', () => {
   const subject = caseWith('outp[i] = sin(x + 5);');
   const drift = driftOf(subject, predict(subject), 'outp[i] = sin(x + 5) + f32(i == 9) / 10;');

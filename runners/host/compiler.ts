@@ -34,7 +34,7 @@ export function compileAndLoad(
     const path = join(scratch, 'kernel.so');
     const { exitCode, stderr, shortMessage } = execaSync(
       compiler(),
-      ['-x', 'c++', '-', ...flags, '-shared', '-fPIC', '-pipe', '-o', path],
+      ['-x', 'c++', '-', ...flags, '-fno-omit-frame-pointer', '-shared', '-fPIC', '-pipe', '-o', path],
       { input: text, env: { LC_ALL: 'C' }, reject: false },
     );
     if (exitCode === undefined) throw new JobFailure('error', shortMessage ?? stderr);

@@ -70,12 +70,16 @@ function scalarsIn({ value, type }: Argument): readonly Atom[] {
   return isPacked(type) ? Array.from({ length: scalarCount(type) }, (_, i) => `${value}[${i}]`) : value;
 }
 
+/** The default tolerance covers so small a relative error, and a sentinel such as `1e30f` must stay equal to itself. */
+const NEGLIGIBLE = 2 ** -16;
+
 /** A perturbed arithmetic may take an inexact constant to err, like a builtin, by half of what WGSL allows. */
 export function plainConstant(arithmetic: Arithmetic, constant: Datum): Datum {
   if (typeof constant !== 'object' || isUndetermined(constant)) return constant;
   const nominal = constant.nominal as number;
   const [low, high] = [lowOf(constant), highOf(constant)];
   const far = nominal - low > high - nominal ? low : high;
+  if (Math.abs(far - nominal) < NEGLIGIBLE * Math.abs(nominal)) return nominal;
   return arithmetic(FORMATS.f32).either(nominal, (nominal + far) / 2) as number;
 }
 
@@ -119,14 +123,17 @@ export function compilePlain(
     (meaning.kind === 'discrete'
       ? machine.discrete(meaning.apply, ...(operands as [never]))
       : meaning.apply(machine, ...(operands as never[]))) as Terms;
-  const given = args.map((arg) => termsOf(scope, arg));
+  // Of the two values of a `select`, only the one that it takes is an operand.
+  const picks = operation.name === 'select';
+  const given = args.map((arg, i) => (picks && i < 2 ? scalarsIn(arg) : termsOf(scope, arg)));
   const terms =
     meaning.kind === 'whole'
       ? apply(given.map((each, i) => shaped(each, args[i]!.type)))
       : Array.from({ length: scalarCount(result) }, (_, i) =>
           apply(given.map((each) => each[i] ?? each[0]!)),
         );
-  const atoms = flat(terms).map((term) => (typeof term === 'string' ? term : out.value(sourceOf(term))));
+  const value = flat(terms).map((term) => (typeof term === 'string' ? term : out.value(sourceOf(term))));
+  const atoms = picks ? termsOf(scope, { value, type: result }) : value;
   if (linker.arithmetic === NOMINAL && isFloat(result)) {
     const lost = linker.linkOnce(`lost ${at?.line}`, () => ({ cause: NOT_FINITE, line: at?.line }));
     out.line(`if(${atoms.map((atom) => `${atom}-${atom}!==0`).join('||')})s.blur=${lost};`);

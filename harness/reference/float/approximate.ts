@@ -2,7 +2,6 @@
 import { nearest, roundDown, roundUp } from '../../kernel/formats.ts';
 import type { FloatFunction } from '../../kernel/operations/meaning.ts';
 import {
-  culpritOf,
   type Datum,
   dependingOn,
   highOf,
@@ -29,7 +28,7 @@ export function approximate(site: Site, fn: FloatFunction, x: Datum, y: Datum): 
   const { real, error, also, turns = NO_TURNS } = fn;
   const central = real(nominalNumber(x), nominalNumber(y));
   const nominal = nearest(format, central);
-  if (isUndetermined(x) || isUndetermined(y)) return dependingOn(culpritOf(x, y), nominal, line);
+  if (isUndetermined(x) || isUndetermined(y)) return dependingOn(isUndetermined(x) ? x : y, nominal, line);
 
   const xLow = flushLow(format, lowOf(x));
   const xHigh = flushHigh(format, highOf(x));

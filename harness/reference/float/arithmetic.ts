@@ -2,7 +2,6 @@
 import { type Format, lowestBitOf, nearest, powerOfTwo } from '../../kernel/formats.ts';
 import { QUOTIENT } from '../../kernel/operations/functions.ts';
 import {
-  culpritOf,
   type Datum,
   dependingOn,
   highOf,
@@ -113,11 +112,7 @@ export function add(site: Site, x: Datum, y: Datum, sign: 1 | -1): Datum {
   const a = expand(site.format, x, left);
   const b = expand(site.format, y, right);
   if (!a || !b) {
-    return dependingOn(
-      culpritOf(x, y),
-      site.format.nearest(nominalNumber(x) + sign * nominalNumber(y)),
-      site.line,
-    );
+    return dependingOn(a ? y : x, site.format.nearest(nominalNumber(x) + sign * nominalNumber(y)), site.line);
   }
   const low = sign > 0 ? b.low : -b.high;
   const high = sign > 0 ? b.high : -b.low;
@@ -148,7 +143,7 @@ export function multiply(site: Site, x: Datum, y: Datum): Datum {
   const a = expand(site.format, x, left);
   const b = expand(site.format, y, right);
   if (!a || !b)
-    return dependingOn(culpritOf(x, y), site.format.nearest(nominalNumber(x) * nominalNumber(y)), site.line);
+    return dependingOn(a ? y : x, site.format.nearest(nominalNumber(x) * nominalNumber(y)), site.line);
   next.nominal = nearest(site.format, a.nominal * b.nominal);
   return finish(site, product(a, b));
 }
@@ -203,6 +198,8 @@ export function oneOf({ format, line }: Site, x: Datum, y: Datum): Datum {
     grain: INEXACT,
     finest: INEXACT,
   };
+  // Beside a sentinel, all later arithmetic would seem to overflow.
+  if (both.reach > format.max / 4) return alone;
   return computed(format, both, { low: lowOf(alone), high: highOf(alone) });
 }
 

@@ -158,7 +158,7 @@ describe('what follows from an uncertain float', () => {
   test('includes a comparison of an exact sum that rounds once its terms are moved', () => {
     const zero = single('subtract', 1000, 1000);
     expect(possibleValues(single('less', zero, fround(1e-5)))).toEqual([false, true]);
-    expect(single('less', zero, 0.25)).toBe(true);
+    expect([0.25, 0.001, 3.4e38].map((y) => single('less', zero, fround(y)))).toEqual([true, true, true]);
   });
 
   test('includes the arithmetic of an arm that a select may take', () => {
@@ -169,11 +169,6 @@ describe('what follows from an uncertain float', () => {
       maybe,
     );
     expect([text(picked), allows(single('add', picked, 1), 0)]).toEqual(['0 to 0.5', true]);
-  });
-
-  test('is laid on a NaN before any other cause', () => {
-    const unbounded = single('sin', 4);
-    expect(causeOf(single('add', unbounded, Number.NaN)).cause).toMatch(/NaN/);
   });
 
   const aboutTwo = single('divide', 6, 3);
