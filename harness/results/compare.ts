@@ -2,7 +2,7 @@
 
 import { type Conclusion, EXIT, plural } from './exit-code.ts';
 import type { Result, Run } from './schema.ts';
-import { isFailure, readsGarbage, varyingFindings } from './status.ts';
+import { isFailure, readsGarbage, varyingFindings, wasChecked } from './status.ts';
 
 export const CHANGE_KINDS = ['regressed', 'changed', 'missing', 'fixed', 'added'] as const;
 export type ChangeKind = (typeof CHANGE_KINDS)[number];
@@ -75,8 +75,7 @@ export function concludeComparison(before: Run, after: Run, changes: readonly Ch
   const untested = (reason: string): Conclusion => ({ code: EXIT.couldNotTest, reason });
   if (before.partial || after.partial) return untested('one of the runs was interrupted');
   if (errors > 0) return untested(`the harness itself failed on ${plural(errors, 'result')}`);
-  if (!results.some(({ status }) => status === 'pass' || isFailure(status)))
-    return untested('nothing was checked');
+  if (!results.some(wasChecked)) return untested('nothing was checked');
   const counts = CHANGE_KINDS.flatMap((kind) => {
     const { length } = changes.filter((change) => change.kind === kind);
     return length > 0 ? [`${length} ${kind}`] : [];

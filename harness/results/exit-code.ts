@@ -1,5 +1,5 @@
 import type { Run } from './schema.ts';
-import { countResults, isFailure } from './status.ts';
+import { countResults, isFailure, wasChecked } from './status.ts';
 
 export const EXIT = { ok: 0, failed: 1, badInput: 2, couldNotTest: 125 } as const;
 
@@ -53,10 +53,10 @@ function outcomeOf(run: Run, options: ConcludeOptions): Conclusion {
 /** The exit code of a run, and why. A pass names the backends that it says nothing about. */
 export function conclude(run: Run, options: ConcludeOptions = {}): Conclusion {
   const { code, reason } = outcomeOf(run, options);
+  if (code !== EXIT.ok) return { code, reason };
   const idle = new Set(run.results.map(({ backend }) => backend));
-  for (const { backend, status } of run.results)
-    if (status === 'pass' || isFailure(status)) idle.delete(backend);
-  return code === EXIT.ok && idle.size > 0
+  for (const result of run.results) if (wasChecked(result)) idle.delete(result.backend);
+  return idle.size > 0
     ? { code, reason: `${reason}, but nothing was checked on ${[...idle].join(', ')}` }
     : { code, reason };
 }

@@ -49,3 +49,8 @@ export function varyingFindings(
     if (signature?.symptom?.startsWith(NOT_REDUCED)) varying.delete(id);
   return varying;
 }
+
+/** Whether a result says anything about its backend. */
+export function wasChecked({ status }: Pick<Result, 'status'>): boolean {
+  return status === 'pass' || isFailure(status);
+}

@@ -1,8 +1,8 @@
 /** Pipeline creation: gives overrides their values, and evaluates what depends on them. */
 import { f16round } from '@petamoriken/float16';
 import type { Block, Declaration, Expression, Statement, StatementOf, Sym } from '../kernel/ir.ts';
-import { f16, type ScalarName, type ScalarType, type Type } from '../kernel/types.ts';
-import { I32_MAX, I32_MIN, type ScalarValue, U32_MAX, type Value } from '../kernel/values.ts';
+import type { ScalarName, ScalarType, Type } from '../kernel/types.ts';
+import { I32_MAX, I32_MIN, U32_MAX, type Value } from '../kernel/values.ts';
 import { mapOperands, mapStatement } from '../kernel/walk.ts';
 import { checkTypeLimits } from './check/traits.ts';
 import { positiveCount } from './check/types.ts';
@@ -22,7 +22,7 @@ const FROM_HOST: Partial<Record<ScalarName, (value: number) => number | boolean>
   i32: wholeBetween(I32_MIN, I32_MAX),
   u32: wholeBetween(0, U32_MAX),
   f32: Math.fround,
-  f16: (value) => (Number.isFinite(f16round(Math.fround(value))) ? Math.fround(value) : Number.NaN),
+  f16: (value) => f16round(Math.fround(value)),
 };
 
 export const isOverride = (declaration: Declaration): declaration is Override =>
@@ -41,11 +41,11 @@ function refuseKey(key: string, overrides: readonly Override[]): never {
   );
 }
 
-/** The host's constants, by the override that each is for. */
+/** The host's constants as literals, by the override that each is for. */
 export function suppliedValues(
   declarations: readonly Declaration[],
   constants: Readonly<Record<string, number>>,
-): Map<Sym, ScalarValue> {
+): Map<Sym, Expression> {
   const overrides = declarations.filter(isOverride);
   const byKey = new Map(overrides.map((override) => [keyOf(override), override]));
   return new Map(
@@ -56,27 +56,17 @@ export function suppliedValues(
       if (!Number.isFinite(given) || !Number.isFinite(Number(value))) {
         refuse(at, `the value ${given} for override '${symbol.name}' does not fit in ${name}`);
       }
-      return [symbol, value];
+      // An f16 comes as an f32. Its spelling keeps that, since a device may round it either way.
+      const spelling = name === 'f16' && value !== Math.fround(given) ? `${Math.fround(given)}h` : undefined;
+      return [symbol, { kind: 'literal', value, type: symbol.type, constant: value, spelling, at }];
     }),
   );
-}
-
-/** An f16 comes as an f32. Its spelling keeps that, since a device may round it either way. */
-function literalFor(given: ScalarValue, type: Type): Expression {
-  const value = type === f16 ? f16round(given as number) : given;
-  return {
-    kind: 'literal',
-    value,
-    type,
-    constant: value,
-    spelling: value === given ? undefined : `${given}h`,
-  };
 }
 
 /** Rewrites declarations that come in dependency order. */
 export function fixOverrides(
   ordered: readonly Declaration[],
-  supplied: ReadonlyMap<Sym, ScalarValue>,
+  supplied: ReadonlyMap<Sym, Expression>,
 ): Declaration[] {
   const values = new Map<Sym, Value>();
   const resized = new Map<Sym, Sym>();
@@ -128,11 +118,7 @@ export function fixOverrides(
 
   function fixOverride(override: Override): Override {
     const { symbol, at } = override;
-    const value = supplied.get(symbol);
-    const init: Expression | undefined =
-      value === undefined
-        ? override.init && fixExpression(override.init)
-        : { ...literalFor(value, symbol.type), at };
+    const init = supplied.get(symbol) ?? (override.init && fixExpression(override.init));
     if (!init)
       refuse(at, `override '${symbol.name}' has no default, so the constants must give "${keyOf(override)}"`);
     values.set(symbol, init.constant!);

@@ -88,7 +88,7 @@ const Exchange &exchange(unsigned word, unsigned partners, unsigned width) {
   fiber.offered = word;
   fiber.partners = partners;
   fiber.width = width;
-  fiber.place = placeIn(fiber);
+  if (partners == ANY_PARTNERS) fiber.place = placeIn(fiber);
   suspend(State::AtExchange);
   exchanged.active = fiber.active;
   return exchanged;

@@ -47,7 +47,7 @@ export function hasHalves(type: Type): boolean {
 type Pass = Completion & { readonly doubtsBarrier: boolean };
 
 /** Runs a dispatch, and runs it again while it finds that values which it took for exact were not. */
-function settle(launch: Launch, wary: boolean): Pass {
+function runUntilSettled(launch: Launch, wary: boolean): Pass {
   const { program, file } = launch;
   const contested = program.shared.map(() => new Contested());
   for (let pass = 1; ; pass++) {
@@ -72,8 +72,8 @@ function settle(launch: Launch, wary: boolean): Pass {
  * inexact branch, a wary run gives up the values that only that barrier orders.
  */
 export function runDispatch(launch: Launch): Completion {
-  const nominal = settle(launch, false);
-  return nominal.doubtsBarrier ? settle(launch, true) : nominal;
+  const nominal = runUntilSettled(launch, false);
+  return nominal.doubtsBarrier ? runUntilSettled(launch, true) : nominal;
 }
 
 function workgroupVariable({ name, type }: Sym): Binding {

@@ -2,9 +2,10 @@
  * Subgroup operations. Nominally a subgroup is 32 invocations with consecutive local indices, but a result is
  * determined only if no other size or mapping could change it.
  */
-import { type Format, isSubnormal } from '../../kernel/formats.ts';
+import type { Format } from '../../kernel/formats.ts';
 import type { ScalarValue } from '../../kernel/values.ts';
 import { type Datum, nominalOf, range, type Undetermined } from '../datum.ts';
+import { flushHigh, flushLow } from '../float/computed.ts';
 import type { Update } from './atomics.ts';
 import type { Invocation } from './invocation.ts';
 import { originOf, unknown } from './origin.ts';
@@ -27,7 +28,7 @@ export interface Collective {
 /** Even an operation that only moves a float is in WGSL's accuracy table, and so may flush it. */
 function passedOn(value: ScalarValue, format: Format | undefined): Datum {
   const x = value as number;
-  return format && isSubnormal(format, x) ? range(x, Math.min(x, 0), Math.max(x, 0)) : value;
+  return format ? range(x, flushLow(format, x), flushHigh(format, x)) : value;
 }
 
 /** The result of a reduction in which the whole workgroup took part, with what this invocation put into it. */

@@ -58,7 +58,6 @@ class Gathered {
     __builtin_memcpy(&word, &value, sizeof value);
     all = current->exchange(word, partners, width);
   }
-  unsigned active() const { return all.active; }
   bool has(unsigned lane) const { return lane < SUBGROUP_SIZE && (all.active >> lane & 1); }
   T operator[](unsigned lane) const {
     T value = undefined<T>();
