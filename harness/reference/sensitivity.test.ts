@@ -60,6 +60,22 @@ it('a sentinel stays equal to itself, and so excuses no wrong value', () => {
   expect(driftOf(subject, predict(subject), body(0.5)).met).toBe(false);
 });
 
+const NAN = 'let nan = bitcast<f32>(0x7fc00000u + i);';
+
+it.each([
+  ['the sign of a product of zero', 'f32(bitcast<u32>(-x * 0) >> 31)', '0'],
+  ['the sign of a negated zero', 'atan2(-f32(i / 512), -x)', '3.1415927'],
+  ['a comparison with a NaN', 'sin(x + 5) + step(0.5, nan)', 'sin(x + 5) + 1'],
+  ['a conversion of a NaN', 'sin(x + 5) + f32(min(u32(nan), 1))', 'sin(x + 5) + 1'],
+])('%s excuses the values that depend on it, and no other', (_name, open, other) => {
+  const body = (value, factor = 1) =>
+    `${NAN} if i < 8 { outp[i] = ${value}; } else { outp[i] = ${factor} * y; }`;
+  const subject = caseWith(body(open));
+  const prediction = predict(subject);
+  expect(driftOf(subject, prediction, body(other))).toMatchObject({ met: true, excused: 8 });
+  expect(driftOf(subject, prediction, body(other, 1.01))).toMatchObject({ met: false, outside: COUNT - 8 });
+});
+
 it('one wrong value among stable ones is no outlier', () => {
   const subject = caseWith('outp[i] = sin(x + 5);');
   const drift = driftOf(subject, predict(subject), 'outp[i] = sin(x + 5) + f32(i == 9) / 10;');

@@ -45,7 +45,7 @@ function scribe({ out, linker }: Scope, format: Format): Machine {
       invoke(method, sourceOf(x), ...types.map((name) => linker.link(name)));
   const methods: { [Key in keyof Machine]: unknown } = {
     format,
-    negate: (x: Term) => out.value(`-${sourceOf(x)}`),
+    negate: (x: Term) => (nominal ? out.value(`-${sourceOf(x)}`) : invoke('negate', sourceOf(x))),
     add: operator('add', '+'),
     subtract: operator('subtract', '-'),
     multiply: operator('multiply', '*'),
@@ -53,7 +53,10 @@ function scribe({ out, linker }: Scope, format: Format): Machine {
     sum: (terms: readonly Term[]) => terms.reduce(operator('add', '+')),
     call: (fn: { real: unknown }, x: Term, y: Term = 0) =>
       nominal ? rounded(applied(fn.real, [x, y])) : invoke('call', linker.link(fn), sourceOf(x), sourceOf(y)),
-    compare: (test: unknown, x: Term, y: Term) => out.value(applied(test, [x, y])),
+    compare: (test: unknown, x: Term, y: Term) =>
+      nominal
+        ? out.value(applied(test, [x, y]))
+        : invoke('compare', linker.link(test), sourceOf(x), sourceOf(y)),
     select: (ifFalse: Term, ifTrue: Term, condition: Term) =>
       out.value(`${sourceOf(condition)}?${sourceOf(ifTrue)}:${sourceOf(ifFalse)}`),
     either: (usual: Term, other: Term) =>

@@ -20,7 +20,10 @@ class Unrounded extends NominalMachine {
   }
 }
 
-/** Rounds at random and flushes subnormals. A builtin errs by `lean` times half of what WGSL allows it. */
+/**
+ * Rounds at random and flushes subnormals. A builtin errs by `lean` times half of what WGSL allows it. `lean` also
+ * settles what WGSL leaves open: the sign of a computed zero, and what a NaN compares or converts to.
+ */
 class Perturbed extends NominalMachine {
   constructor(
     format: Format,
@@ -36,7 +39,12 @@ class Perturbed extends NominalMachine {
   }
 
   protected override round(x: number): number {
+    if (x === 0) return 0 * this.lean();
     return nearest(this.format, x) === x && !isSubnormal(this.format, x) ? x : this.shake(x);
+  }
+
+  override negate(x: number): number {
+    return this.round(-x);
   }
 
   override add(x: number, y: number): number {
@@ -58,13 +66,18 @@ class Perturbed extends NominalMachine {
     return this.round(fn.real(this.shake(x), this.shake(y)) + this.lean() * ASSUMED_ERROR);
   }
 
+  override compare(test: (x: number, y: number) => boolean, x: number, y: number): boolean {
+    return Number.isNaN(x) || Number.isNaN(y) ? this.lean() > 0 : test(x, y);
+  }
+
   override either(usual: number, other: number): number {
     return this.noise() < 0 ? other : usual;
   }
 
   override convert(x: ScalarValue, from: ScalarName, to: ScalarName): ScalarValue {
-    const converted = super.convert(x, from, to);
     const format = formatOf(to);
+    if (!format && Number.isNaN(x)) return super.convert(this.lean() > 0 ? Infinity : 0, from, to);
+    const converted = super.convert(x, from, to);
     return format && converted !== Number(x) ? this.shake(Number(x), format) : converted;
   }
 }
