@@ -40,4 +40,5 @@ test('a filter leaves the batch whole', () => {
 test('a pattern that matches nothing is refused, with a way on', () => {
   expect(() => selected('ops', 'prog')).toThrow(/"prog" matches no case.*the suites are ops, programs/);
   expect(() => selected('programs/11')).toThrow(/try --profile full/);
+  expect(() => selected('kernels/blur.wgsl')).toThrow(/gpuconform check/);
 });

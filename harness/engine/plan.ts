@@ -18,11 +18,11 @@ export interface Selection {
   readonly seed: number;
 }
 
-function noMatch(suites: readonly Suite[], pattern: string, profile: Profile): InputError {
+function hintFor(suites: readonly Suite[], pattern: string): string {
+  if (/\.(wgsl|json)$/i.test(pattern)) return '`gpuconform check` runs a file';
   const matches = idMatcher(pattern);
   const inFull = suites.some((suite) => suite.batches('full').some((ids) => ids.some(matches)));
-  const hint = inFull ? 'try --profile full' : `the suites are ${suites.map(({ name }) => name).join(', ')}`;
-  return new InputError(`"${pattern}" matches no case of the ${profile} profile; ${hint}`);
+  return inFull ? 'try --profile full' : `the suites are ${suites.map(({ name }) => name).join(', ')}`;
 }
 
 /** The batches that hold the selected cases. A pattern that matches nothing is an `InputError`. */
@@ -32,7 +32,10 @@ export function plan(suites: readonly Suite[], { patterns, profile, seed }: Sele
     .flatMap((suite) => suite.batches(profile).map((ids) => ({ suite: suite.name, seed, ids })));
   for (const pattern of patterns.filter((each) => !each.startsWith('!'))) {
     const matches = idMatcher(pattern);
-    if (!all.some(({ ids }) => ids.some(matches))) throw noMatch(suites, pattern, profile);
+    if (!all.some(({ ids }) => ids.some(matches)))
+      throw new InputError(
+        `"${pattern}" matches no case of the ${profile} profile; ${hintFor(suites, pattern)}`,
+      );
   }
   const selected = selector(patterns);
   return all
