@@ -165,6 +165,10 @@ export function visitExpression(expression: Expression, visit: (expression: Expr
   for (const operand of operandsOf(expression)) visitExpression(operand, visit);
 }
 
+export function contains(expression: Expression, test: (inner: Expression) => boolean): boolean {
+  return test(expression) || operandsOf(expression).some((operand) => contains(operand, test));
+}
+
 export function visitBlock(block: Block, visitor: Visitor): void {
   const children: StatementMap = {
     expression: (expression) => {

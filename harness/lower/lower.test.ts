@@ -59,13 +59,27 @@ it('renames only what would clash', () => {
   expect(bodyOf(body).match(/\w+(?= =)/g)).toEqual(['sin', 'rint_', 'kernel_', 'NAN_', 'u00e9']);
 });
 
-it.each(['step', 'sin', '', 'a b', 'x(){}//', 'main', 'kernel', '__x', 'rint', 'sinf', 'erfinv'])(
-  'refuses %j as the name of the kernel',
-  (name) => {
-    const kernel = kernelOf('@compute @workgroup_size(1) fn main() { var x = 1f; x = round(x); }');
-    expect(() => lower(kernel, 'opencl', name)).toThrow(InputError);
-  },
-);
+it.each([
+  'step',
+  'sin',
+  '',
+  'a b',
+  'x(){}//',
+  'main',
+  'kernel',
+  '__x',
+  'rint',
+  'sinf',
+  'erfinv',
+  'mul24',
+  'vload4',
+  'as_uint2',
+  'native_exp2',
+  'std',
+])('refuses %j as the name of the kernel', (name) => {
+  const kernel = kernelOf('@compute @workgroup_size(1) fn main() { var x = 1f; x = round(x); }');
+  expect(() => lower(kernel, 'opencl', name)).toThrow(InputError);
+});
 
 const manyBuffers = Array.from(
   { length: 16 },

@@ -2,7 +2,7 @@
 import * as b from '../kernel/build.ts';
 import type { Declaration, Module, Sym } from '../kernel/ir.ts';
 import { type ArrayType, containsType, type StructType, sameType, type Type } from '../kernel/types.ts';
-import { rewriteModule, visitDeclaration } from '../kernel/walk.ts';
+import { contains, rewriteModule, visitDeclaration } from '../kernel/walk.ts';
 import {
   type Edit,
   expressionsOf,
@@ -11,7 +11,6 @@ import {
   replaceStatement,
   statementsOf,
 } from './edit.ts';
-import { contains } from './stand-ins.ts';
 
 /** The symbols, and the names of the functions and structs, that something in the module refers to. */
 function usedIn(module: Module): Set<Sym | string> {

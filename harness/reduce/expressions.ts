@@ -3,9 +3,9 @@ import * as b from '../kernel/build.ts';
 import type { Expression } from '../kernel/ir.ts';
 import { times } from '../kernel/times.ts';
 import { countOf, sameType } from '../kernel/types.ts';
-import { operandsOf } from '../kernel/walk.ts';
+import { contains, operandsOf } from '../kernel/walk.ts';
 import { expressionsOf, type ModulePass, replaceExpression } from './edit.ts';
-import { adapt, constantsOf, contains, countNodes, descendantsOfType } from './stand-ins.ts';
+import { adapt, constantsOf, countNodes, descendantsOfType } from './stand-ins.ts';
 
 function isSimplest(expression: Expression): boolean {
   const { kind } = expression;

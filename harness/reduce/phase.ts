@@ -1,6 +1,6 @@
 /** When an expression is evaluated. Compilers have separate code, and so separate faults, for each phase. */
 import type { Expression } from '../kernel/ir.ts';
-import { contains } from './stand-ins.ts';
+import { contains } from '../kernel/walk.ts';
 
 export type Phase = 'constant' | 'override' | 'run time';
 

@@ -42,10 +42,6 @@ export function countNodes(expression: Expression): number {
   return count;
 }
 
-export function contains(expression: Expression, test: (inner: Expression) => boolean): boolean {
-  return test(expression) || operandsOf(expression).some((operand) => contains(operand, test));
-}
-
 /** Any scalar or vector, converted or narrowed to a scalar or vector type. */
 export function adapt(expression: Expression, type: Type): Expression | undefined {
   const kinds = [expression.type.kind, type.kind];

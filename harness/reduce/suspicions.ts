@@ -9,14 +9,13 @@ import type { Expression, ExpressionOf, Module } from '../kernel/ir.ts';
 import { times } from '../kernel/times.ts';
 import { countOf, isAbstract, isInteger, scalarOf, type Type } from '../kernel/types.ts';
 import { zeroValue } from '../kernel/values.ts';
-import { mapOperands, operandsOf, rewriteModule, visitBlock } from '../kernel/walk.ts';
+import { contains, mapOperands, operandsOf, rewriteModule, visitBlock } from '../kernel/walk.ts';
 import { UNZEROED_MEMORY } from '../results/status.ts';
 import { expressionsOf, functionsOf, isLoop, statementsOf } from './edit.ts';
 import { innerLoopsOf } from './nesting.ts';
 import { withGuards, withOpaque } from './opaque.ts';
 import { phaseOf } from './phase.ts';
 import { withPickers } from './picking.ts';
-import { contains } from './stand-ins.ts';
 import { boolArraysOf, withWidening } from './widening.ts';
 import { withZeroing, workgroupVariablesOf } from './zeroing.ts';
 

@@ -7,10 +7,10 @@ import type { Block, Declaration, Expression, ExpressionOf, Module, Statement } 
 import { operationNamed } from '../kernel/operations/index.ts';
 import { scalarOf } from '../kernel/types.ts';
 import { ABSTRACT_MIN, I32_MIN } from '../kernel/values.ts';
-import { rewriteModule, visitBlock } from '../kernel/walk.ts';
+import { contains, rewriteModule, visitBlock } from '../kernel/walk.ts';
 import { expressionsOf, functionsOf, isLoop, statementsOf } from './edit.ts';
 import { phaseOf } from './phase.ts';
-import { constantsOf, contains, descendantsOfType, zeroOf } from './stand-ins.ts';
+import { constantsOf, descendantsOfType, zeroOf } from './stand-ins.ts';
 import { suspicionsOf } from './suspicions.ts';
 
 /**

@@ -29,3 +29,10 @@ it.each([
 ])('prints %s as %s', (wgsl, text) => {
   expect(bodyOf(`let a = ${wgsl};`).split(' = ')[1]).toBe(`${text};`);
 });
+
+it('gives an integer that is made from floats one value, and trusts no other to be a safe divisor', () => {
+  const body = 'var x = 7u; const n = u32(sqrt(4f)); let a = x / n; let b = x / u32(sqrt(1f));';
+  const [, named, inline] = bodyOf(body).split('\n');
+  expect(named).toBe('const uint a = x / 2u;');
+  expect(inline).toMatch(/^const uint b = divide_u32\(x, /);
+});

@@ -5,8 +5,8 @@
 import * as b from '../../kernel/build.ts';
 import { concretize } from '../../kernel/conversion.ts';
 import type { Block, Expression, FunctionDeclaration, StatementOf, Sym } from '../../kernel/ir.ts';
-import { containsType, isAbstract, sameType } from '../../kernel/types.ts';
-import { mapOperands, mapStatement, operandsOf } from '../../kernel/walk.ts';
+import { containsType, isAbstract, isFloat, sameType } from '../../kernel/types.ts';
+import { contains, mapOperands, mapStatement, operandsOf } from '../../kernel/walk.ts';
 import { mapFunctions, type Program } from '../program.ts';
 
 export function foldConstants(program: Program): Program {
@@ -17,6 +17,11 @@ export function foldConstants(program: Program): Program {
       init: variable.init && folded(variable.init),
     })),
   };
+}
+
+/** The target's arithmetic may then give another value than the front end's. */
+export function restsOnFloats(expression: Expression): boolean {
+  return contains(expression, ({ type }) => containsType(type, isFloat));
 }
 
 export function foldFunction(declaration: FunctionDeclaration): FunctionDeclaration {
@@ -63,7 +68,9 @@ export function foldFunction(declaration: FunctionDeclaration): FunctionDeclarat
       if (statement.kind === 'assert') return [];
       if (statement.kind === 'phony' && statement.value.constant !== undefined) return [];
       if (statement.kind === 'declare' && statement.symbol.kind === 'const') {
-        if (isAbstract(statement.symbol.type)) return [];
+        const { type } = statement.symbol;
+        // An integer must equal the array sizes and case selectors that were made from it.
+        if (isAbstract(type) || (!containsType(type, isFloat) && restsOnFloats(statement.init!))) return [];
         kept.add(statement.symbol);
       }
       if (statement.kind !== 'switch') return [mapStatement(statement, { expression: fold, block })];

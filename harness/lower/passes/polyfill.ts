@@ -12,7 +12,7 @@ import { INTERNAL_PREFIX, type Pass, rewriteFunction } from '../program.ts';
 import { madeOf, type Signature, signatureOf, typeTag } from '../signature.ts';
 import { componentsOf, componentwise, isComponentwise } from './componentwise.ts';
 import { definitionOf, GUARDS } from './definitions.ts';
-import { foldFunction } from './fold-constants.ts';
+import { foldFunction, restsOnFloats } from './fold-constants.ts';
 
 /** WGSL text, or IR built over the parameters. */
 type Body = string | ((parameters: readonly Expression[]) => Block);
@@ -32,7 +32,9 @@ export function polyfill(dialect: Dialect): Pass {
       const signature = signatureOf(expression);
       if (isIdentity(signature)) return args[0]!;
       const isNative = signature.name === 'arrayLength' || spellingOf(dialect, signature) !== undefined;
-      const constants = args.map(({ constant }) => constant);
+      const constants = args.map((arg) =>
+        arg.constant === undefined || restsOnFloats(arg) ? undefined : arg.constant,
+      );
       // Inside its own guard, an operation is the target's.
       const needsGuard = isNative && caller !== functionName(signature);
       const guard = needsGuard ? GUARDS[signature.name]?.(signature, constants) : undefined;

@@ -38,12 +38,27 @@ const LIBRARY_FUNCTIONS = new Set(
   shuffle2 sign signbit sin sincos sinh sinpi smoothstep sqrt step tan tanh tanpi tgamma time trunc
   upsample assert clock64 cyl_bessel_i0 cyl_bessel_i1 erfcinv erfcx erfinv fdivide j0 j1 jn labs llabs llmax llmin
   llrint llround lrint lround nearbyint norm3d norm4d normcdf normcdfinv rcbrt rhypot rnorm rnorm3d rnorm4d
-  scalbln scalbn sincospi ullmax ullmin umax umin y0 y1 yn`.split(/\s+/),
+  scalbln scalbn sincospi ullmax ullmin umax umin y0 y1 yn std abs_diff acospi add_sat asinpi atan2pi atanpi isequal
+  isgreater isgreaterequal isless islessequal islessgreater isnotequal isordered isunordered lgamma_r mad24 mad_hi
+  mad_sat maxmag minmag mul24 mul_hi sub_sat mem_fence read_mem_fence write_mem_fence wait_group_events`.split(
+    /\s+/,
+  ),
 );
+
+/** The same, for OpenCL's families of functions. */
+const LIBRARY_FAMILIES = [
+  /^(native|half)_(cos|divide|exp\d*|log\d*|powr|recip|r?sqrt|sin|tan)$/,
+  /^fast_(distance|length|normalize)$/,
+  /^v(load|store)a?(\d|_half)/,
+  /^(as|convert)_(u?char|u?short|u?int|u?long|half|float|double)\d*(_sat)?(_rt[enpz])?$/,
+  /^get_(global|local|group|work|num|sub_group)_(id|size|offset|dim|groups)$/,
+];
 
 export function canNameKernel(name: string): boolean {
   // CUDA's functions of floats end in `f`.
-  const isTaken = [name, name.replace(/f$/, '')].some((each) => LIBRARY_FUNCTIONS.has(each));
+  const isTaken =
+    [name, name.replace(/f$/, '')].some((each) => LIBRARY_FUNCTIONS.has(each)) ||
+    LIBRARY_FAMILIES.some((family) => family.test(name));
   return /^[A-Za-z]\w*$/.test(name) && !isReserved(name) && !isTaken;
 }
 

@@ -1,14 +1,7 @@
 /** Parts of values and of memory, and loads and stores, which convert to and from the stored types. */
 import { runtimeArrayOf } from '../../kernel/layout.ts';
-import {
-  countOf,
-  elementOf,
-  type MemoryViewType,
-  type StructType,
-  type Type,
-  typeName,
-} from '../../kernel/types.ts';
-import { typeTag } from '../signature.ts';
+import { countOf, elementOf, type MemoryViewType, type StructType, type Type } from '../../kernel/types.ts';
+import { typeKey, typeTag } from '../signature.ts';
 import {
   addressOf,
   atom,
@@ -113,7 +106,7 @@ function copier(
   return out.function(
     `${verb}_${typeTag(view.store)}`,
     () => text(typed(dereference(atom('p')), view), typed(atom('v'), view.store)),
-    `${verb} ${qualifier(out, view)}${typeName(view.store)}`,
+    `${verb} ${qualifier(out, view)}${typeKey(view.store)}`,
   );
 }
 

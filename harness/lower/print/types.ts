@@ -12,10 +12,9 @@ import {
   type MemoryViewType,
   type StructType,
   type Type,
-  typeName,
 } from '../../kernel/types.ts';
 import { INTERNAL_PREFIX } from '../program.ts';
-import { typeTag } from '../signature.ts';
+import { typeKey, typeTag } from '../signature.ts';
 import { declarator } from './code.ts';
 import { isReserved, plainName, userName } from './names.ts';
 import type { Output } from './output.ts';
@@ -117,7 +116,7 @@ function elementType(out: Output, type: ArrayType | MatrixType, stored: boolean)
 function sequenceType(out: Output, type: ArrayType | MatrixType, stored: boolean): string {
   const suffix = stored ? '_stored' : '';
   const members = (): string[] => [`${elementType(out, type, stored)} ${ELEMENTS}[${countOf(type)}]`];
-  return out.struct(typeTag(type) + suffix, members, `${typeName(type)} ${suffix}`);
+  return out.struct(typeTag(type) + suffix, members, `${typeKey(type)} ${suffix}`);
 }
 
 function structType(out: Output, type: StructType, stored: boolean): string {

@@ -1,6 +1,8 @@
 struct float4 { int: i32, kernel: i32, _pad0: vec3i, é: i32, u00e9: i32, float4: i32 }
 struct FILE { e: float4, constructor: i32 }
 struct Item { Item: i32 }
+struct u32 { low: i32, high: i32 }
+struct array2_i32 { only: i32 }
 
 @group(0) @binding(0) var<storage> inp: array<i32>;
 @group(0) @binding(1) var<storage, read_write> outp: array<i32>;
@@ -27,5 +29,7 @@ fn main() {
   workgroupBarrier();
   outp[1] = INT_MAX + M_PI * errno + NAN * half + uint * a__b + a_b * rint + divide_i32 / x + fn_entry * entry();
   outp[2] = t1 * min + _x * as_int + thread * Item.Item + barrier * int_ + cl_khr_fp64 + i32(round(f32(x)));
+  outp[3] = array(u32(1, 2), u32(3, 4))[x & 1].high + i32(array(5u, 6u)[x & 1]);
+  outp[4] = array(array2_i32(7))[0].only + array(array(x, 8))[0][1];
   outp[min] = local.e.é * 10 + local.e.u00e9 + 𝑓(local.e.int + local.e._pad0.z + local.constructor);
 }
