@@ -1,5 +1,8 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { rebuiltPart } from './libraries.ts';
+import { identifyLibrary, rebuiltPart } from './libraries.ts';
+import { folderWith } from './testing/fixtures.ts';
 
 const build = (driver, ...libraries) => ({
   driver,
@@ -17,4 +20,19 @@ test.each([
   ['a library', build('1', 'a=1', 'b=9'), 'b'],
 ])('what counts as rebuilt: %s', (_, after, part) => {
   expect(rebuiltPart(build('1', 'a=1', 'a=3', 'b=2', 'translator log=4'), after)).toBe(part);
+});
+
+test('a library from conda has one hash in every prefix, until it is replaced', () => {
+  const hash = (text) => createHash('sha256').update(text).digest('hex');
+  const identify = (installed, present = installed) => {
+    const paths = [
+      { sha256_in_prefix: hash(installed) },
+      { sha256: 'published', sha256_in_prefix: hash(installed) },
+    ];
+    const record = JSON.stringify({ paths_data: { paths } });
+    const prefix = folderWith({ 'lib/a.so': present, 'conda-meta/a.json': record, 'conda-meta/history': '' });
+    return identifyLibrary('a', join(prefix, 'lib/a.so')).sha256;
+  };
+  expect([identify('/one'), identify('/two')]).toEqual(['published', 'published']);
+  expect(identify('/one', 'rebuilt')).toBe(hash('rebuilt'));
 });

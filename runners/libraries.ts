@@ -1,6 +1,14 @@
 /** Identifies the libraries behind a backend, for `DeviceInfo.libraries`. */
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { DeviceInfo } from '../harness/engine/protocol.ts';
 import { cacheDirectory } from './setup/packages.ts';
@@ -33,8 +41,25 @@ export function remembered<Fact>(topic: string, files: readonly string[], comput
   return fact;
 }
 
+interface CondaFile {
+  readonly sha256?: string;
+  readonly sha256_in_prefix?: string;
+}
+
+/** conda writes its prefix into some libraries. So that all copies of one agree, it goes by its hash in the package. */
+function hashOfLibrary(path: string): string {
+  const hash = sha256(readFileSync(path));
+  const records = join(realpathSync(path), '../../conda-meta');
+  const files = (existsSync(records) ? readdirSync(records) : [])
+    .filter((name) => name.endsWith('.json'))
+    .flatMap(
+      (name): CondaFile[] => JSON.parse(readFileSync(join(records, name), 'utf8')).paths_data?.paths ?? [],
+    );
+  return files.find((file) => file.sha256 && file.sha256_in_prefix === hash)?.sha256 ?? hash;
+}
+
 export function identifyLibrary(name: string, path: string, version?: string): Library {
-  const hash = remembered('sha256', [path], () => sha256(readFileSync(path)));
+  const hash = remembered('library', [path], () => hashOfLibrary(path));
   return { name, ...(version ? { version } : {}), sha256: hash };
 }
 

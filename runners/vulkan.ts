@@ -1,9 +1,9 @@
 /** Decides which Vulkan loader and drivers a worker uses on Linux. The user's choice wins, then a GPU, then `setup`'s. */
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, delimiter, join, resolve } from 'node:path';
 import type { LibraryHandle } from 'koffi';
 import { identifyLibrary, type Library, loadedLibraries } from './libraries.ts';
-import type { BackendSpec, WebGpuApi } from './runner.ts';
+import { type BackendSpec, BackendUnavailable, type WebGpuApi } from './runner.ts';
 import { tryLoad } from './setup/lend.ts';
 import { installedPrefix } from './setup/packages.ts';
 
@@ -37,10 +37,9 @@ export function prepareVulkan(spec: BackendSpec, purpose: 'list' | 'open'): void
   // Once a loader is in the process, whoever asks for one by name gets it.
   loader = tryLoad(LOADER) ?? (prefix ? tryLoad(join(prefix, 'lib', LOADER)) : undefined);
 
-  const named = [...DRIVER_LISTS.filter((name) => spec.env?.[name] !== undefined), ...DRIVER_LISTS]
-    .map((name) => process.env[name])
-    .find(Boolean);
+  const named = DRIVER_LISTS.map((name) => process.env[name]).find(Boolean);
   if (named) useDrivers(named);
+  else checkAddedDrivers();
   if (named || !loader || !prefix || DRIVER_FILTERS.some((name) => process.env[name])) return;
 
   const manifests = join(prefix, 'share', 'vulkan', 'icd.d');
@@ -56,6 +55,14 @@ export function prepareVulkan(spec: BackendSpec, purpose: 'list' | 'open'): void
 /** The Vulkan drivers in this process. */
 export function vulkanDrivers(): Library[] {
   return loadedLibraries(DRIVER_FILES).map((path) => identifyLibrary(basename(path), path));
+}
+
+/** The loader would pass over files that are missing, and another driver be tested. It searches for a bare name. */
+function checkAddedDrivers(): void {
+  const added = process.env.VK_ADD_DRIVER_FILES;
+  const isMissing = (path: string): boolean => path.includes('/') && !existsSync(path);
+  if (added?.split(delimiter).every(isMissing))
+    throw new BackendUnavailable(`there is no ${added}`, 'Correct or unset VK_ADD_DRIVER_FILES.');
 }
 
 function useDrivers(manifests: string): void {

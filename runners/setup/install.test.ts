@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { folderWith } from '../testing/fixtures.ts';
 import { install, packagesFor } from './install.ts';
-import { installedPrefix, prefixOf } from './packages.ts';
+import { cacheDirectory, installedPrefix, markerOf, prefixOf } from './packages.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -41,6 +41,33 @@ test('what an interruption left is not used, and is replaced', async () => {
   expect(installedPrefix('pocl')).toBeUndefined();
   await install(['pocl'], () => {});
   expect(existsSync(join(installedPrefix('pocl'), 'half'))).toBe(false);
+});
+
+test('in a cache that was moved, what names its old folder is installed again', async () => {
+  machineWith('micromamba');
+  await install(['pocl', 'wgpu-native'], () => {});
+  const moved = join(folderWith({}), 'moved');
+  renameSync(cacheDirectory(), moved);
+  vi.stubEnv('GPUCONFORM_CACHE', moved);
+  const lines = [];
+  await install(['pocl', 'wgpu-native'], (line) => lines.push(line));
+  expect(lines).toEqual([expect.stringMatching(/^Installing pocl/)]);
+  expect(installedPrefix('pocl')).toBe(join(moved, 'pocl-7.1'));
+});
+
+test('a marker with only the pins counts', async () => {
+  machineWith('micromamba');
+  await install(['pocl'], () => {});
+  writeFileSync(markerOf('pocl'), 'pocl-cpu=7.1\n');
+  expect(installedPrefix('pocl')).toBe(prefixOf('pocl'));
+});
+
+test("a folder of the user's in the cache stays", async () => {
+  machineWith('micromamba');
+  const own = join(cacheDirectory(), 'downloads');
+  mkdirSync(own);
+  await install(['pocl'], () => {});
+  expect(existsSync(own)).toBe(true);
 });
 
 test('a failure is reported, and the other packages are installed', async () => {

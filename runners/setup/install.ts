@@ -38,7 +38,7 @@ export async function install(names: readonly PackageName[], progress: Progress)
   const installer = findInstaller(missing());
   const unlock = await lockCache(progress);
   // Its own downloads, and none kept: a package that was half unpacked would poison the next attempt.
-  const downloads = join(cacheDirectory(), 'downloads');
+  const downloads = join(cacheDirectory(), 'gpuconform-downloads');
   const failures: string[] = [];
   try {
     await remove(downloads);
@@ -106,7 +106,7 @@ async function create(installer: string, name: PackageName, downloads: string): 
     { env: { CONDA_PKGS_DIRS: downloads }, stdin: 'ignore', reject: false },
   );
   if (failed) return message;
-  await writeFile(markerOf(name), `${pins.join(' ')}\n`);
+  await writeFile(markerOf(name), `${pins.join(' ')}\n${prefix}\n`);
   return undefined;
 }
 

@@ -42,6 +42,11 @@ describe.each(['dawn', 'wgpu-native'])('%s', (id) => {
     const spec = { id, runner: id, env: { VK_ICD_FILENAMES: 'absent.json' }, api: 'vulkan' };
     await expect(openBackend(spec)).rejects.toThrow(/no device was found/);
   });
+
+  test('does not test another driver in place of an added one that is missing', async () => {
+    const spec = { id, runner: id, env: { VK_ADD_DRIVER_FILES: './absent.json' }, api: 'vulkan' };
+    await expect(openBackend(spec)).rejects.toThrow(/there is no \.\/absent\.json/);
+  });
 });
 
 test("Dawn's null adapter is refused", async () => {

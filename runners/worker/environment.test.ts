@@ -16,6 +16,20 @@ test("a relative path from the shell keeps its meaning in the config's folder, a
   });
 });
 
+test("a driver that the config names displaces the shell's, of that API alone", () => {
+  for (const name of ['VK_DRIVER_FILES', 'OCL_ICD_VENDORS']) vi.stubEnv(name, '/shell');
+  const given = (env) => environmentOf({ id: 'x', runner: 'dawn', env }, '/scratch');
+  expect(given({ VK_ADD_DRIVER_FILES: '/own' })).toMatchObject({
+    VK_ADD_DRIVER_FILES: '/own',
+    VK_DRIVER_FILES: undefined,
+    OCL_ICD_VENDORS: '/shell',
+  });
+  expect(given({ OCL_ICD_FILENAMES: '/own' })).toMatchObject({
+    VK_DRIVER_FILES: '/shell',
+    OCL_ICD_VENDORS: undefined,
+  });
+});
+
 test.each([
   [undefined, '/scratch'],
   ['', '/scratch'],

@@ -24,16 +24,18 @@ function temporaryFolders(scratch: string): NodeJS.ProcessEnv {
   return { TMPDIR: scratch, TEMP: scratch, TMP: scratch, XDG_RUNTIME_DIR };
 }
 
-/** The lists of paths by which a loader finds a driver. */
-const PATH_LISTS = [
-  'LD_LIBRARY_PATH',
-  'OCL_ICD_FILENAMES',
-  'OCL_ICD_VENDORS',
-  'OPENCL_VENDOR_PATH',
-  'VK_ADD_DRIVER_FILES',
-  'VK_DRIVER_FILES',
-  'VK_ICD_FILENAMES',
+/** For each loader, the lists of paths by which it finds a driver. */
+const DRIVER_LISTS = [
+  ['OCL_ICD_FILENAMES', 'OCL_ICD_VENDORS', 'OPENCL_VENDOR_PATH'],
+  ['VK_ADD_DRIVER_FILES', 'VK_DRIVER_FILES', 'VK_ICD_FILENAMES'],
 ];
+const PATH_LISTS = ['LD_LIBRARY_PATH', ...DRIVER_LISTS.flat()];
+
+/** A loader ranks its lists itself, so one from the shell could displace the driver that the config names. */
+function outrankedBy({ env = {} }: BackendSpec): NodeJS.ProcessEnv {
+  const lists = DRIVER_LISTS.filter((names) => names.some((name) => env[name]));
+  return Object.fromEntries(lists.flat().map((name) => [name, undefined]));
+}
 
 /** A worker runs in its config's folder, where a relative path from the shell would name another file. */
 function absolutePaths(): NodeJS.ProcessEnv {
@@ -48,6 +50,7 @@ export function environmentOf(spec: BackendSpec, scratch: string): NodeJS.Proces
     ...NO_DISK_CACHES,
     ...process.env,
     ...absolutePaths(),
+    ...outrankedBy(spec),
     ...unneededBy(spec),
     GPUCONFORM_CACHE: cacheDirectory(),
     ...temporaryFolders(scratch),
