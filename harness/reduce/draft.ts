@@ -50,6 +50,13 @@ function copyParts(from: Uint8Array, old: Type, to: Uint8Array, next: Type): voi
   }
 }
 
+/** A buffer with other contents, bound whole. It keeps what gives its tolerance a meaning. */
+export function withBytes({ name, tolerance, element, image }: CaseBuffer, bytes: Uint8Array): CaseBuffer {
+  if (!tolerance) return { name, bytes };
+  const pixel = image?.format === 'rgba8unorm' ? { ...image, width: 1, height: 1 } : undefined;
+  return { name, bytes, tolerance, element, image: pixel };
+}
+
 /** The same values in the layout of a type that has changed. */
 function relayout(buffer: CaseBuffer, old: Type, next: Type): CaseBuffer {
   if (JSON.stringify(old) === JSON.stringify(next)) return buffer;
@@ -61,7 +68,7 @@ function relayout(buffer: CaseBuffer, old: Type, next: Type): CaseBuffer {
   );
   const bytes = new Uint8Array(roundUp(4, length)).map((_, i) => buffer.bytes[offset + i] ?? 0);
   copyParts(buffer.bytes.subarray(offset, offset + size), old, bytes, next);
-  return { name: buffer.name, bytes, tolerance: buffer.tolerance };
+  return withBytes(buffer, bytes);
 }
 
 function withKernel(dispatch: Dispatch, text: string, module: Module): Dispatch {

@@ -4,7 +4,7 @@ import { boundRange, type CaseBuffer } from '../kernel/case.ts';
 import type { Module, Triple } from '../kernel/ir.ts';
 import { runtimeArrayOf, sizeOf, strideOf } from '../kernel/layout.ts';
 import { abstractInt } from '../kernel/types.ts';
-import { bufferTypes, type Candidate, type Draft, withDispatches, withModule } from './draft.ts';
+import { bufferTypes, type Candidate, type Draft, withBytes, withDispatches, withModule } from './draft.ts';
 import { functionsOf, type ModulePass, replaceDeclaration } from './edit.ts';
 
 /** `row` is the row of a `rows` case in which a value is wrong, where that is known. */
@@ -87,12 +87,7 @@ export const shorterBuffers: Pass = (draft) => {
       .filter((length) => length <= size && length < buffer.bytes.length)
       .map(
         (length) => () =>
-          withBuffer(draft, buffer, {
-            ...buffer,
-            bytes: buffer.bytes.slice(offset, offset + length),
-            offset: undefined,
-            size: undefined,
-          }),
+          withBuffer(draft, buffer, withBytes(buffer, buffer.bytes.slice(offset, offset + length))),
       );
   });
 };

@@ -129,3 +129,67 @@ test('the shrinks that fast-check is offered are valid and smaller', () => {
   expect(shrinks.length).toBeGreaterThan(20);
   expect(shrinks.filter((smaller) => size(smaller) > size(subject))).toEqual([]);
 });
+
+describe('a case with a stated tolerance', () => {
+  const toleranced = (type, body, outp) => ({
+    id: 'toleranced',
+    tags: [],
+    buffers: [
+      { name: 'inp', bytes: new Uint8Array(Float32Array.of(10.3, 65536, 5).buffer) },
+      { name: 'outp', bytes: new Uint8Array(16), tolerance: { abs: 0.001 }, ...outp },
+    ],
+    dispatches: [
+      {
+        workgroups: [1, 1, 1],
+        kernel: {
+          language: 'wgsl',
+          text: `@group(0) @binding(0) var<storage> inp: array<f32, 3>;
+            @group(0) @binding(1) var<storage, read_write> outp: array<${type}>;
+            @compute @workgroup_size(1) fn main() { ${body} }`,
+        },
+      },
+    ],
+  });
+
+  test('is reduced to the fault behind its drift, and not to rounding that the tolerance was not meant for', async () => {
+    const oracle = await faultyOracle((source) =>
+      source.replaceAll('exp(', '1.0000002 * exp(').replaceAll('floor(', '1 + floor('),
+    );
+    const body =
+      'let wave = floor(inp[2]) + sin(inp[2]); var v = wave * exp(inp[0]); v /= inp[1]; outp[0] = v;';
+    const failure = await failureOf(toleranced('f32', body), oracle);
+    expect(failure.verdict.status).toBe('drift');
+    const { subject, verdict } = await reduce(failure, oracle, 800);
+    expect(subject.dispatches[0].kernel.text).toMatch(/floor/);
+    expect(verdict.status).toBe('mismatch');
+    expect(subject.buffers.filter(({ tolerance }) => tolerance)).toEqual([]);
+  });
+
+  test.each([
+    [{ element: 'f32' }, { element: 'f32' }],
+    [
+      { image: { width: 2, height: 2, format: 'rgba8unorm' } },
+      { image: { width: 1, height: 1, format: 'rgba8unorm' } },
+    ],
+  ])('keeps %j for its tolerance in a smaller buffer', (given, kept) => {
+    const smaller = [...smallerCases(toleranced('u32', 'outp[0] = bitcast<u32>(inp[0]);', given))]
+      .map(({ buffers }) => buffers.find(({ name }) => name === 'outp'))
+      .filter((buffer) => buffer?.bytes.length < 16);
+    expect(smaller.length).toBeGreaterThan(0);
+    for (const buffer of smaller) expect(buffer).toMatchObject(kept);
+  });
+});
+
+test('of two dispatches that differ only in their entry point, the needless one goes', async () => {
+  const oracle = await faultyOracle(swapCounts);
+  const kernel = {
+    language: 'wgsl',
+    text: `@group(0) @binding(0) var<storage, read_write> outp: u32;
+      @compute @workgroup_size(1) fn clear() { outp = 1u; }
+      @compute @workgroup_size(1) fn count() { outp = countOneBits(outp); }`,
+  };
+  const dispatches = ['clear', 'count'].map((entryPoint) => ({ kernel, entryPoint, workgroups: [1, 1, 1] }));
+  const subject = { id: 'two', tags: [], buffers: [{ name: 'outp', bytes: new Uint8Array(4) }], dispatches };
+  const reduction = await reduce(await failureOf(subject, oracle), oracle, 800);
+  expect(reduction.subject.dispatches.map(({ entryPoint }) => entryPoint)).toEqual(['count']);
+});

@@ -24,12 +24,13 @@ export interface Reduction extends Failure {
   readonly minimal: boolean;
 }
 
+const isByValue = ({ status }: Verdict): boolean => status === 'mismatch' || status === 'drift';
+
 /** A refusal or a crash must keep its message. A wrong value need only stay wrong. */
 export function failsAlike(first: Verdict, second: Verdict): boolean {
-  const byValue = first.status === 'mismatch' || first.status === 'drift';
   return (
     first.status === second.status &&
-    (byValue || gistOf(first.message ?? '') === gistOf(second.message ?? ''))
+    (isByValue(first) || gistOf(first.message ?? '') === gistOf(second.message ?? ''))
   );
 }
 
@@ -72,6 +73,20 @@ async function untied({ subject, verdict }: Failure, oracle: Oracle): Promise<Fa
   return failsAlike(verdict, again) ? { subject: loose, verdict: again } : undefined;
 }
 
+const statesTolerance = ({ buffers }: Case): boolean => buffers.some(({ tolerance }) => tolerance);
+
+function withoutTolerances(subject: Case): Case {
+  return { ...subject, buffers: subject.buffers.map((buffer) => ({ ...buffer, tolerance: undefined })) };
+}
+
+/**
+ * A stated tolerance suits only the values of the kernel that it was chosen for: once a scale factor is gone, rounding
+ * alone may miss it. The default one follows the kernel.
+ */
+async function outlastsRounding(subject: Case, oracle: Oracle): Promise<boolean> {
+  return isByValue(await oracle(createTrial({ ...withoutTolerances(subject), defaultTolerance: true })));
+}
+
 /** Each attempt runs the reference on the whole case, so a large one gets few. */
 const INPUT_LIMITS = { attempts: 100, steps: 2e9 };
 
@@ -105,6 +120,19 @@ export async function reduce(failure: Failure, oracle: Oracle, budget: number): 
   let trial = createTrial(start.subject);
   let attempts = 0;
   const seen = new Set([keyOf(draft.subject)]);
+  const attempt: Oracle = (each) => {
+    attempts += 1;
+    return oracle(each);
+  };
+  const isBeyondRounding =
+    verdict.status === 'drift' &&
+    statesTolerance(start.subject) &&
+    (await outlastsRounding(start.subject, attempt));
+  const keepsFault = async ({ subject }: Draft, outcome: Verdict): Promise<boolean> => {
+    if (verdict.status !== 'drift') return failsAlike(verdict, outcome);
+    if (outcome.status !== 'drift') return outcome.status === 'mismatch';
+    return !isBeyondRounding || outlastsRounding(subject, attempt);
+  };
   // A step that brings in another mechanism could slide from this fault to a more common one.
   const slides = (next: Draft): boolean => {
     const now = new Map(traitsIn(draft));
@@ -113,15 +141,14 @@ export async function reduce(failure: Failure, oracle: Oracle, budget: number): 
 
   const accept = async (next: Draft | undefined): Promise<boolean> => {
     if (!next || seen.size === seen.add(keyOf(next.subject)).size) return false;
-    if (verdict.status === 'mismatch' && slides(next)) return false;
+    if (isByValue(verdict) && slides(next)) return false;
     const nextTrial = soundTrial(next.subject, trial);
     if (!nextTrial) return false;
     // So could one that drops the first store to workgroup memory, which some backends do not zero.
     const exposes = nextTrial.prediction().readsZeroedMemory && !trial.prediction().readsZeroedMemory;
-    if (verdict.status === 'mismatch' && exposes) return false;
-    attempts += 1;
-    const outcome = await oracle(nextTrial);
-    if (!failsAlike(verdict, outcome)) return false;
+    if (isByValue(verdict) && exposes) return false;
+    const outcome = await attempt(nextTrial);
+    if (!(await keepsFault(next, outcome))) return false;
     [draft, trial, verdict] = [next, nextTrial, outcome];
     return true;
   };
@@ -144,5 +171,7 @@ export async function reduce(failure: Failure, oracle: Oracle, budget: number): 
   while (await apply(survivesPrinting ? PASSES : [deleteLines]));
   const minimal = attempts < budget;
   if (survivesPrinting) await apply(POLISH);
+  if (verdict.status === 'mismatch' && statesTolerance(draft.subject))
+    await accept({ ...draft, subject: withoutTolerances(draft.subject) });
   return { subject: draft.subject, verdict, attempts, minimal };
 }

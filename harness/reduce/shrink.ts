@@ -81,14 +81,22 @@ export function canShrink({ invalid, probe, dispatches, buffers }: Case): boolea
 
 /** Equal for cases that would run alike. */
 export function keyOf({ dispatches, buffers }: Case): string {
-  const launches = dispatches.map(({ kernel, workgroups, constants }) => [
+  const launches = dispatches.map(({ kernel, entryPoint, workgroups, constants, bind = [] }) => [
     kernel?.text,
+    entryPoint,
     workgroups,
     constants,
+    [...bind],
   ]);
   return JSON.stringify([
     launches,
-    buffers.map(({ bytes, offset, size }) => [bytes.length, hash32(bytes), offset, size]),
+    buffers.map(({ bytes, offset, size, tolerance }) => [
+      bytes.length,
+      hash32(bytes),
+      offset,
+      size,
+      tolerance,
+    ]),
   ]);
 }
 

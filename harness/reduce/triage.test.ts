@@ -234,6 +234,15 @@ describe('a known finding does not take in', () => {
     },
   );
 
+  test('a wrong value in the operand that its rewrite discards, but only one that needs the operation', async () => {
+    const known = [{ id: 'known', status: 'mismatch', signature: { trigger: ['i32 pack4xI8'] } }];
+    const body = 'for (var i = 0; i < 2; i++) { var v: i32; outp.x = i32(pack4xI8(vec4(v))); }';
+    const other = await triageOf([[/for [\s\S]*var v: i32;[\s\S]*outp.*\bv\b/, 'mismatch']], { known });
+    expect(await other(body)).toMatchObject({ title: 'variable in a loop with no initialiser', isNew: true });
+    const same = await triageOf([[/pack4xI8/, 'mismatch']], { known });
+    expect(await same(body)).toMatchObject({ id: 'known' });
+  });
+
   test('a wrong value within what a broad rewrite folds', async () => {
     const fault = [/transpose[\s\S]*outp\b.*\bv\b/, 'mismatch'];
     const add = await triageOf([fault], knownAs('constant matrix arithmetic'));

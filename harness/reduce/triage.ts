@@ -79,6 +79,20 @@ async function explain(
   return failure.verdict.status === 'crash' && next.verdict.status === 'rejected' ? rest : by;
 }
 
+/**
+ * The rewrite of an operation also discards its operands, and so cures any fault in what computes them. Whether the
+ * kernel has room for such a fault.
+ */
+function mayBeAnother({ subject }: Failure, { signature: { symptom, trigger } }: KnownFinding): boolean {
+  if (symptom) return false;
+  const traits = traitsOfCase(subject);
+  const discards = ['builtin', 'operator', 'plumbing'].includes(traits.get(trigger[0]!)!);
+  return (
+    discards &&
+    [...traits].some(([name, rank]) => !trigger.includes(name) && rank !== 'plumbing' && rank !== 'suspicion')
+  );
+}
+
 /** Holds a backend's findings. Past its budget it still explains failures; with none, it runs nothing. */
 export class Triage {
   readonly known: KnownFinding[];
@@ -98,11 +112,14 @@ export class Triage {
     const explained =
       withSameSymptom(failure, this.known) ??
       (mayRun ? await explain(failure, this.known, this.oracle) : failure);
-    if ('id' in explained) return { finding: explained };
     const budget = mayRun ? Math.min(this.budget - this.attempts, ATTEMPTS_PER_FAILURE) : 0;
-    const reduction = await reduce(explained, this.oracle, budget);
+    const [likely, rest] = 'id' in explained ? [explained, failure] : [undefined, explained];
+    if (likely && !(budget > 0 && mayBeAnother(failure, likely))) return { finding: likely };
+    const reduction = await reduce(rest, this.oracle, budget);
     this.attempts += reduction.attempts;
     const finding = await this.name(reduction);
+    if (likely && (!reduction.minimal || finding.signature.trigger.includes(likely.signature.trigger[0]!)))
+      return { finding: likely };
     if (this.known.some(({ id }) => id === finding.id)) return { finding };
     this.known.push(finding);
     const complete = readsGarbage(finding.signature) ? withResidue : withWitness;

@@ -55,7 +55,8 @@ function witnessed(subject: Case, { entryPoint, resources }: Kernel, { type, sto
 
 /** The reduced case with such a store, if it needs one and still fails so. */
 export async function withWitness(reduction: Reduction, oracle: Oracle): Promise<Reduction> {
-  if (reduction.attempts === 0 || !canShrink(reduction.subject)) return reduction;
+  if (reduction.attempts === 0 || reduction.verdict.status === 'drift' || !canShrink(reduction.subject))
+    return reduction;
   const original = createTrial(reduction.subject);
   if (checksSomething(original)) return reduction;
   for (const witness of WITNESSES) {

@@ -176,7 +176,10 @@ export function bugReport(evidence: Evidence, reproducer: Reproducer): string {
   const { finding } = evidence;
   const result = finding.results[0]!;
   const log = [result.message ?? '', ...(result.notes ?? [])].join('\n').trim();
-  const origin = finding.attempts > 0 ? ' and reduced' : '';
+  const extent = finding.minimal
+    ? ' and reduced'
+    : ' and partly reduced, so it may not need all that the title names';
+  const origin = finding.attempts > 0 ? extent : '';
   return `${[
     `# ${headline(evidence)} on ${code(finding.backend)}: ${code(finding.title.slice(0, 150))}`,
     `Found by gpuconform in ${code(finding.case)}${origin}.`,
