@@ -25,7 +25,7 @@ export interface Model {
   readonly operand: (member: Member) => Expression;
   /** The second argument; `k` is a number from 1 to 3 that is drawn once for the kernel. */
   readonly argument?: (self: Member, k: number) => Expression;
-  /** Where the fold starts. Left out, it starts from the operation's own result, which then stands if no peer counts. */
+  /** Where the fold starts. Left out, the operation copies from the one peer that `counts`. */
   readonly start?: (operand: Expression) => Expression;
   /** Which members of the subgroup count, if not all. */
   readonly counts?: (self: Member, peer: Member, k: number) => Expression;

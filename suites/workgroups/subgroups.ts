@@ -8,7 +8,17 @@ import type { Case } from '../../harness/kernel/case.ts';
 import type { Block, Expression, Statement, Sym } from '../../harness/kernel/ir.ts';
 import { tagsOf } from '../../harness/kernel/tags.ts';
 import { times } from '../../harness/kernel/times.ts';
-import { array, f32, i32, isFloat, struct, type Type, u32, vector } from '../../harness/kernel/types.ts';
+import {
+  array,
+  bool,
+  f32,
+  i32,
+  isFloat,
+  struct,
+  type Type,
+  u32,
+  vector,
+} from '../../harness/kernel/types.ts';
 import { pick, shuffled } from '../draws.ts';
 import { outputPattern } from '../inputs.ts';
 import { drawBuffer } from '../programs/literals.ts';
@@ -59,12 +69,14 @@ function ownCard(id: Expression, usesQuads: boolean): Expression {
   );
 }
 
+const isOfQuad = (name: string): boolean => name.startsWith('quad');
+
 interface Check {
   readonly name: string;
   /** Before any invocations part ways, since WGSL does not promise that they meet again. */
   readonly run: Statement[];
   /** For each member of the subgroup. */
-  readonly fold: Statement;
+  readonly fold: Statement[];
   readonly holds: Expression;
 }
 
@@ -77,15 +89,19 @@ function checkOf(name: string, model: Model, self: Member, peer: Member, k: numb
   const actual = b.name(got.symbol);
   const wanted = b.variable(`want_${name}`, actual.type);
   const next = model.combine(b.name(wanted), model.operand(peer), peer);
-  const agrees = op('equal', actual, b.name(wanted));
+  const equal = op('equal', actual, b.name(wanted));
+  const agrees = actual.type.kind === 'vector' ? op('all', equal) : equal;
+  const counts = model.counts?.(self, peer, k);
+  const run = [got, b.declare(wanted, model.start?.(model.operand(self)) ?? actual)];
+  const fold = b.assign(b.name(wanted), counts ? op('select', b.name(wanted), next, counts) : next);
+  if (model.start) return { name, run, fold: [fold], holds: agrees };
+  // With no peer to copy from, the result may be anything, even a NaN. Only a quad always has its peers.
+  const hasPeer = b.variable(`peer_${name}`, bool);
   return {
     name,
-    run: [got, b.declare(wanted, model.start?.(model.operand(self)) ?? actual)],
-    fold: b.assign(
-      b.name(wanted),
-      model.counts ? op('select', b.name(wanted), next, model.counts(self, peer, k)) : next,
-    ),
-    holds: actual.type.kind === 'vector' ? op('all', agrees) : agrees,
+    run: [...run, b.declare(hasPeer, b.literal(bool, false))],
+    fold: [fold, b.assign(b.name(hasPeer), counts!, 'or')],
+    holds: isOfQuad(name) ? op('and', b.name(hasPeer), agrees) : op('or', op('not', b.name(hasPeer)), agrees),
   };
 }
 
@@ -100,7 +116,7 @@ function checkAll(
     k,
   }: { lanes: number; cards: Sym; inputOf: (lane: Expression) => Expression; k: number },
 ): { readonly body: Block; readonly verdicts: Expression[] } {
-  const usesQuads = models.some(([name]) => name.startsWith('quad'));
+  const usesQuads = models.some(([name]) => isOfQuad(name));
   const [j, present, lower] = [b.name(J), b.name(PRESENT), b.name(LOWER)];
   const card = b.bind('card', ownCard(builtin('subgroup_invocation_id'), usesQuads));
   const own = b.bind('own', inputOf(b.name(LANE)));
@@ -115,7 +131,7 @@ function checkAll(
     theirs,
     { kind: 'increment', target: present, by: 1 },
     b.assign(lower, b.convert(u32, op('less', peer.id, self.id)), 'add'),
-    ...checks.map(({ fold }) => fold),
+    ...checks.flatMap(({ fold }) => fold),
   ];
   const body: Block = [
     card,
@@ -137,10 +153,16 @@ function checkAll(
   const size = builtin('subgroup_size');
   // IDs are dense from zero, so each is the number of lower ones.
   const hasValidId = op('and', op('equal', self.id, lower), op('less-equal', present, size));
+  // A power of two from 4 to 128.
+  const hasValidSize = op(
+    'and',
+    op('equal', op('countOneBits', size), uint(1)),
+    op('equal', op('clamp', size, uint(4), uint(128)), size),
+  );
   // A subgroup that is not full may have quads that are not.
   const verdict = ({ name, holds }: Check): Expression =>
-    name.startsWith('quad') ? op('or', holds, op('less', present, size)) : holds;
-  return { body, verdicts: [hasValidId, ...checks.map(verdict)] };
+    isOfQuad(name) ? op('or', holds, op('less', present, size)) : holds;
+  return { body, verdicts: [op('and', hasValidId, hasValidSize), ...checks.map(verdict)] };
 }
 
 /** Of all operations, or of a few. */

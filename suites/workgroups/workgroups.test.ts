@@ -56,6 +56,29 @@ test.each([
   expect(run(generate(3), (text) => text.replace(right, wrong)).wrong).toBeGreaterThan(0);
 });
 
+test('a subgroup kernel fails if quadBroadcast, by which it finds its quad, gives its own operand', () => {
+  const edit = (text) => text.replaceAll(/quadBroadcast\(([\w.]+), \w+\)/g, '($1)');
+  expect(run(generate(3), edit).wrong).toBeGreaterThan(0);
+});
+
+test.each(['33u', '256u'])('a subgroup kernel fails if the subgroup size is %s', (size) => {
+  const edit = (text) =>
+    text.replace(
+      /@builtin\(subgroup_size\) (\w+): u32([^{]*\{)/,
+      `@builtin(subgroup_size) real: u32$2 let $1 = ${size};`,
+    );
+  expect(run(generate(3), edit).wrong).toBeGreaterThan(0);
+});
+
+test('a shuffle from an invocation that is not there may give a NaN', () => {
+  const subject = generate(8);
+  const shuffle = /= (subgroupShuffleUp\(own\.value, (\w+)\));/;
+  const nan = '$1 * 0 + bitcast<f32>(0x7fc00000u | own.word)';
+  const where = (test) => (text) => text.replace(shuffle, `= select($1, ${nan}, card.id ${test} $2);`);
+  expect(run(subject, where('<')).wrong).toBe(0);
+  expect(run(subject, where('>=')).wrong).toBeGreaterThan(0);
+});
+
 test('a contention kernel fails if an atomic is the wrong one', () => {
   expect(run(generate(4), (text) => text.replace('atomicExchange(', 'atomicMax(')).wrong).toBeGreaterThan(0);
 });
