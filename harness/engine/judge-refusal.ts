@@ -4,7 +4,7 @@ import { withNote } from '../results/status.ts';
 import { compile } from '../wgsl/compile.ts';
 import { specialize } from '../wgsl/specialize.ts';
 import { compileJob } from './job.ts';
-import { type Backend, type DeviceInfo, DRIVER_REFUSED, type Outcome } from './protocol.ts';
+import { type Backend, type DeviceInfo, DRIVER_REFUSED, INTERNAL_ERROR, type Outcome } from './protocol.ts';
 import { requireFeatures, unadvertised } from './support.ts';
 import type { Trial } from './trial.ts';
 import { bareVerdict, type Verdict } from './verdict.ts';
@@ -50,5 +50,6 @@ export async function judgeInvalid(
     const message = `the translator took the invalid kernel, and ${outcome.log}`;
     return bareVerdict('undetermined', message);
   }
+  if (outcome.log.endsWith(INTERNAL_ERROR)) return bareVerdict('undetermined', outcome.log);
   return { status: 'pass', checked: 0, undetermined: 0 };
 }

@@ -159,9 +159,11 @@ export async function openNativeDevice(
   }
 
   // wgpu-native's own call sleeps until the queue is idle, which spares the wait between polls.
-  const pump = library.has('wgpuDevicePoll')
-    ? () => library.call('wgpuDevicePoll', handle, true, null)
-    : processEvents;
+  const canPoll = library.has('wgpuDevicePoll');
+  const pump = (): void => {
+    if (canPoll) library.call('wgpuDevicePoll', handle, true, null);
+    processEvents();
+  };
   const { nextInChain: _chain, ...limits } = library.query('wgpuDeviceGetLimits', handle);
   return {
     library,

@@ -2,7 +2,7 @@
 import koffi from 'koffi';
 import type { JobModule, Pipeline } from '../../harness/engine/protocol.ts';
 import { JobFailure } from '../runner.ts';
-import type { Pass, Steps } from '../webgpu/execute.ts';
+import { type Pass, type Steps, throwFirst } from '../webgpu/execute.ts';
 import type { NativeDevice } from './device.ts';
 import { type CValue, chained, type Handle } from './marshal.ts';
 
@@ -37,12 +37,8 @@ export class NativeSteps implements Steps<Handle, Handle, Commands> {
     const [status, type, message] = await this.device.request('wgpuDevicePopErrorScope', handle);
     if (status !== 'Success')
       throw new JobFailure('crash', `wgpuDevicePopErrorScope gave ${status}: ${message}`);
-    const [error] = [...(type === 'NoError' ? [] : [{ type, message }]), ...this.device.uncaptured.splice(0)];
-    if (!error) return result;
-    throw new JobFailure(
-      error.type === 'Validation' || error.type === 'Internal' ? 'rejected' : 'crash',
-      String(error.message),
-    );
+    throwFirst([...(type === 'NoError' ? [] : [{ type, message }]), ...this.device.uncaptured.splice(0)]);
+    return result;
   }
 
   createModule({ language, source }: JobModule): Handle {

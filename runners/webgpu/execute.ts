@@ -7,6 +7,7 @@ import type {
   JobModule,
   Pipeline,
 } from '../../harness/engine/protocol.ts';
+import { INTERNAL_ERROR } from '../../harness/engine/protocol.ts';
 import type { Triple } from '../../harness/kernel/ir.ts';
 import { JobFailure } from '../runner.ts';
 import { type Limits, shortfallOf } from './limits.ts';
@@ -36,6 +37,22 @@ export interface Steps<Module, Compiled, Commands> {
   release(): void;
   /** Why the device was lost, if it was. */
   loss(): string | undefined;
+}
+
+/** An error of WebGPU, by the name that its type has in C. */
+export interface DeviceError {
+  readonly type: unknown;
+  readonly message: unknown;
+}
+
+/** Throws the failure of a step that had errors. Lack of memory comes first, since it leaves invalid objects. */
+export function throwFirst(errors: readonly DeviceError[]): void {
+  const error = errors.find(({ type }) => type === 'OutOfMemory') ?? errors[0];
+  if (!error) return;
+  const log = String(error.message);
+  if (error.type === 'Internal') throw new JobFailure('rejected', `${log}\n${INTERNAL_ERROR}`);
+  if (error.type === 'OutOfMemory') throw new JobFailure('unsupported', log);
+  throw new JobFailure(error.type === 'Validation' ? 'rejected' : 'crash', log);
 }
 
 export async function execute<Module, Compiled, Commands>(

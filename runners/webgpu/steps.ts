@@ -2,16 +2,15 @@
 /** The steps of a job in WebGPU's JavaScript API. Uses no Node API, and none of WebGPU's globals. */
 import type { JobModule, Pipeline } from '../../harness/engine/protocol.ts';
 import { JobFailure } from '../runner.ts';
-import type { Pass, Steps } from './execute.ts';
+import { type Pass, type Steps, throwFirst } from './execute.ts';
 
 const USAGE = { mapRead: 0x1, copySrc: 0x4, copyDst: 0x8, uniform: 0x40, storage: 0x80 } as const;
 const MAP_MODE_READ = 0x1;
 
-/** An internal error is a pipeline that the implementation failed to build. */
 const SCOPES = [
-  { filter: 'validation', kind: 'rejected' },
-  { filter: 'internal', kind: 'rejected' },
-  { filter: 'out-of-memory', kind: 'crash' },
+  { filter: 'validation', type: 'Validation' },
+  { filter: 'internal', type: 'Internal' },
+  { filter: 'out-of-memory', type: 'OutOfMemory' },
 ] as const;
 
 interface Commands {
@@ -34,8 +33,9 @@ export class JavaScriptSteps implements Steps<GPUShaderModule, GPUComputePipelin
     for (const { filter } of SCOPES.toReversed()) this.device.pushErrorScope(filter);
     const result = work();
     const errors = await Promise.all(SCOPES.map(() => this.device.popErrorScope())).catch(asCrash);
-    const caught = errors.findIndex(Boolean);
-    if (caught >= 0) throw new JobFailure(SCOPES[caught]!.kind, errors[caught]!.message);
+    throwFirst(
+      errors.flatMap((error, i) => (error ? [{ type: SCOPES[i]!.type, message: error.message }] : [])),
+    );
     return result;
   }
 

@@ -1,0 +1,38 @@
+import { expect, test } from 'vitest';
+import { judgeCase } from '../../harness/engine/judge.ts';
+import { generateCase } from '../../harness/engine/suite.ts';
+import { createTrial } from '../../harness/engine/trial.ts';
+import { gistOf } from '../../harness/engine/verdict.ts';
+import { validation } from '../../suites/validation/index.ts';
+import { realBackend } from '../testing/backends.ts';
+import { throwFirst } from './execute.ts';
+
+function outcomeOf(...types) {
+  try {
+    throwFirst(types.map((type) => ({ type, message: `of ${type}` })));
+    return { kind: 'done' };
+  } catch ({ kind, message }) {
+    return { kind, log: message };
+  }
+}
+
+test.each([
+  [['Validation', 'Internal'], 'rejected', 'of Validation'],
+  [['Internal'], 'rejected', 'of Internal'],
+  [['Validation', 'OutOfMemory'], 'unsupported', 'of OutOfMemory'],
+  [['Unknown'], 'crash', 'of Unknown'],
+])('errors of the types %j are %s', (types, kind, gist) => {
+  const outcome = outcomeOf(...types);
+  expect([outcome.kind, gistOf(outcome.log)]).toEqual([kind, gist]);
+});
+
+test.each([
+  ['Validation', 'pass'],
+  ['Internal', 'undetermined'],
+])('an invalid kernel that gives an error of the type %s is %s', async (type, status) => {
+  const subject = generateCase(validation, validation.batches('gate')[0], 1);
+  const run = async ({ modules }) =>
+    modules[0].source === subject.control.text ? outcomeOf() : outcomeOf(type);
+  const backend = { id: 'fake', info: (await realBackend('dawn')).info, run };
+  expect(await judgeCase(createTrial(subject), backend, 1000)).toMatchObject({ status });
+});
