@@ -30,7 +30,11 @@ test('a library from conda has one hash in every prefix, until it is replaced', 
       { sha256: 'published', sha256_in_prefix: hash(installed) },
     ];
     const record = JSON.stringify({ paths_data: { paths } });
-    const prefix = folderWith({ 'lib/a.so': present, 'conda-meta/a.json': record, 'conda-meta/history': '' });
+    const prefix = folderWith({
+      'lib/a.so': present,
+      'conda-meta/a.json': record,
+      'conda-meta/damaged.json': '',
+    });
     return identifyLibrary('a', join(prefix, 'lib/a.so')).sha256;
   };
   expect([identify('/one'), identify('/two')]).toEqual(['published', 'published']);

@@ -52,9 +52,9 @@ function hashOfLibrary(path: string): string {
   const records = join(realpathSync(path), '../../conda-meta');
   const files = (existsSync(records) ? readdirSync(records) : [])
     .filter((name) => name.endsWith('.json'))
-    .flatMap(
-      (name): CondaFile[] => JSON.parse(readFileSync(join(records, name), 'utf8')).paths_data?.paths ?? [],
-    );
+    .map((name) => readFileSync(join(records, name), 'utf8'))
+    .filter((record) => record.includes(hash))
+    .flatMap((record): CondaFile[] => JSON.parse(record).paths_data?.paths ?? []);
   return files.find((file) => file.sha256 && file.sha256_in_prefix === hash)?.sha256 ?? hash;
 }
 

@@ -61,7 +61,7 @@ export function vulkanDrivers(): Library[] {
 function checkAddedDrivers(): void {
   const added = process.env.VK_ADD_DRIVER_FILES;
   const isMissing = (path: string): boolean => path.includes('/') && !existsSync(path);
-  if (added?.split(delimiter).every(isMissing))
+  if (added?.includes('/') && added.split(delimiter).filter(Boolean).every(isMissing))
     throw new BackendUnavailable(`there is no ${added}`, 'Correct or unset VK_ADD_DRIVER_FILES.');
 }
 

@@ -263,6 +263,13 @@ describe('a known finding does not take in', () => {
   });
 });
 
+test('failures that a known builtin explains leave most of the budget to a new fault', async () => {
+  const known = [{ id: 'known', status: 'mismatch', signature: { trigger: ['i32 pack4xI8'] } }];
+  const add = await triageOf([[/pack4xI8|reverseBits/, 'mismatch']], { known, budget: 80 });
+  for (let i = 0; i < 10; i++) await add(`outp.x = i32(pack4xI8(inp * ${i} + 1));`);
+  expect(await add('outp.x = reverseBits(inp.x);')).toMatchObject({ title: 'i32 reverseBits' });
+});
+
 test('refusals that rest on an alias are one finding, whatever their messages', async () => {
   const add = await triageOf([
     [/var v: array<T,/, 'rejected', 'error: wrong type'],

@@ -14,6 +14,9 @@ export type KnownFinding = Pick<Finding, 'id' | 'status' | 'signature'>;
 /** The most attempts that one failure gets. */
 export const ATTEMPTS_PER_FAILURE = 800;
 
+/** Once this share of the budget is spent, the rest is kept for failures that no finding explains at all. */
+const SHARE_FOR_DOUBTS = 0.25;
+
 export interface Triaged {
   readonly finding: KnownFinding;
   /** The reduced case, when the finding is new. */
@@ -112,8 +115,9 @@ export class Triage {
     const explained =
       withSameSymptom(failure, this.known) ??
       (mayRun ? await explain(failure, this.known, this.oracle) : failure);
-    const budget = mayRun ? Math.min(this.budget - this.attempts, ATTEMPTS_PER_FAILURE) : 0;
     const [likely, rest] = 'id' in explained ? [explained, failure] : [undefined, explained];
+    const left = (likely ? SHARE_FOR_DOUBTS : 1) * this.budget - this.attempts;
+    const budget = mayRun ? Math.min(left, ATTEMPTS_PER_FAILURE) : 0;
     if (likely && !(budget > 0 && mayBeAnother(failure, likely))) return { finding: likely };
     const reduction = await reduce(rest, this.oracle, budget);
     this.attempts += reduction.attempts;

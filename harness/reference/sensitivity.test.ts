@@ -65,8 +65,10 @@ const NAN = 'let nan = bitcast<f32>(0x7fc00000u + i);';
 it.each([
   ['the sign of a product of zero', 'f32(bitcast<u32>(-x * 0) >> 31)', '0'],
   ['the sign of a negated zero', 'atan2(-f32(i / 512), -x)', '3.1415927'],
+  ['the sign of a constant zero', 'atan2(-0f, -x)', '3.1415927'],
   ['a comparison with a NaN', 'sin(x + 5) + step(0.5, nan)', 'sin(x + 5) + 1'],
   ['a conversion of a NaN', 'sin(x + 5) + f32(min(u32(nan), 1))', 'sin(x + 5) + 1'],
+  ['a conversion of a NaN to i32', 'sin(x + 5) + f32(i32(nan) < 0)', 'sin(x + 5) + 1'],
 ])('%s excuses the values that depend on it, and no other', (_name, open, other) => {
   const body = (value, factor = 1) =>
     `${NAN} if i < 8 { outp[i] = ${value}; } else { outp[i] = ${factor} * y; }`;
@@ -74,6 +76,11 @@ it.each([
   const prediction = predict(subject);
   expect(driftOf(subject, prediction, body(other))).toMatchObject({ met: true, excused: 8 });
   expect(driftOf(subject, prediction, body(other, 1.01))).toMatchObject({ met: false, outside: COUNT - 8 });
+});
+
+it('a zero that cannot be negative excuses nothing', () => {
+  const subject = caseWith('let r = max(-x, 0); outp[i] = sin(x + 5) * exp(-min(1 / (r * r), 4));');
+  expect(driftOf(subject, predict(subject), 'outp[i] = 0;').met).toBe(false);
 });
 
 it('one wrong value among stable ones is no outlier', () => {

@@ -40,18 +40,19 @@ const LIBRARY_FUNCTIONS = new Set(
   llrint llround lrint lround nearbyint norm3d norm4d normcdf normcdfinv rcbrt rhypot rnorm rnorm3d rnorm4d
   scalbln scalbn sincospi ullmax ullmin umax umin y0 y1 yn std abs_diff acospi add_sat asinpi atan2pi atanpi isequal
   isgreater isgreaterequal isless islessequal islessgreater isnotequal isordered isunordered lgamma_r mad24 mad_hi
-  mad_sat maxmag minmag mul24 mul_hi sub_sat mem_fence read_mem_fence write_mem_fence wait_group_events`.split(
-    /\s+/,
-  ),
+  mad_sat maxmag minmag mul24 mul_hi sub_sat mem_fence read_mem_fence write_mem_fence wait_group_events
+  async_work_group_copy async_work_group_strided_copy work_group_barrier`.split(/\s+/),
 );
 
 /** The same, for OpenCL's families of functions. */
 const LIBRARY_FAMILIES = [
   /^(native|half)_(cos|divide|exp\d*|log\d*|powr|recip|r?sqrt|sin|tan)$/,
   /^fast_(distance|length|normalize)$/,
-  /^v(load|store)a?(\d|_half)/,
+  /^v(load|store)([2348]|16|a?_half\d*(_rt[enpz])?)$/,
   /^(as|convert)_(u?char|u?short|u?int|u?long|half|float|double)\d*(_sat)?(_rt[enpz])?$/,
-  /^get_(global|local|group|work|num|sub_group)_(id|size|offset|dim|groups)$/,
+  /^get_((global|local)_(id|size)|global_offset|group_id|num_groups|work_dim)$/,
+  /^atom_(add|sub|xchg|inc|dec|cmpxchg|min|max|and|or|xor)$/,
+  /^(read|write)_image(f|h|u?i)$/,
 ];
 
 export function canNameKernel(name: string): boolean {

@@ -78,6 +78,7 @@ const NEGLIGIBLE = 2 ** -16;
 
 /** A perturbed arithmetic may take an inexact constant to err, like a builtin, by half of what WGSL allows. */
 export function plainConstant(arithmetic: Arithmetic, constant: Datum): Datum {
+  if (Object.is(constant, -0)) return arithmetic(FORMATS.f32).either(-0, 0) as number;
   if (typeof constant !== 'object' || isUndetermined(constant)) return constant;
   const nominal = constant.nominal as number;
   const [low, high] = [lowOf(constant), highOf(constant)];

@@ -22,7 +22,7 @@ class Unrounded extends NominalMachine {
 
 /**
  * Rounds at random and flushes subnormals. A builtin errs by `lean` times half of what WGSL allows it. `lean` also
- * settles what WGSL leaves open: the sign of a computed zero, and what a NaN compares or converts to.
+ * settles what WGSL leaves open: whether a zero keeps its minus sign, and what a NaN compares or converts to.
  */
 class Perturbed extends NominalMachine {
   constructor(
@@ -39,7 +39,7 @@ class Perturbed extends NominalMachine {
   }
 
   protected override round(x: number): number {
-    if (x === 0) return 0 * this.lean();
+    if (Object.is(x, -0)) return 0 * this.lean();
     return nearest(this.format, x) === x && !isSubnormal(this.format, x) ? x : this.shake(x);
   }
 
@@ -76,7 +76,7 @@ class Perturbed extends NominalMachine {
 
   override convert(x: ScalarValue, from: ScalarName, to: ScalarName): ScalarValue {
     const format = formatOf(to);
-    if (!format && Number.isNaN(x)) return super.convert(this.lean() > 0 ? Infinity : 0, from, to);
+    if (!format && Number.isNaN(x)) return super.convert(this.lean() > 0 ? Infinity : -Infinity, from, to);
     const converted = super.convert(x, from, to);
     return format && converted !== Number(x) ? this.shake(Number(x), format) : converted;
   }
