@@ -11,6 +11,7 @@ import { clipped, code, codeBlock, table } from '../markdown-text.ts';
 import { wrongPhrase } from '../summary.ts';
 import { shellCommand } from '../text.ts';
 import type { Evidence } from './evidence.ts';
+import { PROBE_CALLS } from './probes.ts';
 import { controlFailed, type Reproducer } from './reproducer.ts';
 import { wordList } from './script.ts';
 
@@ -93,6 +94,12 @@ function objection({ finding, trial }: Evidence): string[] {
     if (!(error instanceof InputError)) throw error;
     return error instanceof NotSupportedError ? [] : [codeBlock(error.message)];
   }
+}
+
+function calls({ trial }: Evidence): string[] {
+  return Object.entries(PROBE_CALLS).flatMap(([name, text]) =>
+    name === trial.subject.probe?.name ? text : [],
+  );
 }
 
 function describeBuffer(buffer: CaseBuffer): string {
@@ -185,6 +192,7 @@ export function bugReport(evidence: Evidence, reproducer: Reproducer): string {
     `Found by gpuconform in ${code(finding.case)}${origin}.`,
     environment(evidence),
     ...section('Kernel', kernels(evidence)),
+    ...section('The calls', calls(evidence)),
     ...section('Why it is invalid', objection(evidence)),
     ...section('Inputs', inputs(evidence)),
     ...section('Allowed and actual values', values(result)),
