@@ -17,9 +17,12 @@ export function notDone(
   const verdict = bareVerdict(outcome.kind, outcome.log);
   if (outcome.kind === 'rejected' && info.api === 'host' && !info.directLanguage)
     return withNote(verdict, 'the emulation has only part of the language, so a real compiler may take this');
-  if (outcome.kind !== 'rejected' || info.languages[0] !== 'wgsl') return verdict;
+  if (info.languages[0] !== 'wgsl') return verdict;
   const missing = unadvertised([...new Set(kernels.flatMap((each) => each.languageFeatures))], info);
   const reason = `the device does not advertise the language extension ${missing.join(', ')}`;
+  if (outcome.kind === 'crash' && missing.length > 0)
+    return withNote(verdict, `${reason}, so it may refuse the kernel, but not crash`);
+  if (outcome.kind !== 'rejected') return verdict;
   if (missing.length > 0) return bareVerdict('unsupported', reason);
   const unchecked = [...new Set(kernels.flatMap((each) => each.unchecked ?? []))];
   const doubt = `the mistake may be the file's own: gpuconform does not check ${unchecked.join(', ')}`;
