@@ -310,6 +310,13 @@ describe('a finding whose failure needs no value passes on a mended backend', ()
     expect(await judgeCase(trial, await realBackend('cpu'), 60_000)).toMatchObject({ status: 'pass' });
   });
 
+  test('beside a binding that is declared and not used', async () => {
+    const add = await triageOf([[/\binp: /, 'crash', 'SIGSEGV']]);
+    const { reduction } = await add('outp.x = inp.x;');
+    const { text } = reduction.subject.dispatches[0].kernel;
+    expect(text).toMatch(/@binding\(1\) var<storage, read_write> ran\b/);
+  });
+
   test('unless a store would cure it', async () => {
     const add = await triageOf([[/^(?![\s\S]*\bran\b)[\s\S]*reverseBits/, 'rejected', 'error: no']]);
     const { reduction } = await add('outp.x = reverseBits(inp.x);');

@@ -5,6 +5,7 @@
 import { createTrial, type Trial } from '../engine/trial.ts';
 import type { Case } from '../kernel/case.ts';
 import type { Kernel } from '../kernel/ir.ts';
+import { compile } from '../wgsl/compile.ts';
 import { type Token, tokenize } from '../wgsl/syntax/lexer.ts';
 import { failsAlike, type Oracle, type Reduction, soundTrial } from './reduce.ts';
 import { canShrink } from './shrink.ts';
@@ -33,7 +34,7 @@ function bodyOf(name: string, tokens: readonly Token[]): number {
 }
 
 /** The text is edited, and not printed again, because the failure may rest on its spelling. */
-function witnessed(subject: Case, { entryPoint, resources }: Kernel, { type, store }: Witness): Case {
+function witnessed(subject: Case, { entryPoint }: Kernel, { type, store }: Witness): Case {
   const last = subject.dispatches.at(-1)!;
   const { text } = last.kernel!;
   const tokens = tokenize(text);
@@ -41,7 +42,9 @@ function witnessed(subject: Case, { entryPoint, resources }: Kernel, { type, sto
   let name = 'ran';
   while (taken.has(name)) name += '_';
   let binding = 0;
-  while (resources.some((each) => each.group === 0 && each.binding === binding)) binding++;
+  const { declarations } = compile(text);
+  while (declarations.some((each) => each.kind === 'declare' && each.group === 0 && each.binding === binding))
+    binding++;
   const declaration = `@group(0) @binding(${binding}) var<storage, read_write> ${name}: ${type};`;
   const body = bodyOf(entryPoint.name, tokens);
   const opening = `\n  ${store(name)}${text[body] === '}' ? '\n' : ''}`;
