@@ -32,8 +32,9 @@ export const ROUND: FloatFunction = {
   real: (x) => (Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x)),
 };
 
+/** A comparison that flushes cannot tell these apart, nor from zero, which WebGPU's own tests count among them. */
 const eitherSubnormal: FloatFunction['also'] = (format, x, y) =>
-  isSubnormal(format, x) && isSubnormal(format, y) ? [x, y] : undefined;
+  Math.max(Math.abs(x), Math.abs(y)) < format.minNormal ? [x, y] : undefined;
 
 export const MIN: FloatFunction = { real: Math.min, also: eitherSubnormal };
 export const MAX: FloatFunction = { real: Math.max, also: eitherSubnormal };

@@ -78,6 +78,12 @@ describe('one operation on loaded operands', () => {
     expect(typed('select', [f32, f32, { kind: 'scalar', name: 'bool' }])(1, SUBNORMAL, true)).toBe(SUBNORMAL);
   });
 
+  test('may take a subnormal for a zero in min and max, but not for a normal number', () => {
+    expect(allows(single('min', 0, SUBNORMAL), SUBNORMAL)).toBe(true);
+    expect(allows(single('max', -SUBNORMAL, 0), -SUBNORMAL)).toBe(true);
+    expect(allows(single('min', SUBNORMAL, 2 ** -126), 2 ** -126)).toBe(false);
+  });
+
   test('clamps to the median too where the bounds cross', () => {
     expect(text(single('clamp', 5, 2, 1))).toBe('1 to 2');
   });
