@@ -65,6 +65,7 @@ const NAN = 'let nan = bitcast<f32>(0x7fc00000u + i);';
 it.each([
   ['the sign of a product of zero', 'f32(bitcast<u32>(-x * 0) >> 31)', '0'],
   ['the sign of a negated zero', 'atan2(-f32(i / 512), -x)', '3.1415927'],
+  ['the sign of a difference of zeros', 'atan2(0 - f32(i / 512), -x)', '-3.1415927'],
   ['the sign of a constant zero', 'atan2(-0f, -x)', '3.1415927'],
   ['a comparison with a NaN', 'sin(x + 5) + step(0.5, nan)', 'sin(x + 5) + 1'],
   ['a conversion of a NaN', 'sin(x + 5) + f32(min(u32(nan), 1))', 'sin(x + 5) + 1'],

@@ -48,6 +48,8 @@ class Perturbed extends NominalMachine {
   }
 
   override add(x: number, y: number): number {
+    // A compiler may drop either zero, and keep the sign of the other.
+    if (x === 0 && y === 0 && (Object.is(x, -0) || Object.is(y, -0))) return this.round(-0);
     // Even a double can lose the smaller term whole.
     const sum = x + y;
     return sum - x === y && sum - y === x ? this.round(sum) : this.shake(sum);
