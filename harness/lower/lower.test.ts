@@ -3,6 +3,18 @@ import { InputError, NotSupportedError } from '../kernel/errors.ts';
 import { lower } from './lower.ts';
 import { bodyOf, kernelOf, sourceOf } from './testing/text.ts';
 
+it("keeps MSL's own matrices out of workgroup memory", () => {
+  const kernel = kernelOf(`struct Pair { count: u32, turns: array<mat2x2f, 2> }
+    var<workgroup> pair: Pair;
+    @group(0) @binding(0) var<storage, read_write> outp: Pair;
+    @compute @workgroup_size(1) fn main() { outp = pair; }`);
+  const { source } = lower(kernel, 'msl');
+  expect(source).toContain('threadgroup Pair_shared pair;');
+  const members = [...source.matchAll(/struct \w+_shared \{([^}]*)\}/g)].map(([, body]) => body);
+  expect(members).toHaveLength(3);
+  expect(members.join()).not.toContain('float2x2');
+});
+
 it('takes the buffers by group and binding, then the lengths', () => {
   const kernel = kernelOf(`
     @group(1) @binding(0) var<storage, read_write> c: array<u32>;
@@ -73,6 +85,7 @@ it.each([
   'erfinv',
   'mul24',
   'vload4',
+  'get_sub_group_id',
   'as_uint2',
   'native_exp2',
   'std',

@@ -50,7 +50,7 @@ const LIBRARY_FAMILIES = [
   /^fast_(distance|length|normalize)$/,
   /^v(load|store)([2348]|16|a?_half\d*(_rt[enpz])?)$/,
   /^(as|convert)_(u?char|u?short|u?int|u?long|half|float|double)\d*(_sat)?(_rt[enpz])?$/,
-  /^get_((global|local)_(id|size)|global_offset|group_id|num_groups|work_dim)$/,
+  /^get_((global|local|sub_group)_(id|size)|global_offset|group_id|num_groups|work_dim)$/,
   /^atom_(add|sub|xchg|inc|dec|cmpxchg|min|max|and|or|xor)$/,
   /^(read|write)_image(f|h|u?i)$/,
 ];

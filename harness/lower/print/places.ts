@@ -36,10 +36,10 @@ const partOf = ({ type }: Typed, store: Type): Type =>
 export function element(out: Output, base: Typed, index: Code): Typed {
   const type = storeOf(base);
   const part = partOf(base, elementOf(type)!);
-  const isNativeMatrix = type.kind === 'matrix' && out.dialect.matrixName && !isStored(base.type);
+  const isNativeMatrix = type.kind === 'matrix' && out.dialect.matrixName && !isStored(out, base.type);
   const elements = isRuntimeArray(type) ? addressOf(base) : isNativeMatrix ? base : field(base, ELEMENTS);
   const slot = subscript(elements, index);
-  return typed(isStored(part) && isPackedVector(elementOf(type)!) ? field(slot, UNPADDED) : slot, part);
+  return typed(isStored(out, part) && isPackedVector(elementOf(type)!) ? field(slot, UNPADDED) : slot, part);
 }
 
 export function member(out: Output, base: Typed, name: string): Typed {
@@ -65,7 +65,7 @@ export function member(out: Output, base: Typed, name: string): Typed {
 }
 
 export function load(out: Output, place: Typed): Code {
-  if (!isStored(place.type)) return place;
+  if (!isStored(out, place.type)) return place;
   const view: MemoryViewType = { ...(place.type as MemoryViewType), access: 'read' };
   const type = view.store;
   if (type.kind === 'vector') return out.dialect.packedVector.unpack(place, type, out);
@@ -83,7 +83,7 @@ export function load(out: Output, place: Typed): Code {
 
 /** An expression that stores the value and leaves padding alone. */
 export function store(out: Output, place: Typed, value: Code): string {
-  if (!isStored(place.type)) return `${place.text} = ${value.text}`;
+  if (!isStored(out, place.type)) return `${place.text} = ${value.text}`;
   const view = place.type as MemoryViewType;
   if (view.store.kind === 'vector') {
     return `${place.text} = ${out.dialect.packedVector.pack(value, view.store, out).text}`;

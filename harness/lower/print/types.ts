@@ -1,11 +1,13 @@
 /**
  * C types for WGSL's. Values, and function and private memory, use the target's natural types. Buffers and
  * workgroup memory must have WGSL's layout, so where the natural type's differs they use a *stored* type,
- * with 12-byte `vec3`s and explicit padding.
+ * with 12-byte `vec3`s and explicit padding. Before version 3, MSL cannot declare its own matrices in workgroup
+ * memory, so there they are stored as columns.
  */
 import { runtimeArrayOf, sizeOf, strideOf, structLayout } from '../../kernel/layout.ts';
 import {
   type ArrayType,
+  containsType,
   countOf,
   elementOf,
   type MatrixType,
@@ -51,10 +53,26 @@ function needsStoredType(type: Type): boolean {
   return needs;
 }
 
+/** How a type is spelled, as the suffix of its name. */
+type Form = '' | '_stored' | '_shared';
+
+const isMatrix = ({ kind }: Type): boolean => kind === 'matrix';
+
+function formIn(out: Output, { space, store: type }: MemoryViewType): Form {
+  if (space === 'function' || space === 'private') return '';
+  if (space === 'workgroup' && out.dialect.matrixName && containsType(type, isMatrix)) return '_shared';
+  return needsStoredType(type) ? '_stored' : '';
+}
+
+/** The form of a member or an element. */
+function formOfPart(form: Form, part: Type): Form {
+  if (form === '_shared' && containsType(part, isMatrix)) return form;
+  return form && needsStoredType(part) ? '_stored' : '';
+}
+
 /** Whether this is a view of memory that holds a stored type. */
-export function isStored(type: Type): boolean {
-  if (!('space' in type) || type.space === 'function' || type.space === 'private') return false;
-  return needsStoredType(type.store);
+export function isStored(out: Output, type: Type): boolean {
+  return 'space' in type && formIn(out, type) !== '';
 }
 
 export function isRuntimeArray(type: Type): type is ArrayType {
@@ -70,11 +88,11 @@ export function valueType(out: Output, type: Type): string {
     case 'atomic':
       return out.dialect.typeName(type, out);
     case 'matrix':
-      return out.dialect.matrixName?.(type, out) ?? sequenceType(out, type, false);
+      return out.dialect.matrixName?.(type, out) ?? sequenceType(out, type, '');
     case 'array':
-      return sequenceType(out, type, false);
+      return sequenceType(out, type, '');
     case 'struct':
-      return structType(out, type, false);
+      return structType(out, type, '');
     case 'pointer':
     case 'reference':
       return `${qualifier(out, type)}${pointeeType(out, type)} *`;
@@ -91,49 +109,43 @@ export function qualifier(out: Output, { space, access }: MemoryViewType): strin
 
 /** The type in memory. A pointer to a runtime-sized array points at its first element. */
 export function pointeeType(out: Output, view: MemoryViewType): string {
-  if (isRuntimeArray(view.store)) return elementType(out, view.store, true);
-  return isStored(view) ? storedType(out, view.store) : valueType(out, view.store);
+  if (isRuntimeArray(view.store)) return elementType(out, view.store, '_stored');
+  return typeInForm(out, view.store, formIn(out, view));
 }
 
-function storedType(out: Output, type: Type): string {
-  if (!needsStoredType(type)) return valueType(out, type);
+function typeInForm(out: Output, type: Type, form: Form): string {
+  if (!form) return valueType(out, type);
   if (type.kind === 'vector') return out.dialect.packedVector.typeName(type, out);
   return type.kind === 'struct'
-    ? structType(out, type, true)
-    : sequenceType(out, type as ArrayType | MatrixType, true);
+    ? structType(out, type, form)
+    : sequenceType(out, type as ArrayType | MatrixType, form);
 }
 
-function elementType(out: Output, type: ArrayType | MatrixType, stored: boolean): string {
+function elementType(out: Output, type: ArrayType | MatrixType, form: Form): string {
   const element = elementOf(type)!;
-  if (!stored) return valueType(out, element);
-  if (!isPackedVector(element)) return storedType(out, element);
+  if (!form || !isPackedVector(element)) return typeInForm(out, element, formOfPart(form, element));
   return out.struct(`${typeTag(element)}_padded`, () => [
-    `${storedType(out, element)} ${UNPADDED}`,
+    `${typeInForm(out, element, '_stored')} ${UNPADDED}`,
     `char _pad[${strideOf(type) - sizeOf(element)}]`,
   ]);
 }
 
-function sequenceType(out: Output, type: ArrayType | MatrixType, stored: boolean): string {
-  const suffix = stored ? '_stored' : '';
-  const members = (): string[] => [`${elementType(out, type, stored)} ${ELEMENTS}[${countOf(type)}]`];
-  return out.struct(typeTag(type) + suffix, members, `${typeKey(type)} ${suffix}`);
+function sequenceType(out: Output, type: ArrayType | MatrixType, form: Form): string {
+  const members = (): string[] => [`${elementType(out, type, form)} ${ELEMENTS}[${countOf(type)}]`];
+  return out.struct(typeTag(type) + form, members, `${typeKey(type)} ${form}`);
 }
 
-function structType(out: Output, type: StructType, stored: boolean): string {
+function structType(out: Output, type: StructType, form: Form): string {
   const members = (): string[] => {
-    const padding = stored ? paddingOf(type) : [];
+    const padding = form ? paddingOf(type) : [];
     return type.members.flatMap(({ name, type: member }, i) => [
       isRuntimeArray(member)
-        ? `${elementType(out, member, true)} ${userName(name)}[1]`
-        : declarator(stored ? storedType(out, member) : valueType(out, member), userName(name)),
+        ? `${elementType(out, member, '_stored')} ${userName(name)}[1]`
+        : declarator(typeInForm(out, member, formOfPart(form, member)), userName(name)),
       ...(padding[i] ? [`char _pad${i}[${padding[i]}]`] : []),
     ]);
   };
-  return out.struct(
-    stored ? `${type.name}_stored` : structName(type),
-    members,
-    `struct ${type.name} ${stored}`,
-  );
+  return out.struct(form ? type.name + form : structName(type), members, `struct ${type.name} ${form}`);
 }
 
 /** The targets' headers declare lower-case names without number, and none in this style. */
