@@ -270,6 +270,16 @@ test('failures that a known builtin explains leave most of the budget to a new f
   expect(await add('outp.x = reverseBits(inp.x);')).toMatchObject({ title: 'i32 reverseBits' });
 });
 
+test('new faults do not use up the share of failures that a known builtin seems to explain', async () => {
+  const known = [{ id: 'known', status: 'mismatch', signature: { trigger: ['i32 pack4xI8'] } }];
+  const fault = /for [\s\S]*var v: i32;[\s\S]*outp.*\bv\b|reverseBits|countOneBits|firstLeadingBit/;
+  const add = await triageOf([[fault, 'mismatch']], { known, budget: 200 });
+  for (const name of ['reverseBits', 'countOneBits', 'firstLeadingBit'])
+    await add(`outp.x = ${name}(inp.x);`);
+  const body = 'for (var i = 0; i < 2; i++) { var v: i32; outp.x = i32(pack4xI8(vec4(v))); }';
+  expect(await add(body)).toMatchObject({ isNew: true });
+});
+
 test('refusals that rest on an alias are one finding, whatever their messages', async () => {
   const add = await triageOf([
     [/var v: array<T,/, 'rejected', 'error: wrong type'],

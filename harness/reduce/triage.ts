@@ -14,7 +14,7 @@ export type KnownFinding = Pick<Finding, 'id' | 'status' | 'signature'>;
 /** The most attempts that one failure gets. */
 export const ATTEMPTS_PER_FAILURE = 800;
 
-/** Once this share of the budget is spent, the rest is kept for failures that no finding explains at all. */
+/** The most of the budget that goes on failures which a known finding seems to explain. */
 const SHARE_FOR_DOUBTS = 0.25;
 
 export interface Triaged {
@@ -100,6 +100,7 @@ function mayBeAnother({ subject }: Failure, { signature: { symptom, trigger } }:
 export class Triage {
   readonly known: KnownFinding[];
   attempts = 0;
+  private spentOnDoubts = 0;
 
   constructor(
     private readonly backend: string,
@@ -116,11 +117,12 @@ export class Triage {
       withSameSymptom(failure, this.known) ??
       (mayRun ? await explain(failure, this.known, this.oracle) : failure);
     const [likely, rest] = 'id' in explained ? [explained, failure] : [undefined, explained];
-    const left = (likely ? SHARE_FOR_DOUBTS : 1) * this.budget - this.attempts;
-    const budget = mayRun ? Math.min(left, ATTEMPTS_PER_FAILURE) : 0;
+    const share = likely ? SHARE_FOR_DOUBTS * this.budget - this.spentOnDoubts : Infinity;
+    const budget = mayRun ? Math.min(this.budget - this.attempts, share, ATTEMPTS_PER_FAILURE) : 0;
     if (likely && !(budget > 0 && mayBeAnother(failure, likely))) return { finding: likely };
     const reduction = await reduce(rest, this.oracle, budget);
     this.attempts += reduction.attempts;
+    if (likely) this.spentOnDoubts += reduction.attempts;
     const finding = await this.name(reduction);
     if (likely && (!reduction.minimal || finding.signature.trigger.includes(likely.signature.trigger[0]!)))
       return { finding: likely };
