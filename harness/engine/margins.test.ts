@@ -2,6 +2,7 @@ import { expect, it } from 'vitest';
 import { realBackend } from '../../runners/testing/backends.ts';
 import { caseOf, floats } from '../reference/testing/kernels.ts';
 import { judgeCase } from './judge.ts';
+import { jobWithMargins } from './margins.ts';
 import { createTrial } from './trial.ts';
 
 const COPY = `@group(0) @binding(0) var<storage> inp: array<f32>; @group(0) @binding(1) var<storage, read_write> outp: array<f32>;
@@ -27,4 +28,15 @@ it.each([
   const version = { source, entryPoint: 'entry', arguments: [{ buffer: 'inp' }, { buffer: 'outp' }] };
   const subject = caseOf(COPY, { inp: floats([1, 2, 3]), outp: floats([0, 0, 0]) }, [{ native: [version] }]);
   expect(await judgeCase(createTrial(subject), backend, 120_000)).toMatchObject(verdict);
+});
+
+it.each([
+  ['global', [4108, 4108]],
+  ['constant', [12, 4108]],
+])('with a %s input, the arguments have %j bytes', async (space, sizes) => {
+  const source = { language: 'opencl', text: SOURCES.opencl('').replace('global', space) };
+  const version = { source, entryPoint: 'entry', arguments: [{ buffer: 'inp' }, { buffer: 'outp' }] };
+  const subject = caseOf(COPY, { inp: floats([1, 2, 3]), outp: floats([0, 0, 0]) }, [{ native: [version] }]);
+  const job = jobWithMargins(createTrial(subject).subject, (await realBackend('opencl')).info);
+  expect(job.dispatches[0].arguments.map(({ size }) => size)).toEqual(sizes);
 });

@@ -4,7 +4,7 @@ import type { PreparedCase } from '../kernel/case.ts';
 import { digest } from '../kernel/hash.ts';
 import type { Difference } from '../results/schema.ts';
 import { runJob, runsHandWrittenC } from './job.ts';
-import type { DeviceInfo } from './protocol.ts';
+import type { BufferArgument, DeviceInfo, JobModule } from './protocol.ts';
 import type { Verdict } from './verdict.ts';
 
 const MARGIN_BYTES = 4096;
@@ -15,6 +15,10 @@ const fillerOf = (index: number): number => 0xc1 + (index % 8);
 /** An emulation has a page that cannot even be read at the next multiple of 16 bytes, and a margin only up to it. */
 const marginOf = ({ length }: Uint8Array, { emulated }: DeviceInfo): number =>
   emulated ? -length & 15 : MARGIN_BYTES;
+
+/** A `constant` parameter of OpenCL has a small limit, which a margin could take it past. */
+const mayBeConstant = ({ usage }: BufferArgument, { language, source }: JobModule): boolean =>
+  language === 'opencl' && usage !== 'read_write' && /\b(__)?constant\b/.test(source);
 
 /** Like `runJob`. An argument that ends with its buffer takes in the margin, which an OpenCL sub-buffer would hide. */
 export function jobWithMargins(subject: PreparedCase, info: DeviceInfo): ReturnType<typeof runJob> {
@@ -27,7 +31,9 @@ export function jobWithMargins(subject: PreparedCase, info: DeviceInfo): ReturnT
   const dispatches = job.dispatches.map((dispatch) => ({
     ...dispatch,
     arguments: dispatch.arguments.map((each) =>
-      each.kind === 'buffer' && each.offset + each.size === job.allocations[each.allocation]!.length
+      each.kind === 'buffer' &&
+      each.offset + each.size === job.allocations[each.allocation]!.length &&
+      !mayBeConstant(each, job.modules[dispatch.module]!)
         ? { ...each, size: allocations[each.allocation]!.length - each.offset }
         : each,
     ),
