@@ -60,9 +60,16 @@ export function opaqueArguments({ bindings }: DispatchEntry, context: NativeCont
 
 export function loadNative(language: Language, entry: NativeEntry, context: NativeContext): NativeVersion {
   const stated = typeof entry === 'string' ? { file: entry } : entry;
-  const defines = Object.entries(stated.defines ?? {}).map(([name, value]) => `-D${name}=${value}`);
+  const source = context.readSource(stated.file, language, stated.options);
+  const macros = Object.entries(stated.defines ?? {});
+  // OpenCL's options are one string, which drivers split at spaces and unquote in their own ways.
+  const inText = macros.filter(([, value]) => language === 'opencl' && /[\s"']/.test(String(value)));
+  const lines = inText.map(([name, value]) => `#define ${name} ${value}\n`).join('');
+  const defines = macros
+    .filter((macro) => !inText.includes(macro))
+    .map(([name, value]) => `-D${name}=${value}`);
   return {
-    source: context.readSource(stated.file, language, stated.options),
+    source: lines ? { ...source, text: `${lines}#line 1\n${source.text}` } : source,
     entryPoint: stated.entryPoint ?? 'entry',
     arguments: (stated.arguments ?? context.defaultArguments).map((argument, i) =>
       within(['arguments', i], () => loadArgument(argument, context)),
