@@ -156,7 +156,7 @@ function checkAll(
   // A power of two from 4 to 128.
   const hasValidSize = op(
     'and',
-    op('equal', op('countOneBits', size), uint(1)),
+    op('equal', op('and', size, op('subtract', size, uint(1))), uint(0)),
     op('equal', op('clamp', size, uint(4), uint(128)), size),
   );
   // A subgroup that is not full may have quads that are not.
