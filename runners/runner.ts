@@ -71,14 +71,21 @@ export class BackendUnavailable extends Error {
   }
 }
 
+export type FailureKind = Exclude<Answer['kind'], 'done'>;
+
 /** Ends a job with an answer other than `done`. */
 export class JobFailure extends Error {
   constructor(
-    readonly kind: Exclude<Answer['kind'], 'done'>,
+    readonly kind: FailureKind,
     log: string,
   ) {
     super(log);
   }
+}
+
+/** What it means to run out of memory for so many bytes. A driver that has no room for a few has leaked it. */
+export function kindOfShortage(bytes: number): FailureKind {
+  return bytes > 2 ** 20 ? 'unsupported' : 'crash';
 }
 
 /** The first device whose name contains `spec.device`, hardware before software. `remedy` is for an empty list. */

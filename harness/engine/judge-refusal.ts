@@ -53,6 +53,6 @@ export async function judgeInvalid(
     const message = `the translator took the invalid kernel, and ${outcome.log}`;
     return bareVerdict('undetermined', message);
   }
-  if (outcome.log.endsWith(INTERNAL_ERROR)) return bareVerdict('undetermined', outcome.log);
+  if (outcome.log.includes(INTERNAL_ERROR)) return bareVerdict('undetermined', outcome.log);
   return { status: 'pass', checked: 0, undetermined: 0 };
 }

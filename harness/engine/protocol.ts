@@ -87,7 +87,7 @@ export type Outcome = Answer | { readonly kind: 'timeout'; readonly log: string 
 /** How the log begins when a translator took a kernel, and its device did not take the translation. */
 export const DRIVER_REFUSED = 'the driver refused what the translator wrote';
 
-/** How the log ends when WebGPU found nothing invalid, and still failed to build a pipeline. */
+/** A line of the log when WebGPU found nothing invalid, and still failed to build a pipeline. */
 export const INTERNAL_ERROR = 'This was an internal error, not one of validation.';
 
 /** A runner's account of the device that it opened. */

@@ -1,7 +1,7 @@
 /** The part of the CUDA driver API that the runner calls. Every call throws unless its status is success. */
 import type { LibraryHandle } from 'koffi';
-import { type FailureKind, JobFailure } from '../native/attempt.ts';
 import { type Handle, produced } from '../native/library.ts';
+import { type FailureKind, JobFailure } from '../runner.ts';
 
 export const DEVICE_ATTRIBUTES = {
   maxThreadsPerBlock: 1,

@@ -1,7 +1,8 @@
 import type { Answer, JobDispatch } from '../../harness/engine/protocol.ts';
-import { type Defer, JobFailure } from '../native/attempt.ts';
+import type { Defer } from '../native/attempt.ts';
 import { done, entryPointsOf, type KernelJob, pipelinesOf, requireWithin, volume } from '../native/launch.ts';
 import { type Handle, pointerBytes } from '../native/library.ts';
+import { JobFailure } from '../runner.ts';
 import { type Cuda, FUNCTION_MAX_THREADS_PER_BLOCK } from './api.ts';
 import type { Nvrtc } from './nvrtc.ts';
 

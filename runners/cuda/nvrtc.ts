@@ -1,7 +1,8 @@
 /** NVIDIA's run-time compiler. It needs neither a GPU nor a driver. */
 import koffi, { type LibraryHandle } from 'koffi';
-import { type FailureKind, JobFailure } from '../native/attempt.ts';
 import { cString, type Handle, loadFirst, produced } from '../native/library.ts';
+import { BackendUnavailable, type FailureKind, JobFailure } from '../runner.ts';
+import { PACKAGES } from '../setup/packages.ts';
 import { findToolkits } from './toolkit.ts';
 
 const REMEDY = 'Install the CUDA toolkit and point CUDA_HOME at it, or run `gpuconform setup --with nvrtc`.';
@@ -63,12 +64,17 @@ function bindNvrtc(library: LibraryHandle) {
   };
 }
 
-/** `newestMajor` is the driver's major version: it cannot load what a later toolkit compiles. */
+/** A toolkit whose major version is past `newestMajor` is passed over. */
 export function loadNvrtc(newestMajor = Number.POSITIVE_INFINITY): Nvrtc {
   const toolkits = findToolkits().filter(({ major }) => major <= newestMajor);
+  const remedy =
+    Number.parseInt(PACKAGES.nvrtc.version, 10) <= newestMajor
+      ? REMEDY
+      : `This driver and GPU need a CUDA toolkit of version ${newestMajor}. Install one and point CUDA_HOME at it.`;
+  if (toolkits.length === 0) throw new BackendUnavailable('no NVRTC was found', remedy);
   const { library, path } = loadFirst(
     toolkits.map(({ nvrtc }) => nvrtc),
-    REMEDY,
+    remedy,
   );
   const { builtins, includes } = toolkits.find(({ nvrtc }) => nvrtc === path)!;
   const held = builtins && koffi.load(builtins);

@@ -52,6 +52,14 @@ describe('the CUDA runner, with NVRTC and a stand-in driver', () => {
     expect((await cuda.run(refused)).outcome).toEqual({ kind, log: expect.stringContaining(log) });
   });
 
+  it('does not give NVRTC 13 a GPU that it has dropped', async () => {
+    const said = await cuda.run(job([1]), { env: { VOLTA: '1' } }).then(
+      ({ info }) => `version ${info.libraries.find(({ name }) => name === 'nvrtc').version}`,
+      ({ remedy }) => remedy,
+    );
+    expect(said).toMatch(/version 12\./);
+  });
+
   it('is unavailable when the driver finds no GPU', async () => {
     await expect(openBackend(cuda.spec({ env: { NO_GPU: '1' } }))).rejects.toMatchObject({
       reason: expect.stringContaining('cuInit: CUDA_ERROR_NO_DEVICE'),

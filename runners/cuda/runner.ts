@@ -2,7 +2,6 @@ import { realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { DeviceInfo } from '../../harness/engine/protocol.ts';
 import { identifyLibrary, loadedLibraries } from '../libraries.ts';
-import { JobFailure } from '../native/attempt.ts';
 import { answerKernelJob } from '../native/launch.ts';
 import { cString, loadFirst, useOneNvidiaQueue } from '../native/library.ts';
 import {
@@ -10,6 +9,7 @@ import {
   BackendUnavailable,
   chooseDevice,
   type DeviceSummary,
+  JobFailure,
   type Runner,
 } from '../runner.ts';
 import { bindCuda, type Cuda, DEVICE_ATTRIBUTES } from './api.ts';
@@ -24,6 +24,7 @@ const NAME_BYTES = 256;
 const OFFSET_ALIGNMENT = 16;
 /** The first architecture with arithmetic on halves. */
 const F16_ARCHITECTURE = 53;
+const OLDEST_IN_CUDA_13 = 75;
 
 function loadDriver(spec: BackendSpec): Cuda {
   useOneNvidiaQueue();
@@ -60,7 +61,6 @@ export const runner: Runner = {
   open(spec) {
     const cuda = loadDriver(spec);
     const { handle, ...summary } = chooseDevice(findDevices(cuda), spec, REMEDY);
-    const nvrtc = loadNvrtc(Math.floor(cuda.version / 1000));
     cuda.setContext(cuda.retainContext(handle));
     // Never freed: the driver gives a block back with its last buffer, and a new one waits while a process opens the GPU.
     cuda.allocate(1);
@@ -68,6 +68,9 @@ export const runner: Runner = {
     const attribute = (name: keyof typeof DEVICE_ATTRIBUTES) =>
       cuda.deviceAttribute(DEVICE_ATTRIBUTES[name], handle);
     const architecture = 10 * attribute('capabilityMajor') + attribute('capabilityMinor');
+    // A driver cannot load what a later toolkit compiles.
+    const driverMajor = Math.floor(cuda.version / 1000);
+    const nvrtc = loadNvrtc(architecture < OLDEST_IN_CUDA_13 ? Math.min(driverMajor, 12) : driverMajor);
     const flags = [`--gpu-architecture=sm_${architecture}`, ...(spec.flags ?? [])];
     const info: DeviceInfo = {
       ...summary,

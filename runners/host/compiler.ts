@@ -5,8 +5,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { execaSync } from 'execa';
 import koffi, { type LibraryHandle } from 'koffi';
-import { JobFailure } from '../native/attempt.ts';
-import { BackendUnavailable } from '../runner.ts';
+import { BackendUnavailable, JobFailure } from '../runner.ts';
 
 export const REMEDY = 'The emulations need Linux and g++ 12 or later. Install it, or name it in CXX.';
 

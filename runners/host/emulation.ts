@@ -1,8 +1,7 @@
 /** A runner that compiles a GPU language as C++ and runs it on the CPU. It is evidence about the source alone. */
 import type { DeviceInfo } from '../../harness/engine/protocol.ts';
-import { JobFailure } from '../native/attempt.ts';
 import { answerKernelJob } from '../native/launch.ts';
-import { BackendUnavailable, chooseDevice, type DeviceSummary, type Runner } from '../runner.ts';
+import { BackendUnavailable, chooseDevice, type DeviceSummary, JobFailure, type Runner } from '../runner.ts';
 import { compilerVersion, REMEDY } from './compiler.ts';
 import type { Dialect } from './dialect.ts';
 import { Execution } from './execution.ts';

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import koffi from 'koffi';
 import type { Answer, JobDispatch, JobModule } from '../../harness/engine/protocol.ts';
-import { type Defer, JobFailure } from '../native/attempt.ts';
+import type { Defer } from '../native/attempt.ts';
 import { done, entryPointsOf, type KernelJob } from '../native/launch.ts';
 import type { Handle } from '../native/library.ts';
+import { JobFailure } from '../runner.ts';
 import { compileAndLoad, SOURCES } from './compiler.ts';
 import type { Dialect } from './dialect.ts';
 import { ENDINGS, type HostArgument, type Scheduler } from './scheduler.ts';

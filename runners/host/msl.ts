@@ -1,5 +1,5 @@
 /** The little of the Metal Shading Language that a C++ header cannot express, handled as text. */
-import { JobFailure } from '../native/attempt.ts';
+import { JobFailure } from '../runner.ts';
 
 const COMMENT = /\/\/.*|\/\*[\s\S]*?\*\//g;
 const SWIZZLE = /(?<=\.\s*)([xyzw]{2,4}|[rgba]{2,4})\b/g;

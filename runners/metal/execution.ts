@@ -1,9 +1,10 @@
 import koffi from 'koffi';
 import type { Answer, JobDispatch, JobModule } from '../../harness/engine/protocol.ts';
 import type { Triple } from '../../harness/kernel/ir.ts';
-import { type Defer, type FailureKind, JobFailure } from '../native/attempt.ts';
+import type { Defer } from '../native/attempt.ts';
 import { done, type KernelJob, pipelinesOf, requireWithin, volume } from '../native/launch.ts';
 import type { Handle, Out } from '../native/library.ts';
+import { type FailureKind, JobFailure } from '../runner.ts';
 import type { Objc, Selector } from './objc.ts';
 import { type CompileOptions, MATH_FUNCTIONS, MATH_MODES, parseFlags, withDefines } from './options.ts';
 

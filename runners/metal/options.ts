@@ -1,5 +1,5 @@
 /** Metal compiles source with an options object. Jobs state options as Apple's `metal` command takes them. */
-import { JobFailure } from '../native/attempt.ts';
+import { JobFailure } from '../runner.ts';
 
 export const MATH_MODES = { safe: 0, relaxed: 1, fast: 2 } as const;
 export const MATH_FUNCTIONS = { fast: 0, precise: 1 } as const;

@@ -1,19 +1,6 @@
 /** One job on a C API: any step may end it with an answer, and whatever it acquired is released. */
 import type { Answer } from '../../harness/engine/protocol.ts';
-
-export type FailureKind = Exclude<Answer['kind'], 'done'>;
-
-/** Ends a job early with an answer of this kind. */
-export class JobFailure extends Error {
-  override readonly name = 'JobFailure';
-
-  constructor(
-    readonly kind: FailureKind,
-    log: string,
-  ) {
-    super(log);
-  }
-}
+import { JobFailure } from '../runner.ts';
 
 /** Registers a release for the end of the job. The last one registered runs first. */
 export type Defer = (release: () => void) => void;

@@ -8,7 +8,8 @@ import type {
   Pipeline,
 } from '../../harness/engine/protocol.ts';
 import type { Triple } from '../../harness/kernel/ir.ts';
-import { attempt, type Defer, JobFailure } from './attempt.ts';
+import { JobFailure } from '../runner.ts';
+import { attempt, type Defer } from './attempt.ts';
 
 export type KernelJob = Exclude<Job, { kind: 'probe' }>;
 export type RunJob = Extract<Job, { kind: 'run' }>;

@@ -1,7 +1,7 @@
 /** The part of OpenCL 1.2 that the runner calls. Every call throws unless its status is success. */
 import type { LibraryHandle } from 'koffi';
-import { type FailureKind, JobFailure } from '../native/attempt.ts';
 import type { Handle } from '../native/library.ts';
+import { type FailureKind, JobFailure } from '../runner.ts';
 
 /** What each status says of a job. One that is not listed is the runner's own fault. */
 const STATUSES: Readonly<Record<number, readonly [name: string, kind: FailureKind]>> = {
@@ -55,17 +55,23 @@ export const CL = {
   DEVICE_NAME: 0x102b,
   DRIVER_VERSION: 0x102d,
   DEVICE_EXTENSIONS: 0x1030,
+  DEVICE_OPENCL_C_VERSION: 0x103d,
   PROGRAM_BUILD_LOG: 0x1183,
   KERNEL_WORK_GROUP_SIZE: 0x11b0,
   KERNEL_LOCAL_MEM_SIZE: 0x11b2,
   EVENT_COMMAND_EXECUTION_STATUS: 0x11d3,
   BUFFER_CREATE_TYPE_REGION: 0x1220,
   DEVICE_TYPE_CPU: 1 << 1,
+  DEVICE_TYPE_GPU: 1 << 2,
   DEVICE_TYPE_ALL: 0xffff_ffff,
   MEM_READ_WRITE: 1 << 0,
   MEM_COPY_HOST_PTR: 1 << 5,
   COMPLETE: 0,
   DEVICE_NOT_FOUND: -1,
+  MEM_OBJECT_ALLOCATION_FAILURE: -4,
+  OUT_OF_RESOURCES: -5,
+  OUT_OF_HOST_MEMORY: -6,
+  INVALID_WORK_GROUP_SIZE: -54,
   PLATFORM_NOT_FOUND: -1001,
 } as const;
 

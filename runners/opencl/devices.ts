@@ -22,8 +22,18 @@ const FEATURES: Readonly<Record<string, readonly string[]>> = {
   ],
 };
 
+/** Clover, Mesa's older driver, may be installed beside one that is not. */
+export function isBeforeC12(cl: OpenCl, device: Handle): boolean {
+  return /^OpenCL C 1\.[01]\b/.test(cString(cl.deviceInfo(device, CL.DEVICE_OPENCL_C_VERSION)));
+}
+
+/** Those that can build lowered kernels come first, and among them GPUs: an accelerator may be Intel's FPGA emulator. */
 export function findDevices({ cl, platforms }: Loaded): FoundDevice[] {
-  return platforms.flatMap((platform) => {
+  const isOfType = (handle: Handle, type: number): boolean =>
+    (unsigned(cl.deviceInfo(handle, CL.DEVICE_TYPE)) & type) !== 0;
+  const rank = ({ handle }: FoundDevice): number =>
+    isBeforeC12(cl, handle) ? 2 : isOfType(handle, CL.DEVICE_TYPE_GPU) ? 0 : 1;
+  const devices = platforms.flatMap((platform) => {
     const platformName = cString(cl.platformInfo(platform, CL.PLATFORM_NAME));
     const handles = listHandles((...args) => cl.getDevices(platform, CL.DEVICE_TYPE_ALL, ...args));
     return handles.map((handle) => ({
@@ -31,9 +41,10 @@ export function findDevices({ cl, platforms }: Loaded): FoundDevice[] {
       device: cString(cl.deviceInfo(handle, CL.DEVICE_NAME)),
       driver: `${platformName} ${cString(cl.deviceInfo(handle, CL.DRIVER_VERSION))}`,
       api: 'opencl',
-      software: (unsigned(cl.deviceInfo(handle, CL.DEVICE_TYPE)) & CL.DEVICE_TYPE_CPU) !== 0,
+      software: isOfType(handle, CL.DEVICE_TYPE_CPU),
     }));
   });
+  return devices.sort((a, b) => rank(a) - rank(b));
 }
 
 export function featuresOf(cl: OpenCl, device: Handle): string[] {

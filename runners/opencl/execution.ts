@@ -5,10 +5,12 @@ import type {
   JobDispatch,
   JobModule,
 } from '../../harness/engine/protocol.ts';
-import { type Defer, JobFailure } from '../native/attempt.ts';
+import type { Defer } from '../native/attempt.ts';
 import { done, type KernelJob, pipelinesOf, requireWithin, volume } from '../native/launch.ts';
 import { cString, type Handle, pointerBytes, produced } from '../native/library.ts';
+import { JobFailure, kindOfShortage } from '../runner.ts';
 import { CL, ClError, type OpenCl, unsigned } from './api.ts';
+import { isBeforeC12 } from './devices.ts';
 import type { Build, Shortcut } from './pocl-header.ts';
 
 export interface OpenDevice {
@@ -80,6 +82,8 @@ export class Execution {
     try {
       this.cl.buildProgram(program, 1, pointerBytes(device), options, null, null);
     } catch (error) {
+      if (options.includes('-cl-std=CL1.2') && isBeforeC12(this.cl, device))
+        throw new JobFailure('unsupported', 'the device does not have OpenCL C 1.2');
       throw error instanceof ClError
         ? new JobFailure(error.kind, `${log()}\n${error.message}`.trim())
         : error;
@@ -92,9 +96,14 @@ export class Execution {
     // OpenCL has no empty buffers.
     const contents = bytes.length > 0 ? bytes : new Uint8Array(1);
     const flags = CL.MEM_READ_WRITE | CL.MEM_COPY_HOST_PTR;
-    const buffer = this.cl.createBuffer(this.open.context, flags, contents.length, contents);
-    this.ranges.set([allocation, 0, bytes.length].join(), buffer);
-    return this.own(buffer, this.cl.releaseBuffer);
+    try {
+      const buffer = this.cl.createBuffer(this.open.context, flags, contents.length, contents);
+      this.ranges.set([allocation, 0, bytes.length].join(), buffer);
+      return this.own(buffer, this.cl.releaseBuffer);
+    } catch (error) {
+      if (!hasStatus(error, CL.OUT_OF_RESOURCES, CL.OUT_OF_HOST_MEMORY)) throw error;
+      throw new JobFailure(kindOfShortage(bytes.length), error.message);
+    }
   }
 
   private download(buffer: Handle, size: number): Uint8Array {
@@ -134,6 +143,7 @@ export class Execution {
       );
       return this.own(event, this.cl.releaseEvent);
     } catch (error) {
+      if (!hasStatus(error, CL.INVALID_WORK_GROUP_SIZE, CL.OUT_OF_RESOURCES)) throw error;
       // Asked only after a refusal, since a driver may report less than it can launch.
       requireWithin(
         "this kernel's workgroup size",
@@ -144,17 +154,35 @@ export class Execution {
     }
   }
 
+  private statusOf(event: Handle): number {
+    return this.cl.eventInfo(event, CL.EVENT_COMMAND_EXECUTION_STATUS).readInt32LE();
+  }
+
+  /** A driver may allocate buffers only at the launch. After a fault, it may not answer for the event at all. */
+  private lackedMemory(event: Handle): boolean {
+    try {
+      return this.statusOf(event) === CL.MEM_OBJECT_ALLOCATION_FAILURE;
+    } catch {
+      return false;
+    }
+  }
+
   /** When PoCL fails to link a kernel, only its event says so. */
   private wait(event: Handle): void {
     try {
       this.cl.waitForEvents(1, pointerBytes(event));
     } catch (error) {
+      if (this.lackedMemory(event)) throw new ClError("the kernel's event", CL.MEM_OBJECT_ALLOCATION_FAILURE);
       throw error instanceof ClError ? new JobFailure('crash', `the kernel failed: ${error.message}`) : error;
     }
-    const status = this.cl.eventInfo(event, CL.EVENT_COMMAND_EXECUTION_STATUS).readInt32LE();
+    const status = this.statusOf(event);
     if (status !== CL.COMPLETE)
       throw new JobFailure('crash', `the kernel's event ended with status ${status}`);
   }
+}
+
+function hasStatus(error: unknown, ...statuses: number[]): error is ClError {
+  return error instanceof ClError && statuses.includes(error.status);
 }
 
 /** OpenCL's statuses do not say which kernel or argument they mean. */

@@ -5,7 +5,7 @@ import { createTrial } from '../../harness/engine/trial.ts';
 import { gistOf } from '../../harness/engine/verdict.ts';
 import { validation } from '../../suites/validation/index.ts';
 import { realBackend } from '../testing/backends.ts';
-import { throwFirst } from './execute.ts';
+import { execute, throwFirst } from './execute.ts';
 
 function outcomeOf(...types) {
   try {
@@ -19,11 +19,21 @@ function outcomeOf(...types) {
 test.each([
   [['Validation', 'Internal'], 'rejected', 'of Validation'],
   [['Internal'], 'rejected', 'of Internal'],
-  [['Validation', 'OutOfMemory'], 'unsupported', 'of OutOfMemory'],
   [['Unknown'], 'crash', 'of Unknown'],
 ])('errors of the types %j are %s', (types, kind, gist) => {
   const outcome = outcomeOf(...types);
   expect([outcome.kind, gistOf(outcome.log)]).toEqual([kind, gist]);
+});
+
+test.each([
+  [2 ** 20, 'crash'],
+  [2 ** 20 + 4, 'unsupported'],
+])('a job of %i bytes that runs out of memory is %s', async (bytes, kind) => {
+  const errors = ['Validation', 'OutOfMemory'].map((type) => ({ type, message: `of ${type}` }));
+  const steps = { checked: async () => throwFirst(errors.splice(0)), release() {}, loss() {} };
+  const job = { kind: 'run', modules: [], allocations: [new Uint8Array(bytes)], dispatches: [] };
+  const { limits } = (await realBackend('dawn')).info;
+  expect(await execute(steps, limits, job)).toEqual({ kind, log: 'of OutOfMemory' });
 });
 
 test.each([
@@ -32,7 +42,9 @@ test.each([
 ])('an invalid kernel that gives an error of the type %s is %s', async (type, status) => {
   const subject = generateCase(validation, validation.batches('gate')[0], 1);
   const run = async ({ modules }) =>
-    modules[0].source === subject.control.text ? outcomeOf() : outcomeOf(type);
+    modules[0].source === subject.control.text
+      ? outcomeOf()
+      : { kind: 'rejected', log: `${outcomeOf(type).log}\nthe driver's own output` };
   const backend = { id: 'fake', info: (await realBackend('dawn')).info, run };
   expect(await judgeCase(createTrial(subject), backend, 1000)).toMatchObject({ status });
 });

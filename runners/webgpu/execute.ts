@@ -9,7 +9,7 @@ import type {
 } from '../../harness/engine/protocol.ts';
 import { INTERNAL_ERROR } from '../../harness/engine/protocol.ts';
 import type { Triple } from '../../harness/kernel/ir.ts';
-import { JobFailure } from '../runner.ts';
+import { JobFailure, kindOfShortage } from '../runner.ts';
 import { type Limits, shortfallOf } from './limits.ts';
 
 /** The optional features that kernels use. */
@@ -45,13 +45,15 @@ export interface DeviceError {
   readonly message: unknown;
 }
 
+class OutOfMemory extends Error {}
+
 /** Throws the failure of a step that had errors. Lack of memory comes first, since it leaves invalid objects. */
 export function throwFirst(errors: readonly DeviceError[]): void {
   const error = errors.find(({ type }) => type === 'OutOfMemory') ?? errors[0];
   if (!error) return;
   const log = String(error.message);
   if (error.type === 'Internal') throw new JobFailure('rejected', `${log}\n${INTERNAL_ERROR}`);
-  if (error.type === 'OutOfMemory') throw new JobFailure('unsupported', log);
+  if (error.type === 'OutOfMemory') throw new OutOfMemory(log);
   throw new JobFailure(error.type === 'Validation' ? 'rejected' : 'crash', log);
 }
 
@@ -67,6 +69,8 @@ export async function execute<Module, Compiled, Commands>(
     answer = await takeSteps(steps, job);
   } catch (error) {
     if (error instanceof JobFailure) answer = { kind: error.kind, log: error.message };
+    else if (error instanceof OutOfMemory)
+      answer = { kind: kindOfShortage(bytesOf(job)), log: error.message };
     else answer = { kind: 'error', log: (error instanceof Error && error.stack) || String(error) };
   }
   const ranKernels = job.kind === 'run' && answer.kind === 'done';
@@ -76,6 +80,10 @@ export async function execute<Module, Compiled, Commands>(
   const loss = steps.loss() ?? silentLoss;
   if (loss === undefined) return answer;
   return { kind: 'crash', log: `the device was lost: ${loss}\n${answer.log ?? ''}`.trim() };
+}
+
+function bytesOf(job: Job): number {
+  return job.kind === 'run' ? job.allocations.reduce((sum, { length }) => sum + length, 0) : 0;
 }
 
 /** wgpu may not announce a loss, but refuse every later call as invalid. A call that is always valid shows it. */

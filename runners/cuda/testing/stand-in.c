@@ -27,7 +27,10 @@ int cuDriverGetVersion(int *version) { return *version = 13020, 0; }
 int cuDeviceGetCount(int *count) { return *count = 1, 0; }
 int cuDeviceGet(int *device, int ordinal) { return *device = ordinal, 0; }
 int cuDeviceGetName(char *name, int room, int device) { return snprintf(name, room, "Stand-in"), 0; }
-int cuDeviceGetAttribute(int *value, int what, int device) { return *value = what == 75 ? 8 : what == 76 ? 6 : 1024, 0; }
+int cuDeviceGetAttribute(int *value, int what, int device) {
+  int architecture = getenv("VOLTA") ? 70 : 86;
+  return *value = what == 75 ? architecture / 10 : what == 76 ? architecture % 10 : 1024, 0;
+}
 int cuDeviceTotalMem_v2(size_t *bytes, int device) { return *bytes = 1ul << 33, 0; }
 int cuDevicePrimaryCtxRetain(void **context, int device) { return *context = &sticky, 0; }
 int cuCtxSetCurrent(void *context) { return context == &sticky ? 0 : INVALID_VALUE; }
