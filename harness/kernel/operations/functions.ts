@@ -32,9 +32,12 @@ export const ROUND: FloatFunction = {
   real: (x) => (Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x)),
 };
 
-/** A comparison that flushes cannot tell these apart, nor from zero, which WebGPU's own tests count among them. */
+/** WebGPU's own tests count a zero as subnormal. In f16, where subnormals are everyday values, WGSL's letter holds. */
+const isTiny = (format: Format, x: number): boolean =>
+  x === 0 ? format.name === 'f32' : isSubnormal(format, x);
+
 const eitherSubnormal: FloatFunction['also'] = (format, x, y) =>
-  Math.max(Math.abs(x), Math.abs(y)) < format.minNormal ? [x, y] : undefined;
+  isTiny(format, x) && isTiny(format, y) ? [x, y] : undefined;
 
 export const MIN: FloatFunction = { real: Math.min, also: eitherSubnormal };
 export const MAX: FloatFunction = { real: Math.max, also: eitherSubnormal };

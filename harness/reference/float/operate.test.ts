@@ -82,6 +82,7 @@ describe('one operation on loaded operands', () => {
     expect(allows(single('min', 0, SUBNORMAL), SUBNORMAL)).toBe(true);
     expect(allows(single('max', -SUBNORMAL, 0), -SUBNORMAL)).toBe(true);
     expect(allows(single('min', SUBNORMAL, 2 ** -126), 2 ** -126)).toBe(false);
+    expect(text(typed('max', [f16, f16])(-(2 ** -20), 0))).toBe('0');
   });
 
   test('clamps to the median too where the bounds cross', () => {
