@@ -67,6 +67,7 @@ it.each([
   ['the sign of a negated zero', 'atan2(-f32(i / 512), -x)', '3.1415927'],
   ['the sign of a difference of zeros', 'atan2(0 - f32(i / 512), -x)', '-3.1415927'],
   ['the sign of a constant zero', 'atan2(-0f, -x)', '3.1415927'],
+  ['the angle of the origin', 'atan2(max(-x, 0), max(-x, 0))', '2.356'],
   ['a comparison with a NaN', 'sin(x + 5) + step(0.5, nan)', 'sin(x + 5) + 1'],
   ['a conversion of a NaN', 'sin(x + 5) + f32(min(u32(nan), 1))', 'sin(x + 5) + 1'],
   ['a conversion of a NaN to i32', 'sin(x + 5) + f32(i32(nan) < 0)', 'sin(x + 5) + 1'],

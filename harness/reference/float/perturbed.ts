@@ -1,7 +1,7 @@
 /** Arithmetic that errs as another correct device might, to see how far that moves a kernel's results. */
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { type Format, formatOf, isSubnormal, nearest } from '../../kernel/formats.ts';
-import { QUOTIENT } from '../../kernel/operations/functions.ts';
+import { ATAN2, QUOTIENT } from '../../kernel/operations/functions.ts';
 import type { FloatFunction } from '../../kernel/operations/meaning.ts';
 import type { ScalarName } from '../../kernel/types.ts';
 import type { ScalarValue } from '../../kernel/values.ts';
@@ -61,6 +61,8 @@ class Perturbed extends NominalMachine {
 
   override call(fn: FloatFunction, x: number, y = 0): number {
     if (!fn.error) return fn.inherited ? (fn.inherited(this, x, y) as number) : super.call(fn, x, y);
+    // The origin has no angle.
+    if (fn === ATAN2 && x === 0 && y === 0) return this.round(this.lean() * Math.PI);
     const value = fn.real(x, y);
     if (!Number.isFinite(value)) return value;
     const allowed = fn.error(this.format, value, x, y);
