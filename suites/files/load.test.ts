@@ -282,10 +282,10 @@ test('UTF-16 is refused by name', () => {
 });
 
 test.each([
-  ['opencl', '#define T unsigned int\n#line 1\ntext', ['-DN=2']],
-  ['cuda', 'text', ['-DT=unsigned int', '-DN=2']],
+  ['opencl', '#define T unsigned int\n#line 1\ntext', ['-DQ="a b"']],
+  ['cuda', 'text', ['-DT=unsigned int', '-DQ="a b"']],
 ])('a define with a space reaches %s whole', (language, text, options) => {
-  const native = { [language]: { file: 'k.c', defines: { T: 'unsigned int', N: 2 } } };
+  const native = { [language]: { file: 'k.c', defines: { T: 'unsigned int', Q: '"a b"' } } };
   const [version] = load({ native }, { 'k.c': 'text' }).dispatches[0].native;
   expect(version).toMatchObject({ source: { text }, options });
 });

@@ -62,8 +62,8 @@ export function loadNative(language: Language, entry: NativeEntry, context: Nati
   const stated = typeof entry === 'string' ? { file: entry } : entry;
   const source = context.readSource(stated.file, language, stated.options);
   const macros = Object.entries(stated.defines ?? {});
-  // OpenCL's options are one string, which drivers split at spaces and unquote in their own ways.
-  const inText = macros.filter(([, value]) => language === 'opencl' && /[\s"']/.test(String(value)));
+  // OpenCL's options are one string, which is split at spaces. Quotes are left to the driver.
+  const inText = macros.filter(([, value]) => language === 'opencl' && /^[^"]*\s[^"]*$/.test(String(value)));
   const lines = inText.map(([name, value]) => `#define ${name} ${value}\n`).join('');
   const defines = macros
     .filter((macro) => !inText.includes(macro))
