@@ -19,17 +19,19 @@ export const PROBE_CALLS: Readonly<Record<string, string>> = {
   'map-at-creation': `${WRITTEN}, submits, and maps it with \`wgpuBufferMapAsync\`. ${READS}`,
   'map-without-submit': `${WRITTEN}, and maps it with \`wgpuBufferMapAsync\`, for which WebGPU needs no submit. ${READS}`,
   'map-range': `${WRITTEN}, submits, and maps 8 bytes from offset 8. ${READS}`,
-  'map-whole-size': `${WRITTEN}, submits, and maps \`WGPU_WHOLE_MAP_SIZE\` bytes from offset 16. That is the rest of the buffer, though older headers only define the constant. ${READS}`,
-  'map-state': 'Calls `wgpuBufferGetMapState` before, during and after a mapping.',
+  'map-whole-size': `${WRITTEN}, submits, and maps \`WGPU_WHOLE_MAP_SIZE\` bytes from offset 16, which it also asks of \`wgpuBufferGetConstMappedRange\`. That is the rest of the buffer, though older headers only define the constant. ${READS}`,
+  'map-state':
+    'Calls `wgpuBufferGetMapState` before a mapping, once it is complete, and after `wgpuBufferUnmap`.',
   'map-wrong-usage':
     'Calls `wgpuBufferMapAsync` to read a buffer whose only usage is `Storage`. It must fail with a validation error.',
   'layout-static-use':
     'Creates bind groups for an automatic layout, without and with a binding that the kernel declares but does not use. The layout must not have that binding.',
   'layout-exclusive':
-    'Dispatches two pipelines of one kernel with a bind group from the automatic layout of the first. The second must refuse it.',
+    'Encodes dispatches of two pipelines of one kernel with a bind group from the automatic layout of the first. The second must refuse it.',
   'pipeline-async': 'Calls `wgpuDeviceCreateComputePipelineAsync` on a valid kernel.',
   'compilation-info': 'Calls `wgpuShaderModuleGetCompilationInfo` on a valid module.',
-  'limit-values': "Reads `wgpuDeviceGetLimits`. No limit may be worse than WebGPU's default.",
+  'limit-values':
+    "Reads `wgpuDeviceGetLimits`. None of the limits that are checked may be worse than WebGPU's default.",
   'limit-workgroup-size': `Tests the largest workgroup size along x. ${AROUND}`,
   'limit-workgroup-storage': `Tests \`maxComputeWorkgroupStorageSize\`. ${AROUND}`,
   'feature-shader-f16':
@@ -37,7 +39,7 @@ export const PROBE_CALLS: Readonly<Record<string, string>> = {
   'feature-subgroups':
     'The device has `subgroups`, so runs a kernel that adds `subgroupMax(7u)` to 10, 20, 30 and 40.',
   'language-features':
-    'Calls `wgpuInstanceHasWGSLLanguageFeature` for each feature. `wgpuInstanceGetWGSLLanguageFeatures` must list as many.',
+    'Calls `wgpuInstanceHasWGSLLanguageFeature` for each feature. `wgpuInstanceGetWGSLLanguageFeatures` must list at least as many.',
   'spirv-passthrough':
     'Requests a device with `SpirvShaderPassthrough`. If that is granted, runs a module from `wgpuDeviceCreateShaderModuleSpirV` on 10, 20, 30 and 40.',
 };
