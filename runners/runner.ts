@@ -83,8 +83,9 @@ export class JobFailure extends Error {
   }
 }
 
-/** What it means to run out of memory for so many bytes. A driver that has no room for a few has leaked it. */
-export function kindOfShortage(bytes: number): FailureKind {
+/** What it means to run out of memory in a job with these buffers. A driver with no room for small ones has a leak. */
+export function kindOfShortage(allocations: readonly Uint8Array[]): FailureKind {
+  const bytes = allocations.reduce((sum, { length }) => sum + length, 0);
   return bytes > 2 ** 20 ? 'unsupported' : 'crash';
 }
 

@@ -27,7 +27,7 @@ export function isBeforeC12(cl: OpenCl, device: Handle): boolean {
   return /^OpenCL C 1\.[01]\b/.test(cString(cl.deviceInfo(device, CL.DEVICE_OPENCL_C_VERSION)));
 }
 
-/** Those that can build lowered kernels come first, and among them GPUs: an accelerator may be Intel's FPGA emulator. */
+/** GPUs first, since an accelerator may be Intel's FPGA emulator, and last those that cannot build lowered kernels. */
 export function findDevices({ cl, platforms }: Loaded): FoundDevice[] {
   const isOfType = (handle: Handle, type: number): boolean =>
     (unsigned(cl.deviceInfo(handle, CL.DEVICE_TYPE)) & type) !== 0;

@@ -25,7 +25,7 @@ function kindWith(changes, { invocations = 4, bytes = 16, version = '1.2' } = {}
   const job = {
     ...known,
     modules: [{ ...known.modules[0], options: ['-cl-std=CL1.2'] }],
-    allocations: [new Uint8Array(bytes), known.allocations[1]],
+    allocations: [known.allocations[0], new Uint8Array(bytes)],
     dispatches: [{ ...known.dispatches[0], workgroupSize: [invocations, 1, 1] }],
   };
   const open = { cl, device: 1n, info: { flags: [], limits: {} } };
@@ -42,8 +42,8 @@ it.each([
     'rejected',
   ],
   ['a small launch refused for its size', { enqueueKernel: fails(-54) }, {}, 'rejected'],
-  ['no room for a large buffer', { createBuffer: fails(-5) }, { bytes: 2 ** 21 }, 'unsupported'],
-  ['no room for a small buffer', { createBuffer: fails(-6) }, {}, 'crash'],
+  ['no room in a large job', { createBuffer: fails(-5) }, { bytes: 2 ** 21 }, 'unsupported'],
+  ['no room in a small job', { createBuffer: fails(-6) }, {}, 'crash'],
   ['no room at the launch', { waitForEvents: fails(-14), eventInfo: () => int(-4) }, {}, 'unsupported'],
   ['a fault in the kernel', { waitForEvents: fails(-14), eventInfo: () => int(-5) }, {}, 'crash'],
   ['a fault that spoils the event', { waitForEvents: fails(-14), eventInfo: fails(-58) }, {}, 'crash'],

@@ -46,7 +46,7 @@ export class Execution {
     );
     if (job.kind === 'compile') return done(this.logs);
 
-    const buffers = job.allocations.map((bytes, index) => this.upload(bytes, index));
+    const buffers = job.allocations.map((_, index) => this.upload(job.allocations, index));
     job.dispatches.forEach((dispatch, index) => {
       this.bind(kernels[index]!, dispatch, buffers);
       // An empty dispatch does nothing in WebGPU, and is an error before OpenCL 2.1.
@@ -92,7 +92,8 @@ export class Execution {
     return program;
   }
 
-  private upload(bytes: Uint8Array, allocation: number): Handle {
+  private upload(allocations: readonly Uint8Array[], allocation: number): Handle {
+    const bytes = allocations[allocation]!;
     // OpenCL has no empty buffers.
     const contents = bytes.length > 0 ? bytes : new Uint8Array(1);
     const flags = CL.MEM_READ_WRITE | CL.MEM_COPY_HOST_PTR;
@@ -102,7 +103,7 @@ export class Execution {
       return this.own(buffer, this.cl.releaseBuffer);
     } catch (error) {
       if (!hasStatus(error, CL.OUT_OF_RESOURCES, CL.OUT_OF_HOST_MEMORY)) throw error;
-      throw new JobFailure(kindOfShortage(bytes.length), error.message);
+      throw new JobFailure(kindOfShortage(allocations), error.message);
     }
   }
 

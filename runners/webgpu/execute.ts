@@ -45,7 +45,7 @@ export interface DeviceError {
   readonly message: unknown;
 }
 
-class OutOfMemory extends Error {}
+class OutOfMemory extends JobFailure {}
 
 /** Throws the failure of a step that had errors. Lack of memory comes first, since it leaves invalid objects. */
 export function throwFirst(errors: readonly DeviceError[]): void {
@@ -53,7 +53,7 @@ export function throwFirst(errors: readonly DeviceError[]): void {
   if (!error) return;
   const log = String(error.message);
   if (error.type === 'Internal') throw new JobFailure('rejected', `${log}\n${INTERNAL_ERROR}`);
-  if (error.type === 'OutOfMemory') throw new OutOfMemory(log);
+  if (error.type === 'OutOfMemory') throw new OutOfMemory('crash', log);
   throw new JobFailure(error.type === 'Validation' ? 'rejected' : 'crash', log);
 }
 
@@ -68,9 +68,9 @@ export async function execute<Module, Compiled, Commands>(
   try {
     answer = await takeSteps(steps, job);
   } catch (error) {
-    if (error instanceof JobFailure) answer = { kind: error.kind, log: error.message };
-    else if (error instanceof OutOfMemory)
-      answer = { kind: kindOfShortage(bytesOf(job)), log: error.message };
+    if (error instanceof OutOfMemory && job.kind === 'run')
+      answer = { kind: kindOfShortage(job.allocations), log: error.message };
+    else if (error instanceof JobFailure) answer = { kind: error.kind, log: error.message };
     else answer = { kind: 'error', log: (error instanceof Error && error.stack) || String(error) };
   }
   const ranKernels = job.kind === 'run' && answer.kind === 'done';
@@ -80,10 +80,6 @@ export async function execute<Module, Compiled, Commands>(
   const loss = steps.loss() ?? silentLoss;
   if (loss === undefined) return answer;
   return { kind: 'crash', log: `the device was lost: ${loss}\n${answer.log ?? ''}`.trim() };
-}
-
-function bytesOf(job: Job): number {
-  return job.kind === 'run' ? job.allocations.reduce((sum, { length }) => sum + length, 0) : 0;
 }
 
 /** wgpu may not announce a loss, but refuse every later call as invalid. A call that is always valid shows it. */
