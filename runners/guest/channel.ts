@@ -9,10 +9,10 @@ import { pack, unpack } from './frame.ts';
 import type { Call, CallResult } from './guest.ts';
 
 const PAGE = `<!doctype html><script type="module">
-import { attend } from './guest/guest.js';
+import { attend } from './runners/guest/guest.js';
 attend(location.href);
 </script>`;
-const SCRIPT = /^(\w+\/)?\w+\.js$/;
+const SCRIPT = /^(runners\/(\w+\/)?\w+|harness\/engine\/protocol)\.js$/;
 
 export interface Channel {
   /** A browser opens this. Any other guest passes it to `attend`. */
@@ -31,7 +31,7 @@ export async function openChannel(): Promise<Channel> {
       return posts.emit('post', unpack(await arrayBuffer(request)), response);
     if (path === '') return response.setHeader('content-type', 'text/html').end(PAGE);
     if (!path || !SCRIPT.test(path)) return response.writeHead(404).end();
-    const script = await readFile(new URL(`../${path}`, import.meta.url));
+    const script = await readFile(new URL(`../../${path}`, import.meta.url));
     return response.setHeader('content-type', 'text/javascript').end(script);
   }
 

@@ -1,13 +1,13 @@
 /** A job on WebGPU, whether that is the JavaScript API or the C one. Uses no Node API. */
-import type {
-  Answer,
-  BufferArgument,
-  Job,
-  JobDispatch,
-  JobModule,
-  Pipeline,
+import {
+  type Answer,
+  type BufferArgument,
+  INTERNAL_ERROR,
+  type Job,
+  type JobDispatch,
+  type JobModule,
+  type Pipeline,
 } from '../../harness/engine/protocol.ts';
-import { INTERNAL_ERROR } from '../../harness/engine/protocol.ts';
 import type { Triple } from '../../harness/kernel/ir.ts';
 import { JobFailure, kindOfShortage } from '../runner.ts';
 import { type Limits, shortfallOf } from './limits.ts';
