@@ -1,6 +1,7 @@
 /** Whether a device is fit for a job, in a worker process or in a page. Uses no Node API. */
 import type { Backend, DeviceInfo, Job, Outcome } from '../harness/engine/protocol.ts';
 import { knownJob, textLanguageOf, wordsOf } from './known-kernels.ts';
+import { totalBytes } from './runner.ts';
 
 /** The most that a job's allocations may add up to. In base64 they must fit one JavaScript string. */
 const MAX_JOB_BYTES = 320 * 2 ** 20;
@@ -29,7 +30,7 @@ export function lackFor(job: Job, info: DeviceInfo): string | undefined {
   const languages = job.kind === 'run' && job.direct ? [info.directLanguage] : info.languages;
   const foreign = job.modules.find(({ language }) => !languages.includes(language));
   if (foreign) return `the backend does not compile ${foreign.language}`;
-  const bytes = job.kind === 'run' ? job.allocations.reduce((sum, { length }) => sum + length, 0) : 0;
+  const bytes = job.kind === 'run' ? totalBytes(job.allocations) : 0;
   return bytes > MAX_JOB_BYTES
     ? `a job may hold ${MAX_JOB_BYTES} bytes, and this one has ${bytes}`
     : undefined;

@@ -83,10 +83,13 @@ export class JobFailure extends Error {
   }
 }
 
+export function totalBytes(allocations: readonly Uint8Array[]): number {
+  return allocations.reduce((sum, { length }) => sum + length, 0);
+}
+
 /** What it means to run out of memory in a job with these buffers. A driver with no room for small ones has a leak. */
 export function kindOfShortage(allocations: readonly Uint8Array[]): FailureKind {
-  const bytes = allocations.reduce((sum, { length }) => sum + length, 0);
-  return bytes > 2 ** 20 ? 'unsupported' : 'crash';
+  return totalBytes(allocations) > 2 ** 20 ? 'unsupported' : 'crash';
 }
 
 /** The first device whose name contains `spec.device`, hardware before software. `remedy` is for an empty list. */

@@ -3,6 +3,7 @@ import { createTrial, type Trial } from '../engine/trial.ts';
 import { gistOf, type Verdict } from '../engine/verdict.ts';
 import type { Case } from '../kernel/case.ts';
 import { InputError } from '../kernel/errors.ts';
+import { isByValue } from '../results/status.ts';
 import { type Draft, draftOf, mapModules } from './draft.ts';
 import { hasRandomInputs, shrinkInputs } from './inputs.ts';
 import type { Pass } from './launch.ts';
@@ -23,8 +24,6 @@ export interface Reduction extends Failure {
   /** No pass could shrink it further; otherwise the budget ended it, or the case cannot be shrunk. */
   readonly minimal: boolean;
 }
-
-const isByValue = ({ status }: Verdict): boolean => status === 'mismatch' || status === 'drift';
 
 /** A refusal or a crash must keep its message. A wrong value need only stay wrong. */
 export function failsAlike(first: Verdict, second: Verdict): boolean {

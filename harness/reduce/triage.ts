@@ -123,8 +123,9 @@ export class Triage {
     const reduction = await reduce(rest, this.oracle, budget);
     this.attempts += reduction.attempts;
     if (likely) this.spentOnDoubts += reduction.attempts;
+    if (likely && !reduction.minimal) return { finding: likely };
     const finding = await this.name(reduction);
-    if (likely && (!reduction.minimal || finding.signature.trigger.includes(likely.signature.trigger[0]!)))
+    if (likely && finding.signature.trigger.includes(likely.signature.trigger[0]!))
       return { finding: likely };
     if (this.known.some(({ id }) => id === finding.id)) return { finding };
     this.known.push(finding);

@@ -9,6 +9,10 @@ export function isFailure(status: Status): boolean {
   return (FAILURES as readonly Status[]).includes(status);
 }
 
+export function isByValue({ status }: Pick<Result, 'status'>): boolean {
+  return status === 'mismatch' || status === 'drift';
+}
+
 export function countResults(results: readonly Result[]): number {
   return results.reduce((total, result) => total + (result.count ?? 1), 0);
 }

@@ -2,6 +2,7 @@
 import { compileJob } from '../../harness/engine/job.ts';
 import type { Job } from '../../harness/engine/protocol.ts';
 import type { Language } from '../../harness/kernel/case.ts';
+import { isByValue } from '../../harness/results/status.ts';
 import { checksOf } from './checks.ts';
 import type { Evidence } from './evidence.ts';
 import { hostProgram } from './host-program.ts';
@@ -67,7 +68,6 @@ export function reproducerOf(evidence: Evidence): Reproducer {
   if (job.kind === 'compile') return write({ ...script, checks: [] });
   const result = finding.results[0]!;
   const { telling, others } = checksOf(trial, result, language);
-  const byValue = result.status === 'mismatch' || result.status === 'drift';
-  if (byValue && telling.length === 0) return none('no bound on a single value shows the fault');
+  if (isByValue(result) && telling.length === 0) return none('no bound on a single value shows the fault');
   return write({ ...script, checks: [...telling, ...others] });
 }

@@ -41,6 +41,10 @@ export class ClError extends JobFailure {
   }
 }
 
+export function hasStatus(error: unknown, ...statuses: number[]): error is ClError {
+  return error instanceof ClError && statuses.includes(error.status);
+}
+
 export const CL = {
   PLATFORM_VERSION: 0x0901,
   PLATFORM_NAME: 0x0902,

@@ -22,7 +22,7 @@ const FEATURES: Readonly<Record<string, readonly string[]>> = {
   ],
 };
 
-/** Clover, Mesa's older driver, may be installed beside one that is not. */
+/** True of Clover, Mesa's older driver, which may be installed beside a newer one. */
 export function isBeforeC12(cl: OpenCl, device: Handle): boolean {
   return /^OpenCL C 1\.[01]\b/.test(cString(cl.deviceInfo(device, CL.DEVICE_OPENCL_C_VERSION)));
 }

@@ -9,7 +9,7 @@ import type { Defer } from '../native/attempt.ts';
 import { done, type KernelJob, pipelinesOf, requireWithin, volume } from '../native/launch.ts';
 import { cString, type Handle, pointerBytes, produced } from '../native/library.ts';
 import { JobFailure, kindOfShortage } from '../runner.ts';
-import { CL, ClError, type OpenCl, unsigned } from './api.ts';
+import { CL, ClError, hasStatus, type OpenCl, unsigned } from './api.ts';
 import { isBeforeC12 } from './devices.ts';
 import type { Build, Shortcut } from './pocl-header.ts';
 
@@ -180,10 +180,6 @@ export class Execution {
     if (status !== CL.COMPLETE)
       throw new JobFailure('crash', `the kernel's event ended with status ${status}`);
   }
-}
-
-function hasStatus(error: unknown, ...statuses: number[]): error is ClError {
-  return error instanceof ClError && statuses.includes(error.status);
 }
 
 /** OpenCL's statuses do not say which kernel or argument they mean. */

@@ -13,7 +13,7 @@ import { basename, delimiter, join } from 'node:path';
 import { type Handle, loadFirst, useOneNvidiaQueue } from '../native/library.ts';
 import type { BackendSpec } from '../runner.ts';
 import { installedPrefix } from '../setup/packages.ts';
-import { bindOpenCl, CL, ClError, type OpenCl } from './api.ts';
+import { bindOpenCl, CL, hasStatus, type OpenCl } from './api.ts';
 
 export const REMEDY = "Run `gpuconform setup` for PoCL on Linux, or install your GPU's OpenCL driver.";
 
@@ -39,8 +39,7 @@ export function listHandles(
   try {
     get(0, null, count);
   } catch (error) {
-    const none: readonly number[] = [CL.DEVICE_NOT_FOUND, CL.PLATFORM_NOT_FOUND];
-    if (error instanceof ClError && none.includes(error.status)) return [];
+    if (hasStatus(error, CL.DEVICE_NOT_FOUND, CL.PLATFORM_NOT_FOUND)) return [];
     throw error;
   }
   const handles = new BigUint64Array(count[0]!);

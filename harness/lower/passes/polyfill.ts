@@ -14,6 +14,9 @@ import { componentsOf, componentwise, isComponentwise } from './componentwise.ts
 import { definitionOf, GUARDS } from './definitions.ts';
 import { foldFunction, restsOnFloats } from './fold-constants.ts';
 
+const trustedConstant = (arg: Expression): Expression['constant'] =>
+  arg.constant === undefined || restsOnFloats(arg) ? undefined : arg.constant;
+
 /** WGSL text, or IR built over the parameters. */
 type Body = string | ((parameters: readonly Expression[]) => Block);
 
@@ -32,12 +35,9 @@ export function polyfill(dialect: Dialect): Pass {
       const signature = signatureOf(expression);
       if (isIdentity(signature)) return args[0]!;
       const isNative = signature.name === 'arrayLength' || spellingOf(dialect, signature) !== undefined;
-      const constants = args.map((arg) =>
-        arg.constant === undefined || restsOnFloats(arg) ? undefined : arg.constant,
-      );
       // Inside its own guard, an operation is the target's.
       const needsGuard = isNative && caller !== functionName(signature);
-      const guard = needsGuard ? GUARDS[signature.name]?.(signature, constants) : undefined;
+      const guard = needsGuard ? GUARDS[signature.name]?.(signature, args.map(trustedConstant)) : undefined;
       if (isNative && !guard) return expression;
 
       const byComponent: Body | undefined = isComponentwise(signature)
