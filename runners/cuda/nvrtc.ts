@@ -1,5 +1,6 @@
 /** NVIDIA's run-time compiler. It needs neither a GPU nor a driver. */
 import koffi, { type LibraryHandle } from 'koffi';
+import { lastOptionsWin } from '../../harness/engine/nvrtc-options.ts';
 import { cString, type Handle, loadFirst, produced } from '../native/library.ts';
 import { BackendUnavailable, type FailureKind, JobFailure } from '../runner.ts';
 import { PACKAGES } from '../setup/packages.ts';
@@ -64,8 +65,16 @@ function bindNvrtc(library: LibraryHandle) {
   };
 }
 
-/** A toolkit whose major version is past `newestMajor` is passed over. */
-export function loadNvrtc(newestMajor = Number.POSITIVE_INFINITY): Nvrtc {
+function architecturesOf(library: LibraryHandle): Int32Array {
+  const count = new Int32Array(1);
+  library.func('int nvrtcGetNumSupportedArchs(int *count)')(count);
+  const architectures = new Int32Array(count[0]!);
+  library.func('int nvrtcGetSupportedArchs(int *into)')(architectures);
+  return architectures;
+}
+
+/** A toolkit is passed over if its major version is past `newestMajor`, or if it does not know `architecture`. */
+export function loadNvrtc(newestMajor = Number.POSITIVE_INFINITY, architecture?: number): Nvrtc {
   const toolkits = findToolkits().filter(({ major }) => major <= newestMajor);
   const remedy =
     Number.parseInt(PACKAGES.nvrtc.version, 10) <= newestMajor
@@ -75,6 +84,10 @@ export function loadNvrtc(newestMajor = Number.POSITIVE_INFINITY): Nvrtc {
   const { library, path } = loadFirst(
     toolkits.map(({ nvrtc }) => nvrtc),
     remedy,
+    (candidate) =>
+      architecture && !architecturesOf(candidate).includes(architecture)
+        ? `it does not compile for sm_${architecture}`
+        : undefined,
   );
   const { builtins, includes } = toolkits.find(({ nvrtc }) => nvrtc === path)!;
   const held = builtins && koffi.load(builtins);
@@ -84,7 +97,7 @@ export function loadNvrtc(newestMajor = Number.POSITIVE_INFINITY): Nvrtc {
 
   function compile(source: string, entryPoints: readonly string[], options: readonly string[]): Cubin {
     const program = produced<Handle>((out) => api.create(out, source, 'kernel.cu', 0, null, null));
-    const all = [...options, ...includes.map((folder) => `--include-path=${folder}`)];
+    const all = [...lastOptionsWin(options), ...includes.map((folder) => `--include-path=${folder}`)];
     try {
       for (const name of entryPoints) api.addName(program, name);
       api.compile(program, all.length, all);

@@ -53,11 +53,17 @@ describe('the CUDA runner, with NVRTC and a stand-in driver', () => {
   });
 
   it('does not give NVRTC 13 a GPU that it has dropped', async () => {
-    const said = await cuda.run(job([1]), { env: { VOLTA: '1' } }).then(
+    const said = await cuda.run(job([1]), { env: { ARCHITECTURE: '70' } }).then(
       ({ info }) => `version ${info.libraries.find(({ name }) => name === 'nvrtc').version}`,
       ({ remedy }) => remedy,
     );
     expect(said).toMatch(/version 12\./);
+  });
+
+  it('says so when no NVRTC knows the GPU', async () => {
+    await expect(openBackend(cuda.spec({ env: { ARCHITECTURE: '990' } }))).rejects.toMatchObject({
+      reason: expect.stringContaining('it does not compile for sm_990'),
+    });
   });
 
   it('is unavailable when the driver finds no GPU', async () => {

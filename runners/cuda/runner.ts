@@ -70,8 +70,11 @@ export const runner: Runner = {
     const architecture = 10 * attribute('capabilityMajor') + attribute('capabilityMinor');
     // A driver cannot load what a later toolkit compiles.
     const driverMajor = Math.floor(cuda.version / 1000);
-    const nvrtc = loadNvrtc(architecture < OLDEST_IN_CUDA_13 ? Math.min(driverMajor, 12) : driverMajor);
-    const flags = [`--gpu-architecture=sm_${architecture}`, ...(spec.flags ?? [])];
+    const newestMajor = architecture < OLDEST_IN_CUDA_13 ? Math.min(driverMajor, 12) : driverMajor;
+    const nvrtc = loadNvrtc(newestMajor, architecture);
+    // Later versions have this standard by default. NVRTC 11 has C++03, in which lowered kernels do not compile.
+    const standard = nvrtc.version.startsWith('11.') ? ['--std=c++17'] : [];
+    const flags = [`--gpu-architecture=sm_${architecture}`, ...standard, ...(spec.flags ?? [])];
     const info: DeviceInfo = {
       ...summary,
       emulated: false,

@@ -7,15 +7,23 @@ export type Handle = bigint;
 /** Where a C function leaves a result. */
 export type Out<Value> = [Value | null];
 
-/** Loads the first of `candidates`, which are paths or names for the system's loader to find. */
+/**
+ * Loads the first of `candidates`, which are paths or names for the system's loader to find, to which there is no
+ * `objection`.
+ */
 export function loadFirst(
   candidates: readonly string[],
   remedy: string,
+  objection?: (library: LibraryHandle) => string | undefined,
 ): { readonly library: LibraryHandle; readonly path: string } {
   const reasons: string[] = [];
   for (const path of candidates) {
     try {
-      return { library: koffi.load(path), path };
+      const library = koffi.load(path);
+      const reason = objection?.(library);
+      if (!reason) return { library, path };
+      library.unload();
+      reasons.push(`${path}: ${reason}`);
     } catch (error) {
       reasons.push(`${path}: ${(error as Error).message}`);
     }

@@ -28,7 +28,7 @@ int cuDeviceGetCount(int *count) { return *count = 1, 0; }
 int cuDeviceGet(int *device, int ordinal) { return *device = ordinal, 0; }
 int cuDeviceGetName(char *name, int room, int device) { return snprintf(name, room, "Stand-in"), 0; }
 int cuDeviceGetAttribute(int *value, int what, int device) {
-  int architecture = getenv("VOLTA") ? 70 : 86;
+  int architecture = getenv("ARCHITECTURE") ? atoi(getenv("ARCHITECTURE")) : 86;
   return *value = what == 75 ? architecture / 10 : what == 76 ? architecture % 10 : 1024, 0;
 }
 int cuDeviceTotalMem_v2(size_t *bytes, int device) { return *bytes = 1ul << 33, 0; }
