@@ -229,22 +229,25 @@ test('the CUDA program compiles with NVRTC, and launches on a stand-in driver th
   const text = '__global__ void entry(const unsigned *src, unsigned *dst, unsigned k) { *dst = *src + k; }';
   const nvrtc = join(prefixOf('nvrtc'), 'lib');
   const libraries = [resolve('#root/runners/cuda/testing/stand-in.c'), `-L${nvrtc}`, '-l:libnvrtc.so.13'];
-  const run = async (k, source = text) => {
+  const run = async (k, source = text, env = {}, options = []) => {
     const subject = floats('u32', 'x[0] = x[1] + 2;');
     const args = [{ buffer: 'inp' }, { buffer: 'x' }, { value: bytesOf([k]) }];
     subject.dispatches[0].native = [
-      { source: { language: 'cuda', text: source }, entryPoint: 'entry', arguments: args },
+      { source: { language: 'cuda', text: source }, entryPoint: 'entry', arguments: args, options },
     ];
     subject.buffers.push({ name: 'inp', bytes: bytesOf([0, 0, 0, 0, 0x40400000]), offset: 16 });
     const cuda = { languages: ['cuda'], limits: {}, emulated: true, flags: ['-fno-exceptions'] };
     const { mended } = await filesFor('dawn', subject, (kernel) => kernel.replace('+ 2', '+ 3'), cuda);
     expect(mended.get('report.md')).toContain(`arguments: inp, x, [${k}] by value`);
-    return runProgram(mended, libraries, { LD_LIBRARY_PATH: nvrtc });
+    return runProgram(mended, libraries, { LD_LIBRARY_PATH: nvrtc, ...env });
   };
   expect(await run(2)).toMatchObject(said(0, /sm_86.*PASS/s));
   expect(await run(3)).toMatchObject(said(1, /WRONG x\[0\]: actual 1077936131, allowed 1077936130/));
   expect(await run(0)).toMatchObject(said(1, /cuCtxSynchronize gave 700/));
   expect(await run(2, text.replace('+ k', '+ nonesuch'))).toMatchObject(said(1, /nonesuch.*was refused/s));
+  const unknown = { ARCHITECTURE: '990' };
+  expect(await run(2, text, unknown)).toMatchObject(said(2, /CANNOT RUN/));
+  expect(await run(2, text, unknown, ['-arch=sm_90a'])).toMatchObject(said(0, /PASS/));
 });
 
 test("the bug report has the facts, and others' text only as code", async () => {

@@ -1,4 +1,5 @@
 /** A reproducer for OpenCL or CUDA: one C file. Users' text goes only into string literals. */
+import { lastOptionsWin } from '../../harness/engine/nvrtc-options.ts';
 import type { JobDispatch } from '../../harness/engine/protocol.ts';
 import { conditionOf, hostSource, type Script, wordList, wordsOf } from './script.ts';
 
@@ -26,14 +27,24 @@ function data({ modules, buffers }: Script): string[] {
   return [...sources, ...contents];
 }
 
-function builds({ modules, pipelines, flags, invalid }: Script): string[] {
-  // The host works out the architecture of whichever device it runs on.
-  const portable = flags.filter((flag) => !flag.startsWith('--gpu-architecture='));
+type Host = 'opencl' | 'cuda';
+
+/** As C expressions. The runner's first flag names its CUDA device's architecture, and the program works out its own. */
+function optionsOf(host: Host, flags: readonly string[], options: readonly string[]): string[] {
+  if (host === 'opencl') return [...flags, ...options].map(cString);
+  const own = '--gpu-architecture=';
+  const chosen = flags.slice(flags[0]?.startsWith(own) ? 1 : 0);
+  return lastOptionsWin([own, ...chosen, ...options]).map((option) =>
+    option === own ? 'architecture' : cString(option),
+  );
+}
+
+function builds({ modules, pipelines, flags, invalid }: Script, host: Host): string[] {
   const refused = invalid
     ? 'finish(0, "the invalid kernel was refused")'
     : 'finish(1, "a valid kernel was refused")';
   return pipelines.flatMap(({ module, entryPoint }, i) => {
-    const options = [...[...portable, ...(modules[module]!.options ?? [])].map(cString), 'NULL'].join(', ');
+    const options = [...optionsOf(host, flags, modules[module]!.options ?? []), 'NULL'].join(', ');
     const entry = entryPoint === undefined ? 'NULL' : cString(entryPoint);
     return [
       `Handle kernel${i} = build(source${module}, ${entry}, (const char *[]){${options}});`,
@@ -69,12 +80,12 @@ function run({ buffers, dispatches, checks }: Script): string[] {
   ];
 }
 
-export function hostProgram(script: Script, host: 'opencl' | 'cuda', command: string): string {
+export function hostProgram(script: Script, host: Host, command: string): string {
   const main = [
     'start();',
     `int opened = argc > 1 ? open_device(argv[1]) : open_device(${cString(script.device)}) || open_device("");`,
     'if (!opened) finish(2, "there is no such device");',
-    ...builds(script),
+    ...builds(script, host),
     ...run(script),
     ...(script.invalid ? ['finish(1, "an invalid kernel was accepted");'] : []),
     'finish(wrong > 0, wrong ? "a value is wrong" : "the fault does not show");',

@@ -1,5 +1,5 @@
-// Prints PASS and exits 0 if the device is right, prints FAIL and exits 1 if the fault shows, and exits 2 if there
-// is no device. The first argument, if any, is part of the name of the device to use. By default that is the
+// Prints PASS and exits 0 if the device is right, prints FAIL and exits 1 if the fault shows, and exits 2 if it
+// cannot run. The first argument, if any, is part of the name of the device to use. By default that is the
 // device on which the fault was found, or else the first.
 #include <math.h>
 #include <stdint.h>

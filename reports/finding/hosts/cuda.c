@@ -24,6 +24,7 @@ int nvrtcGetCUBIN(Handle, char *);
 int nvrtcGetLoweredName(Handle, const char *, const char **);
 #define CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR 75
 #define CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR 76
+#define NVRTC_ERROR_INVALID_OPTION 5
 
 static char architecture[64];
 
@@ -51,15 +52,18 @@ static int open_device(const char *wanted) {
 // NULL if the kernel is refused. With no entry point, only the source is built.
 static Handle build(const char *source, const char *entry, const char **options) {
   Handle program, module, kernel;
-  char includes[4096];
+  char includes[2][4096];
   const char *home = getenv("CUDA_HOME"), *symbol;
-  snprintf(includes, sizeof includes, "--include-path=%s/include", home ? home : "/usr/local/cuda");
+  if (!home) home = getenv("CUDA_PATH");
+  if (!home) home = "/usr/local/cuda";
+  snprintf(includes[0], sizeof *includes, "--include-path=%s/include", home);
+  snprintf(includes[1], sizeof *includes, "--include-path=%s/include/cccl", home);
   int count = 0;
   while (options[count]) count++;
   const char **all = calloc(count + 2, sizeof *all);
-  all[0] = architecture;
-  all[1] = includes;
-  memcpy(all + 2, options, count * sizeof *all);
+  memcpy(all, options, count * sizeof *all);
+  all[count] = includes[0];
+  all[count + 1] = includes[1];
 
   CALL(nvrtcCreateProgram, &program, source, "kernel.cu", 0, NULL, NULL);
   if (entry) CALL(nvrtcAddNameExpression, program, entry);
@@ -69,6 +73,7 @@ static Handle build(const char *source, const char *entry, const char **options)
   char *log = calloc(size + 1, 1);
   CALL(nvrtcGetProgramLog, program, log);
   if (*log) puts(log);
+  if (refused == NVRTC_ERROR_INVALID_OPTION) finish(2, "this NVRTC does not know the device or an option");
   if (refused) return NULL;
 
   CALL(nvrtcGetCUBINSize, program, &size);
@@ -89,7 +94,7 @@ Handle upload(void *data, size_t size) {
 }
 
 void launch(Handle kernel, const size_t *groups, const size_t *size, unsigned count, const Argument *arguments) {
-  void *addresses[count + 1], *values[count + 1];
+  void **addresses = calloc(count + 1, sizeof *addresses), **values = calloc(count + 1, sizeof *values);
   for (unsigned i = 0; i < count; i++) {
     addresses[i] = (void *)((uintptr_t)arguments[i].buffer + arguments[i].offset);
     values[i] = arguments[i].value ? (void *)arguments[i].value : &addresses[i];

@@ -74,7 +74,7 @@ Handle upload(void *data, size_t size) {
 }
 
 void launch(Handle kernel, const size_t *groups, const size_t *size, unsigned count, const Argument *arguments) {
-  Handle ranges[count + 1], event;
+  Handle *ranges = calloc(count + 1, sizeof *ranges), event;
   for (unsigned i = 0; i < count; i++) {
     Argument argument = arguments[i];
     size_t whole, region[] = {argument.offset, argument.size};
