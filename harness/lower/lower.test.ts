@@ -33,6 +33,7 @@ it('takes the buffers by group and binding, then the lengths', () => {
   expect(lowered.source).toBe(`#include <metal_stdlib>
 using namespace metal;
 
+[[max_total_threads_per_threadgroup(6)]]
 kernel void gather(
     const device uint *a [[buffer(0)]],
     constant uint *b [[buffer(1)]],

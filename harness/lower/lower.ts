@@ -9,6 +9,7 @@ import { simplifyBuiltinValues } from './passes/builtin-values.ts';
 import { clampIndices } from './passes/clamp-indices.ts';
 import { removeContinuing } from './passes/continuing.ts';
 import { foldConstants } from './passes/fold-constants.ts';
+import { maskBallots } from './passes/mask-ballots.ts';
 import { passGlobals } from './passes/pass-globals.ts';
 import { polyfill } from './passes/polyfill.ts';
 import { sequence } from './passes/sequence.ts';
@@ -49,6 +50,7 @@ function neutralProgram(kernel: Kernel): Program {
 
 function passesFor(dialect: Dialect): readonly Pass[] {
   return [
+    ...(dialect.hasStrayBallotBits ? [maskBallots] : []),
     polyfill(dialect),
     removeContinuing,
     passGlobals,

@@ -4,8 +4,19 @@ import { JobFailure } from '../runner.ts';
 export const MATH_MODES = { safe: 0, relaxed: 1, fast: 2 } as const;
 export const MATH_FUNCTIONS = { fast: 0, precise: 1 } as const;
 
-/** Metal's own default is fast math, under which its accuracy tables promise less than WGSL's. */
-export const DEFAULT_FLAGS = ['-fmetal-math-mode=safe', '-fmetal-math-fp32-functions=precise'];
+/** The language versions that came with macOS 11, whose kernel is Darwin 20, and with each release up to 15. */
+const LANGUAGE_VERSIONS = ['2.3', '2.4', '3.0', '3.1', '3.2'];
+const FIRST_DARWIN = 20;
+
+/**
+ * Metal's own default is fast math, under which its accuracy tables promise less than WGSL's. Its default language
+ * version depends on how Node was built.
+ */
+export function defaultFlags(kernelRelease: string): string[] {
+  const age = Number.parseInt(kernelRelease, 10) - FIRST_DARWIN;
+  const language = age >= 0 ? [`-std=metal${LANGUAGE_VERSIONS[age] ?? LANGUAGE_VERSIONS.at(-1)}`] : [];
+  return ['-fmetal-math-mode=safe', '-fmetal-math-fp32-functions=precise', ...language];
+}
 
 export interface CompileOptions {
   readonly mathMode: keyof typeof MATH_MODES;

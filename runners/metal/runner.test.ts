@@ -2,6 +2,7 @@ import { afterAll, describe, expect, it } from 'vitest';
 import { bytesOf, knownDispatch, wordsOf } from '../known-kernels.ts';
 import { buildStandIn } from '../native/testing/stand-in.ts';
 import { listDevices } from '../session.ts';
+import { defaultFlags, parseFlags } from './options.ts';
 
 const metal = buildStandIn('metal', new URL('./testing/stand-in.c', import.meta.url));
 afterAll(metal.remove);
@@ -18,6 +19,15 @@ function job(source, change = {}, options = []) {
     dispatches: [{ ...dispatch, arguments: args, ...change }],
   };
 }
+
+it.each([
+  ['19.6.0', undefined],
+  ['20.1.0', 0x20003],
+  ['23.5.0', 0x30001],
+  ['25.0.0', 0x30002],
+])('on Darwin %s the language version is %s', (release, version) => {
+  expect(parseFlags(defaultFlags(release)).languageVersion).toBe(version);
+});
 
 describe('the Metal runner, against a stand-in', () => {
   it('compiles with safe math, binds by position, and releases everything', async () => {

@@ -1,4 +1,5 @@
 /** Metal through the Objective-C runtime. Tested against a stand-in library; it has not run on Apple hardware. */
+import { release } from 'node:os';
 import type { DeviceInfo } from '../../harness/engine/protocol.ts';
 import { answerKernelJob } from '../native/launch.ts';
 import { type Handle, loadFirst } from '../native/library.ts';
@@ -11,7 +12,7 @@ import {
 } from '../runner.ts';
 import { Execution } from './execution.ts';
 import { bindObjc, type Objc } from './objc.ts';
-import { DEFAULT_FLAGS } from './options.ts';
+import { defaultFlags } from './options.ts';
 
 const REMEDY = 'Metal needs a Mac with a GPU. Without one, `--backend metal-host` emulates it on the CPU.';
 const FRAMEWORK = '/System/Library/Frameworks/Metal.framework/Metal';
@@ -21,6 +22,8 @@ const RUNTIME = '/usr/lib/libobjc.A.dylib';
 const SUBGROUP_FAMILIES = [1007, 2002];
 /** Every Mac accepts these. Apple silicon would take finer ones. */
 const OFFSET_ALIGNMENTS = { minStorageBufferOffsetAlignment: 16, minUniformBufferOffsetAlignment: 256 };
+/** That of every Mac, in Apple's Metal feature set tables. */
+const MAX_THREADS = 1024;
 
 type FoundDevice = DeviceSummary & { readonly handle: Handle };
 
@@ -52,7 +55,7 @@ export const runner: Runner = {
     const queue = objc.pooled(() => objc.send(device, 'newCommandQueue'));
     if (!queue) throw new BackendUnavailable(`${summary.device} gave no command queue`, REMEDY);
 
-    const flags = [...DEFAULT_FLAGS, ...(spec.flags ?? [])];
+    const flags = [...defaultFlags(release()), ...(spec.flags ?? [])];
     const subgroups = SUBGROUP_FAMILIES.some((family) =>
       objc.send<boolean>(device, 'supportsFamily:', family),
     );
@@ -62,9 +65,10 @@ export const runner: Runner = {
       languages: ['msl'],
       features: subgroups ? ['shader-f16', 'subgroups'] : ['shader-f16'],
       languageFeatures: [],
-      // Metal limits the workgroup size by pipeline, so that is checked at each launch.
+      // A pipeline may have a lower limit on the workgroup size, so that is checked at each launch.
       limits: {
         ...OFFSET_ALIGNMENTS,
+        maxComputeInvocationsPerWorkgroup: MAX_THREADS,
         maxBufferSize: objc.send<number>(device, 'maxBufferLength'),
         maxComputeWorkgroupStorageSize: objc.send<number>(device, 'maxThreadgroupMemoryLength'),
       },

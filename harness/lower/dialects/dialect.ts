@@ -33,6 +33,8 @@ export interface Dialect {
   /** `v.zyx`, and vectors among a constructor's arguments. */
   readonly swizzles: boolean;
   readonly operations: Rows;
+  /** A ballot's bits past the subgroup's size are undefined. */
+  readonly hasStrayBallotBits?: boolean;
   /** A target without matrices has structs of columns. */
   readonly matrixOperations?: Rows;
   matrixName?(type: MatrixType, out: Output): string;

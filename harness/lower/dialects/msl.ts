@@ -130,8 +130,9 @@ const OPERATIONS: Rows = {
   ),
   ...rowsOf(sameNames('all any'), (name) => when(isVector, calls(name))),
   ...rowsOf(sameNames('fract saturate sign step'), (name) => when(isFloat, calls(name))),
+  // Not `reflect`, which by MSL's specification normalises the normal first.
   ...rowsOf(
-    { ...sameNames('cross distance dot length normalize reflect refract'), faceForward: 'faceforward' },
+    { ...sameNames('cross distance dot length normalize refract'), faceForward: 'faceforward' },
     (name) => when((type) => isFloat(type) && isVector(type), calls(name)),
   ),
   ...rowsOf(
@@ -185,6 +186,7 @@ export const msl: Dialect = {
   vectorArithmetic: true,
   swizzles: false,
   operations: OPERATIONS,
+  hasStrayBallotBits: true,
   matrixOperations: {
     ...rowsOf({ add: '+', subtract: '-', multiply: '*' }, (operator) => always(infix(operator))),
     ...rowsOf(sameNames('transpose determinant'), (name) => always(calls(name))),
@@ -217,7 +219,8 @@ export const msl: Dialect = {
   aggregate: cppAggregate,
 
   functionPrefix: 'static',
-  kernelPrefix: () => 'kernel void',
+  // Left to itself, the compiler may use so many registers that the pipeline cannot take the workgroup.
+  kernelPrefix: ([x, y, z]) => `[[max_total_threads_per_threadgroup(${x * y * z})]]\nkernel void`,
   argument: (declaration, kind, index) =>
     `${kind === 'length' ? declaration.replace('uint ', 'constant uint &') : declaration} [[buffer(${index})]]`,
   builtinValues: Object.fromEntries(

@@ -83,7 +83,7 @@ auto foldSubgroup(X x, unsigned width, unsigned end, int identity, Combine combi
     bool all() const { return !(~votes << (64 - width)); }                                                      \
   };                                                                                                            \
   inline group##_vote group##_ballot(bool vote) {                                                               \
-    return group##_vote(gpuconform::groupBallot(vote, width));                                                  \
+    return group##_vote(gpuconform::groupBallot(vote, width) | gpuconform::undefined<ulong>() << 32);           \
   }                                                                                                             \
   inline group##_vote group##_active_threads_mask() { return group##_ballot(true); }                            \
   inline bool group##_any(bool vote) { return group##_ballot(vote).any(); }                                     \
