@@ -76,10 +76,12 @@ function architecturesOf(library: LibraryHandle): Int32Array {
 /** A toolkit is passed over if its major version is past `newestMajor`, or if it does not know `architecture`. */
 export function loadNvrtc(newestMajor = Number.POSITIVE_INFINITY, architecture?: number): Nvrtc {
   const toolkits = findToolkits().filter(({ major }) => major <= newestMajor);
-  const remedy =
+  const remedy = [
     Number.parseInt(PACKAGES.nvrtc.version, 10) <= newestMajor
       ? REMEDY
-      : `This driver and GPU need a CUDA toolkit of version ${newestMajor}. Install one and point CUDA_HOME at it.`;
+      : `This driver and GPU need a CUDA toolkit of version ${newestMajor}. Install one and point CUDA_HOME at it.`,
+    ...(architecture ? [`Its release must know sm_${architecture}.`] : []),
+  ].join(' ');
   if (toolkits.length === 0) throw new BackendUnavailable('no NVRTC was found', remedy);
   const { library, path } = loadFirst(
     toolkits.map(({ nvrtc }) => nvrtc),
@@ -101,9 +103,12 @@ export function loadNvrtc(newestMajor = Number.POSITIVE_INFINITY, architecture?:
     try {
       for (const name of entryPoints) api.addName(program, name);
       api.compile(program, all.length, all);
+      const binary = api.cubin(program);
+      if (binary.length === 0)
+        throw new JobFailure('rejected', 'NVRTC made no cubin: name a real architecture, such as sm_90');
       const symbolOf = (name: string) => produced<string>((out) => api.symbolOf(program, name, out));
       return {
-        binary: api.cubin(program),
+        binary,
         symbols: new Map(entryPoints.map((name) => [name, symbolOf(name)])),
         log: cString(api.log(program)),
       };

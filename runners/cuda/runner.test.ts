@@ -66,6 +66,15 @@ describe('the CUDA runner, with NVRTC and a stand-in driver', () => {
     });
   });
 
+  it("takes the config's architecture in place of the device's, if it is a real one", async () => {
+    const on = (flag) => cuda.run(job([1]), { env: { ARCHITECTURE: '990' }, flags: [flag] });
+    expect((await on('-arch=sm_90')).outcome.kind).toBe('done');
+    expect((await on('-arch=compute_90')).outcome).toEqual({
+      kind: 'rejected',
+      log: expect.stringContaining('name a real architecture'),
+    });
+  });
+
   it('is unavailable when the driver finds no GPU', async () => {
     await expect(openBackend(cuda.spec({ env: { NO_GPU: '1' } }))).rejects.toMatchObject({
       reason: expect.stringContaining('cuInit: CUDA_ERROR_NO_DEVICE'),

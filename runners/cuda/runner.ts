@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { basename } from 'node:path';
+import { DEFAULT_STANDARD, namesArchitecture } from '../../harness/engine/nvrtc-options.ts';
 import type { DeviceInfo } from '../../harness/engine/protocol.ts';
 import { identifyLibrary, loadedLibraries } from '../libraries.ts';
 import { answerKernelJob } from '../native/launch.ts';
@@ -71,9 +72,8 @@ export const runner: Runner = {
     // A driver cannot load what a later toolkit compiles.
     const driverMajor = Math.floor(cuda.version / 1000);
     const newestMajor = architecture < OLDEST_IN_CUDA_13 ? Math.min(driverMajor, 12) : driverMajor;
-    const nvrtc = loadNvrtc(newestMajor, architecture);
-    // Later versions have this standard by default. NVRTC 11 has C++03, in which lowered kernels do not compile.
-    const standard = nvrtc.version.startsWith('11.') ? ['--std=c++17'] : [];
+    const nvrtc = loadNvrtc(newestMajor, namesArchitecture(spec.flags ?? []) ? undefined : architecture);
+    const standard = nvrtc.version.startsWith('11.') ? [DEFAULT_STANDARD] : [];
     const flags = [`--gpu-architecture=sm_${architecture}`, ...standard, ...(spec.flags ?? [])];
     const info: DeviceInfo = {
       ...summary,
