@@ -220,9 +220,14 @@ test('no reproducer is written that could not fail', async () => {
   expect(broken.get('report.md')).toContain('There is no stand-alone reproducer');
 });
 
-test('a program with no device to run on does not claim the fault', async () => {
-  const { broken } = await filesFor('opencl', sums, (source) => source.replace(' ^ ', ' | '));
-  expect(await runOnPocl(broken, 'no such name')).toMatchObject(said(2, /CANNOT RUN/));
+test('a program with no device to run on, or the wrong driver, does not claim the fault', async () => {
+  const { broken } = await filesFor('opencl', sums, (source) => source.replace(' ^ ', ' | '), {
+    flags: ['-cl-nv-verbose'],
+  });
+  expect(await runOnPocl(broken)).toMatchObject(said(2, /does not know an option/));
+  expect(await runOnPocl(broken, 'no such name')).toMatchObject(
+    said(2, /CANNOT RUN: there is no such device/),
+  );
 });
 
 test('the CUDA program compiles with NVRTC, and launches on a stand-in driver that adds its third argument', async () => {

@@ -1,5 +1,5 @@
 /** A reproducer for OpenCL or CUDA: one C file. Users' text goes only into string literals. */
-import { lastOptionsWin } from '../../harness/engine/nvrtc-options.ts';
+import { DEFAULT_STANDARD, lastOptionsWin } from '../../harness/engine/nvrtc-options.ts';
 import type { JobDispatch } from '../../harness/engine/protocol.ts';
 import { conditionOf, hostSource, type Script, wordList, wordsOf } from './script.ts';
 
@@ -34,7 +34,7 @@ function optionsOf(host: Host, flags: readonly string[], options: readonly strin
   if (host === 'opencl') return [...flags, ...options].map(cString);
   const own = '--gpu-architecture=';
   const chosen = flags.slice(flags[0]?.startsWith(own) ? 1 : 0);
-  return lastOptionsWin([own, ...chosen, ...options]).map((option) =>
+  return lastOptionsWin([own, DEFAULT_STANDARD, ...chosen, ...options]).map((option) =>
     option === own ? 'architecture' : cString(option),
   );
 }

@@ -25,6 +25,7 @@ int nvrtcGetLoweredName(Handle, const char *, const char **);
 #define CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR 75
 #define CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR 76
 #define NVRTC_ERROR_INVALID_OPTION 5
+#define NVRTC_ERROR_BUILTIN_OPERATION_FAILURE 7
 
 static char architecture[64];
 
@@ -74,9 +75,11 @@ static Handle build(const char *source, const char *entry, const char **options)
   CALL(nvrtcGetProgramLog, program, log);
   if (*log) puts(log);
   if (refused == NVRTC_ERROR_INVALID_OPTION) finish(2, "this NVRTC does not know the device or an option");
+  if (refused == NVRTC_ERROR_BUILTIN_OPERATION_FAILURE) finish(2, "this NVRTC is not whole");
   if (refused) return NULL;
 
   CALL(nvrtcGetCUBINSize, program, &size);
+  if (size == 0) finish(2, "the options name no real architecture");
   char *cubin = malloc(size);
   CALL(nvrtcGetCUBIN, program, cubin);
   CALL(cuModuleLoadData, &module, cubin);

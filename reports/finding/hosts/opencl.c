@@ -25,6 +25,7 @@ int clReleaseMemObject(Handle);
 #define CL_EVENT_COMMAND_EXECUTION_STATUS 0x11d3
 #define CL_BUFFER_CREATE_TYPE_REGION 0x1220
 #define CL_MEM_COPY_HOST_PTR 0x20
+#define CL_INVALID_BUILD_OPTIONS -43
 
 static Handle device, context, queue;
 static int error;
@@ -64,6 +65,7 @@ static Handle build(const char *source, const char *entry, const char **options)
   char *log = calloc(size + 1, 1);
   CALL(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
   if (*log) puts(log);
+  if (refused == CL_INVALID_BUILD_OPTIONS) finish(2, "this driver does not know an option");
   return refused ? NULL : entry ? clCreateKernel(program, entry, &error) : program;
 }
 

@@ -31,6 +31,7 @@ GPUCONFORM_GEOMETRIC V faceforward(X normal, typename X::Value incident, typenam
   return dot(reference, incident) < 0 ? +normal : -normal;
 }
 
+// The specification normalises `normal` first. This does not, since Dawn's MSL relies on Metal not doing so.
 GPUCONFORM_GEOMETRIC V reflect(X incident, typename X::Value normal) {
   return incident - T(2) * dot(normal, incident) * normal;
 }
