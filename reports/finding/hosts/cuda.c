@@ -44,7 +44,7 @@ static int open_device(const char *wanted) {
   CALL(cuDeviceGetAttribute, &minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device);
   snprintf(architecture, sizeof architecture, "--gpu-architecture=sm_%d%d", major, minor);
   CALL(nvrtcVersion, &major, &minor);
-  printf("Device: %s, NVRTC %d.%d, %s\n", name, major, minor, architecture);
+  printf("Device: %s (%s), NVRTC %d.%d\n", name, strchr(architecture, '=') + 1, major, minor);
   CALL(cuDevicePrimaryCtxRetain, &context, device);
   CALL(cuCtxSetCurrent, context);
   return 1;
