@@ -27,7 +27,7 @@ function data({ modules, buffers }: Script): string[] {
   return [...sources, ...contents];
 }
 
-type Host = 'opencl' | 'cuda';
+export type Host = 'opencl' | 'cuda';
 
 /** As C expressions. The runner's first flag names its CUDA device's architecture, and the program works out its own. */
 function optionsOf(host: Host, flags: readonly string[], options: readonly string[]): string[] {

@@ -5,7 +5,7 @@ import type { Language } from '../../harness/kernel/case.ts';
 import { isByValue } from '../../harness/results/status.ts';
 import { checksOf } from './checks.ts';
 import type { Evidence } from './evidence.ts';
-import { hostProgram } from './host-program.ts';
+import { type Host, hostProgram } from './host-program.ts';
 import { page } from './page.ts';
 import type { Script } from './script.ts';
 
@@ -18,7 +18,7 @@ export type Reproducer =
   | { readonly kind: 'none'; readonly reason: string };
 
 const inC =
-  (host: 'opencl' | 'cuda', command: string) =>
+  (host: Host, command: string) =>
   (script: Script): Reproducer => ({
     kind: 'file',
     name: 'repro.c',
