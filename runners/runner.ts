@@ -71,7 +71,7 @@ export class BackendUnavailable extends Error {
   }
 }
 
-export type FailureKind = Exclude<Answer['kind'], 'done'>;
+export type FailureKind = Exclude<Answer['kind'], 'done'> | 'out-of-memory';
 
 /** Ends a job with an answer other than `done`. */
 export class JobFailure extends Error {
@@ -81,15 +81,17 @@ export class JobFailure extends Error {
   ) {
     super(log);
   }
+
+  /** A device may be too small for a job's buffers, but one with no room for small ones has a leak. */
+  answerTo(job: Job): Answer {
+    if (this.kind !== 'out-of-memory') return { kind: this.kind, log: this.message };
+    const isLarge = job.kind === 'run' && totalBytes(job.allocations) > 2 ** 20;
+    return { kind: isLarge ? 'unsupported' : 'crash', log: this.message };
+  }
 }
 
 export function totalBytes(allocations: readonly Uint8Array[]): number {
   return allocations.reduce((sum, { length }) => sum + length, 0);
-}
-
-/** What it means to run out of memory in a job with these buffers. A driver with no room for small ones has a leak. */
-export function kindOfShortage(allocations: readonly Uint8Array[]): FailureKind {
-  return totalBytes(allocations) > 2 ** 20 ? 'unsupported' : 'crash';
 }
 
 /** The first device whose name contains `spec.device`, hardware before software. `remedy` is for an empty list. */

@@ -21,7 +21,7 @@ const HARMLESS: Readonly<Record<string, FailureKind>> = {
   CUDA_ERROR_INVALID_VALUE: 'error',
   CUDA_ERROR_INVALID_HANDLE: 'error',
   CUDA_ERROR_INVALID_CONTEXT: 'error',
-  CUDA_ERROR_OUT_OF_MEMORY: 'unsupported',
+  CUDA_ERROR_OUT_OF_MEMORY: 'out-of-memory',
   CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES: 'unsupported',
   CUDA_ERROR_INVALID_IMAGE: 'rejected',
   CUDA_ERROR_NO_BINARY_FOR_GPU: 'rejected',

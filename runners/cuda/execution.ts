@@ -34,7 +34,13 @@ function launch(cuda: Cuda, kernel: Handle, dispatch: JobDispatch, buffers: read
 
   // An empty dispatch does nothing in WebGPU, and is an error in CUDA.
   if (volume(workgroups) === 0) return;
-  cuda.launch(kernel, ...workgroups, ...workgroupSize, 0, null, values, null);
+  try {
+    cuda.launch(kernel, ...workgroups, ...workgroupSize, 0, null, values, null);
+  } catch (error) {
+    // A launch reserves the kernel's stack for every thread that the GPU can hold, which may be gigabytes.
+    const isTooLarge = error instanceof JobFailure && error.kind === 'out-of-memory';
+    throw isTooLarge ? new JobFailure('unsupported', error.message) : error;
+  }
   cuda.synchronize();
 }
 

@@ -47,9 +47,22 @@ describe('the CUDA runner, with NVRTC and a stand-in driver', () => {
       'unsupported',
       'limit is 256',
     ],
+    ["no room for the kernel's stack", job([7]), 'unsupported', 'cuLaunchKernel: CUDA_ERROR_OUT_OF_MEMORY'],
     ['a sticky error', job([0]), 'crash', 'cuCtxSynchronize: CUDA_ERROR_ILLEGAL_ADDRESS'],
   ])('answers %s', async (_, refused, kind, log) => {
     expect((await cuda.run(refused)).outcome).toEqual({ kind, log: expect.stringContaining(log) });
+  });
+
+  it.each([
+    [2 ** 11, 'crash'],
+    [2 ** 21, 'unsupported'],
+  ])('answers no room for %i bytes with %s', async (bytes, kind) => {
+    const allocations = [new Uint8Array(bytes), new Uint8Array(20)];
+    const { outcome } = await cuda.run({ ...job([1]), allocations });
+    expect(outcome).toEqual({
+      kind,
+      log: expect.stringContaining('cuMemAlloc_v2: CUDA_ERROR_OUT_OF_MEMORY'),
+    });
   });
 
   it('does not give NVRTC 13 a GPU that it has dropped', async () => {

@@ -112,7 +112,7 @@ export class Execution {
     const contents = bytes.length > 0 ? bytes : new Uint8Array(1);
     const selector = 'newBufferWithBytes:length:options:';
     const buffer = this.objc.send(this.open.device, selector, contents, contents.length, STORAGE_MODE_SHARED);
-    return this.own(buffer, 'unsupported', `a buffer of ${bytes.length} bytes could not be allocated`);
+    return this.own(buffer, 'out-of-memory', `a buffer of ${bytes.length} bytes could not be allocated`);
   }
 
   private download(buffer: Handle, size: number): Uint8Array {

@@ -67,7 +67,7 @@ export function answerKernelJob(
   work: (job: KernelJob, defer: Defer) => Answer,
 ): Answer {
   if (job.kind === 'probe') return { kind: 'unsupported', log: `${info.api} has no probe "${job.name}"` };
-  return attempt((defer) => {
+  return attempt(job, (defer) => {
     if (job.kind === 'run') requireRunnable(job, info.limits);
     return work(job, defer);
   });

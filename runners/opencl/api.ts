@@ -8,7 +8,7 @@ const STATUSES: Readonly<Record<number, readonly [name: string, kind: FailureKin
   [-1]: ['CL_DEVICE_NOT_FOUND', 'error'],
   [-2]: ['CL_DEVICE_NOT_AVAILABLE', 'crash'],
   [-3]: ['CL_COMPILER_NOT_AVAILABLE', 'error'],
-  [-4]: ['CL_MEM_OBJECT_ALLOCATION_FAILURE', 'unsupported'],
+  [-4]: ['CL_MEM_OBJECT_ALLOCATION_FAILURE', 'out-of-memory'],
   [-5]: ['CL_OUT_OF_RESOURCES', 'crash'],
   [-6]: ['CL_OUT_OF_HOST_MEMORY', 'crash'],
   [-11]: ['CL_BUILD_PROGRAM_FAILURE', 'rejected'],

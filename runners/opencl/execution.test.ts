@@ -29,8 +29,10 @@ function kindWith(changes, { invocations = 4, bytes = 16, version = '1.2' } = {}
     dispatches: [{ ...known.dispatches[0], workgroupSize: [invocations, 1, 1] }],
   };
   const open = { cl, device: 1n, info: { flags: [], limits: {} } };
-  return attempt((defer) => new Execution(open, defer).run(job)).kind;
+  return attempt(job, (defer) => new Execution(open, defer).run(job)).kind;
 }
+
+const NO_ROOM_AT_LAUNCH = { waitForEvents: fails(-14), eventInfo: () => int(-4) };
 
 it.each([
   ['a large launch that works', {}, { invocations: 512 }, 'done'],
@@ -44,7 +46,9 @@ it.each([
   ['a small launch refused for its size', { enqueueKernel: fails(-54) }, {}, 'rejected'],
   ['no room in a large job', { createBuffer: fails(-5) }, { bytes: 2 ** 21 }, 'unsupported'],
   ['no room in a small job', { createBuffer: fails(-6) }, {}, 'crash'],
-  ['no room at the launch', { waitForEvents: fails(-14), eventInfo: () => int(-4) }, {}, 'unsupported'],
+  ['no allocation in a small job', { createBuffer: fails(-4) }, {}, 'crash'],
+  ['no room at a large launch', NO_ROOM_AT_LAUNCH, { bytes: 2 ** 21 }, 'unsupported'],
+  ['no room at a small launch', NO_ROOM_AT_LAUNCH, {}, 'crash'],
   ['a fault in the kernel', { waitForEvents: fails(-14), eventInfo: () => int(-5) }, {}, 'crash'],
   ['a fault that spoils the event', { waitForEvents: fails(-14), eventInfo: fails(-58) }, {}, 'crash'],
   ['a failed build', { buildProgram: fails(-11) }, {}, 'rejected'],

@@ -8,7 +8,7 @@ import type {
 import type { Defer } from '../native/attempt.ts';
 import { done, type KernelJob, pipelinesOf, requireWithin, volume } from '../native/launch.ts';
 import { cString, type Handle, pointerBytes, produced } from '../native/library.ts';
-import { JobFailure, kindOfShortage } from '../runner.ts';
+import { JobFailure } from '../runner.ts';
 import { CL, ClError, hasStatus, type OpenCl, unsigned } from './api.ts';
 import { isBeforeC12 } from './devices.ts';
 import type { Build, Shortcut } from './pocl-header.ts';
@@ -103,7 +103,7 @@ export class Execution {
       return this.own(buffer, this.cl.releaseBuffer);
     } catch (error) {
       if (!hasStatus(error, CL.OUT_OF_RESOURCES, CL.OUT_OF_HOST_MEMORY)) throw error;
-      throw new JobFailure(kindOfShortage(allocations), error.message);
+      throw new JobFailure('out-of-memory', error.message);
     }
   }
 

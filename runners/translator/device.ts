@@ -64,7 +64,7 @@ function translating(device: Device, { translator: command = [], abi = {} }: Bac
       const refused = answer.kind === 'rejected';
       return refused ? { ...answer, log: `${DRIVER_REFUSED}\n${answer.log}` } : answer;
     } catch (error) {
-      if (error instanceof JobFailure) return { kind: error.kind, log: error.message };
+      if (error instanceof JobFailure) return error.answerTo(job);
       throw error;
     }
   }

@@ -9,7 +9,7 @@ import {
   type Pipeline,
 } from '../../harness/engine/protocol.ts';
 import type { Triple } from '../../harness/kernel/ir.ts';
-import { JobFailure, kindOfShortage } from '../runner.ts';
+import { JobFailure } from '../runner.ts';
 import { type Limits, shortfallOf } from './limits.ts';
 
 /** The optional features that kernels use. */
@@ -45,15 +45,13 @@ export interface DeviceError {
   readonly message: unknown;
 }
 
-class OutOfMemory extends JobFailure {}
-
 /** Throws the failure of a step that had errors. Lack of memory comes first, since it leaves invalid objects. */
 export function throwFirst(errors: readonly DeviceError[]): void {
   const error = errors.find(({ type }) => type === 'OutOfMemory') ?? errors[0];
   if (!error) return;
   const log = String(error.message);
   if (error.type === 'Internal') throw new JobFailure('rejected', `${log}\n${INTERNAL_ERROR}`);
-  if (error.type === 'OutOfMemory') throw new OutOfMemory('crash', log);
+  if (error.type === 'OutOfMemory') throw new JobFailure('out-of-memory', log);
   throw new JobFailure(error.type === 'Validation' ? 'rejected' : 'crash', log);
 }
 
@@ -68,9 +66,7 @@ export async function execute<Module, Compiled, Commands>(
   try {
     answer = await takeSteps(steps, job);
   } catch (error) {
-    if (error instanceof OutOfMemory && job.kind === 'run')
-      answer = { kind: kindOfShortage(job.allocations), log: error.message };
-    else if (error instanceof JobFailure) answer = { kind: error.kind, log: error.message };
+    if (error instanceof JobFailure) answer = error.answerTo(job);
     else answer = { kind: 'error', log: (error instanceof Error && error.stack) || String(error) };
   }
   const ranKernels = job.kind === 'run' && answer.kind === 'done';

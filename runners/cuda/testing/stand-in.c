@@ -1,11 +1,13 @@
 // Stands in for the CUDA driver, under the real NVRTC. It traces the calls of a job. Its one kernel is
-// dst[i] = src[i] + k, which faults when k is 0.
+// dst[i] = src[i] + k, which faults when k is 0 and has no room for its stack when k is 7.
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { INVALID_VALUE = 1, NO_DEVICE = 100, ILLEGAL_ADDRESS = 700 };
+enum { INVALID_VALUE = 1, OUT_OF_MEMORY = 2, NO_DEVICE = 100, ILLEGAL_ADDRESS = 700 };
+
+enum { ROOM = 1024 };
 
 static int sticky;
 
@@ -18,7 +20,10 @@ static int sticky;
   } while (0)
 
 int cuGetErrorName(int status, const char **name) {
-  *name = status == NO_DEVICE ? "CUDA_ERROR_NO_DEVICE" : status == ILLEGAL_ADDRESS ? "CUDA_ERROR_ILLEGAL_ADDRESS" : NULL;
+  *name = status == OUT_OF_MEMORY     ? "CUDA_ERROR_OUT_OF_MEMORY"
+          : status == NO_DEVICE       ? "CUDA_ERROR_NO_DEVICE"
+          : status == ILLEGAL_ADDRESS ? "CUDA_ERROR_ILLEGAL_ADDRESS"
+                                      : NULL;
   return *name ? 0 : INVALID_VALUE;
 }
 
@@ -53,7 +58,11 @@ int cuFuncGetParamInfo(void *kernel, size_t index, size_t *offset, size_t *size)
   return *offset = 8 * index, *size = index < 2 ? 8 : 4, index < 3 ? 0 : INVALID_VALUE;
 }
 
-int cuMemAlloc_v2(void **address, size_t size) { TRACE("allocate %zu", size); return *address = malloc(size), sticky; }
+int cuMemAlloc_v2(void **address, size_t size) {
+  TRACE("allocate %zu", size);
+  return size > ROOM ? OUT_OF_MEMORY : (*address = malloc(size), sticky);
+}
+
 int cuMemFree_v2(void *address) { TRACE("free"); return free(address), sticky; }
 int cuMemcpyHtoD_v2(void *to, const void *from, size_t size) { return memcpy(to, from, size), sticky; }
 int cuMemcpyDtoH_v2(void *to, const void *from, size_t size) { return memcpy(to, from, size), sticky; }
@@ -62,6 +71,7 @@ int cuLaunchKernel(void *kernel, unsigned gridX, unsigned gridY, unsigned gridZ,
                    unsigned blockZ, unsigned sharedBytes, void *stream, void **arguments, void **extra) {
   TRACE("launch %u,%u,%u of %u,%u,%u", gridX, gridY, gridZ, blockX, blockY, blockZ);
   uint32_t *src = *(uint32_t **)arguments[0], *dst = *(uint32_t **)arguments[1], k = *(uint32_t *)arguments[2];
+  if (k == 7) return OUT_OF_MEMORY;
   for (unsigned i = 0; i < gridX * blockX; i++) dst[i] = src[i] + k;
   if (k == 0) sticky = ILLEGAL_ADDRESS;
   return 0;

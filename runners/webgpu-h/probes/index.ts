@@ -25,7 +25,7 @@ export async function runProbe(name: string, device: NativeDevice): Promise<Answ
   try {
     return { kind: 'done', observed: await PROBES[name]!({ ...device, steps }) };
   } catch (error) {
-    if (error instanceof JobFailure) return { kind: error.kind, log: error.message };
+    if (error instanceof JobFailure) return error.answerTo({ kind: 'probe', name });
     // The library lacks a function of its own header.
     if (error instanceof BackendUnavailable) return { kind: 'crash', log: error.reason };
     throw error;
