@@ -100,9 +100,12 @@ test('the regression cases have their known statuses on the pinned devices', asy
     'hand-written-versions@opencl mismatch',
     'loop-var-not-rezeroed@dawn mismatch',
     'loop-var-not-rezeroed@wgpu-native mismatch',
+    'nested-subgroup-min-max@opencl unsupported',
+    'nested-subgroup-min-max@wgpu-native unsupported',
     'pointer-to-element-argument@wgpu-native crash',
+    'uniform-pair-array@wgpu-native unsupported',
   ];
-  expect(run.results).toHaveLength(4 * 24);
+  expect(run.results).toHaveLength(4 * 32);
   expect(failed.sort()).toEqual(known.filter((line) => software.includes(/@(\S+)/.exec(line)[1])));
 });
 
