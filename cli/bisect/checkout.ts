@@ -3,15 +3,17 @@ import { execa } from 'execa';
 import { InputError } from '../../harness/kernel/errors.ts';
 
 /** Detached, so that Ctrl-C cannot stop git halfway through a checkout. */
-async function git(...args: string[]): Promise<string> {
+async function gitWith(input: string, ...args: string[]): Promise<string> {
   const { failed, stdout, stderr, shortMessage } = await execa('git', args, {
     reject: false,
-    stdin: 'ignore',
+    input,
     detached: true,
   });
   if (failed) throw new InputError(`git ${args[0]} failed: ${stderr || shortMessage}`);
   return stdout;
 }
+
+const git = (...args: string[]): Promise<string> => gitWith('', ...args);
 
 const lines = (text: string): string[] => text.split('\n').filter(Boolean);
 
@@ -20,6 +22,9 @@ function commitOf(name: string): Promise<string> {
     throw new InputError(`--git: there is no commit "${name}"`);
   });
 }
+
+/** `descendants` leaves out the branches that forked before every cleared commit. */
+export type Reach = 'all' | 'descendants';
 
 export class Checkout {
   /** `home` is what `git switch` takes to come back. */
@@ -41,15 +46,20 @@ export class Checkout {
   }
 
   /** The ancestors of `last` that are none of `cleared`'s. Those that halve the rest best come first. */
-  async suspects(last: string, cleared: readonly string[]): Promise<string[]> {
+  async suspects(last: string, cleared: readonly string[], reach: Reach): Promise<string[]> {
     const listed = await git(
       'rev-list',
       '--bisect-all',
+      ...(reach === 'descendants' ? ['--ancestry-path'] : []),
       last,
       ...cleared.map((commit) => `^${commit}`),
       '--',
     );
     return lines(listed).map((line) => line.split(' ')[0]!);
+  }
+
+  async parents(commits: readonly string[]): Promise<string[]> {
+    return lines(await git('rev-parse', ...commits.map((commit) => `${commit}^@`)));
   }
 
   describe(commit: string): Promise<string> {
@@ -63,22 +73,31 @@ export class Checkout {
 
   /** Undoes what a build did to tracked files, and gives that as a patch. */
   async clean(): Promise<string> {
-    const patch = await git(
-      'diff',
-      '--binary',
-      '--no-color',
-      '--no-ext-diff',
-      '--ignore-submodules',
-      'HEAD',
-      '--',
+    const diff = (...form: string[]): Promise<string> =>
+      git('diff', ...form, '--no-relative', '--no-renames', '--ignore-submodules', 'HEAD', '--');
+    const patch = await diff('--binary', '--no-color', '--no-ext-diff');
+    if (!patch) return patch;
+    // Not `reset --hard`, which also undoes the user's edits to files that are marked `assume-unchanged`.
+    const paths = (await diff('--name-only', '-z')).split('\0').filter(Boolean);
+    await gitWith(
+      paths.map((path) => `:(top,literal)${path}`).join('\0'),
+      ...[
+        'restore',
+        '--source=HEAD',
+        '--staged',
+        '--worktree',
+        '--pathspec-from-file=-',
+        '--pathspec-file-nul',
+      ],
     );
-    if (patch) await git('reset', '--quiet', '--hard');
     return patch;
   }
 
-  async restore(): Promise<void> {
-    await git('switch', '--quiet', ...this.home).catch((error: InputError) => {
-      throw new InputError(`${error.message}\nThen go back with: git switch ${this.home.join(' ')}`);
-    });
+  /** Gives what the user must do, if git cannot go back. */
+  restore(): Promise<string | undefined> {
+    return git('switch', '--quiet', ...this.home).then(
+      () => undefined,
+      (error: InputError) => `${error.message}\nThen go back with: git switch ${this.home.join(' ')}`,
+    );
   }
 }

@@ -92,10 +92,61 @@ describe('over commits', () => {
     ]).toEqual([125, ['version 1', 'version 2']]);
   });
 
+  /** Merges a branch, forked at `fork`, that has a commit for each of `versions`. */
+  function mergeBranch(repo, fork, ...versions) {
+    repo.git('switch', '--create', 'side', fork);
+    versions.forEach((source, i) => {
+      repo.write('source', source);
+      repo.git('commit', '--all', '--allow-empty', '-m', `side ${i}`);
+    });
+    repo.git('switch', 'work');
+    repo.git('merge', '--no-ff', '-m', 'merge', 'side');
+  }
+
+  test('a branch that never had the bug is not taken for its fix', async () => {
+    const repo = repository(RIGHT, WRONG, RIGHT);
+    mergeBranch(repo, 'HEAD~2', RIGHT, RIGHT, RIGHT, RIGHT);
+    expect(await repo.bisect()).toMatchObject(said(0, /from mismatch to pass, at \w+ version 2$/));
+  });
+
+  test('a bug is followed into a branch that forked before the older end', async () => {
+    const repo = repository(RIGHT, RIGHT, RIGHT);
+    mergeBranch(repo, 'HEAD~2', WRONG, WRONG);
+    expect(await repo.bisect()).toMatchObject(said(0, /from pass to mismatch, at \w+ side 0$/));
+  });
+
+  test("a build's daemon is not waited for, and an edit that git overlooks is kept", async () => {
+    const repo = repository(RIGHT, WRONG);
+    repo.write('settings', 'theirs');
+    repo.git('add', 'settings');
+    repo.git('commit', '-m', 'settings');
+    repo.write('source', RIGHT);
+    repo.git('commit', '--all', '-m', 'fix');
+    repo.git('update-index', '--assume-unchanged', 'settings');
+    repo.write('settings', 'mine');
+    const daemon = '(while [ -e settings -a ! -e over ]; do sleep 1; done &)';
+    expect(await repo.bisect(`${daemon}; ${BUILD}`)).toMatchObject(said(0, /at \w+ fix$/));
+    repo.write('over', '');
+    expect([repo.read('settings'), repo.state()]).toEqual(['mine', '## work']);
+  });
+
+  test('a checkout that cannot be put back does not lose the answer', async () => {
+    const repo = repository(RIGHT, RIGHT);
+    repo.write('source', WRONG);
+    repo.write('built', WRONG);
+    repo.git('add', 'source', 'built');
+    repo.git('commit', '-m', 'culprit');
+    const outcome = await repo.bisect();
+    expect(outcome).toMatchObject(said(2, /go back with: git switch work/));
+    expect(outcome.stdout).toMatch(/at \w+ culprit$/);
+  });
+
   test('a checkout with changes is refused and left alone', async () => {
     const repo = repository(RIGHT, WRONG);
     repo.write('source', 'my work');
+    repo.write('gpuconform-out/bisect.json', '{}');
     expect(await repo.bisect()).toMatchObject(said(2, /has changes/));
+    expect(existsSync(join(repo.folder, 'gpuconform-out/bisect.json'))).toBe(false);
     expect(repo.read('source')).toBe('my work');
   });
 

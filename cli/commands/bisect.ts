@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
 import { createTrial } from '../../harness/engine/trial.ts';
@@ -9,7 +10,7 @@ import { loadCaseFile } from '../../suites/files/load.ts';
 import { bisectBackends } from '../bisect/backends.ts';
 import { bisectCommits, type CommitSearch } from '../bisect/commits.ts';
 import { type Bisection, readVersion } from '../bisect/version.ts';
-import { disk, writeFile } from '../disk.ts';
+import { disk, onDisk, writeFile } from '../disk.ts';
 import { type SharedOptions, withSharedOptions } from '../options.ts';
 
 interface BisectOptions extends SharedOptions {
@@ -49,6 +50,9 @@ async function bisect(path: string, options: BisectOptions): Promise<void> {
   const subject = loadCaseFile(disk, path);
   // A case that the reference cannot finish is refused now, not after a build.
   createTrial(subject);
+  const file = join(options.out, 'bisect.json');
+  // A search that ends in an error must not leave an earlier one's answer.
+  onDisk('remove it', file, () => rmSync(file, { force: true }));
   const { steps, suspects, code, conclusion } = await search(subject, options);
   console.log(plainText(`\n${conclusion}`));
   const record = {
@@ -56,7 +60,7 @@ async function bisect(path: string, options: BisectOptions): Promise<void> {
     suspects,
     steps: steps.map(({ version, reading }) => ({ version, ...reading })),
   };
-  writeFile(join(options.out, 'bisect.json'), `${JSON.stringify(record, undefined, 2)}\n`);
+  writeFile(file, `${JSON.stringify(record, undefined, 2)}\n`);
   process.exitCode = code;
 }
 
