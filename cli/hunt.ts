@@ -9,6 +9,7 @@ import { HuntLog } from '../harness/results/hunt-log.ts';
 import { type Finding, isFailure, type Result } from '../harness/results/schema.ts';
 import { plainText } from '../reports/text.ts';
 import { Backlog } from './backlog.ts';
+import { skipsIn } from './baseline.ts';
 import type { Undertaking } from './campaign.ts';
 import { explain, type FindingOptions, findingsIn, type Investigation, rerun } from './findings.ts';
 import type { Rig } from './rig.ts';
@@ -46,6 +47,7 @@ export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baselin
   const deadline = Date.now() + options.budget;
   let backends = rig.backends.map(({ id }) => id);
   const dossiers = new Map(backends.map((id) => [id, dossierFor(id, baseline)]));
+  const skip = skipsIn(baseline, rig.backends);
   const log = new HuntLog();
   const findings: Finding[] = [];
   /** Failures that wait their turn, which an interruption must not lose. */
@@ -81,7 +83,7 @@ export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baselin
     const planned = rotation.next();
     const started = Date.now();
     const avoid = new Map([...dossiers].map(([id, dossier]) => [id, triggersOf(dossier)]));
-    const evaluation = await rig.pool.call('hunt', { planned, backends: ids, avoid, deadline: until });
+    const evaluation = await rig.pool.call('hunt', { planned, backends: ids, skip, avoid, deadline: until });
     const results = evaluation.results.map((result) => ({ ...result, seed: planned.seed }));
     backends = backends.filter((id) => !results.some((result) => result.abandoned && result.backend === id));
     rotation.charge(planned, evaluation.milliseconds ?? Date.now() - started);

@@ -117,9 +117,11 @@ const lane = {
     ...work
   }: BatchWork & { avoid: Parameters<typeof steer>[2] }): Promise<Evaluation & { milliseconds?: number }> {
     const meter = new Meter(roster!);
-    const evaluation = await meter.begin(() =>
-      evaluate({ ...work, skip: steer(suiteOf(work.planned.ids[0]!), work.planned, avoid) }, meter),
-    );
+    const evaluation = await meter.begin(() => {
+      const skip = steer(suiteOf(work.planned.ids[0]!), work.planned, avoid);
+      for (const [backend, own] of skip) for (const id of work.skip?.get(backend) ?? []) own.add(id);
+      return evaluate({ ...work, skip }, meter);
+    });
     return { ...evaluation, milliseconds: meter.milliseconds };
   },
 

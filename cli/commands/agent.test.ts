@@ -82,16 +82,15 @@ test('two agents, one killed midway, give the results and findings of a local ru
   expect(home.read(file)).toBe(sound.read(file));
   expect(home.read('gpuconform-out/results.json')).not.toContain(PASSWORD);
 
-  const hunt = await home.gpuconform(
-    'hunt',
-    'regressions/long-loop',
-    ...queued,
-    '--budget',
-    '1ms',
-    '--jobs',
-    '1',
+  const hunt = ['hunt', 'regressions/long-loop', ...queued, '--budget', '1ms', '--jobs', '1'];
+  expect([(await home.gpuconform(...hunt)).exitCode, home.results().findings.length]).toEqual([1, 1]);
+  const known = [{ backend: 'lab', cases: { 'regressions/long-loop': 'skip' } }];
+  home.write(
+    'skip.json',
+    JSON.stringify({ version: 1, generator: remote.generator, seed: 1, known, passed: {} }),
   );
-  expect([hunt.exitCode, home.results().findings.length]).toEqual([1, 1]);
+  await home.gpuconform(...hunt, '--baseline', 'skip.json');
+  expect(home.results().results).toMatchObject([{ backend: 'cpu', status: 'pass' }]);
 
   const batchOf = (id) => ({
     kind: 'batch',

@@ -1,6 +1,7 @@
 /** What an agent does with one order. */
 import { z } from 'zod';
 import type { Result } from '../../harness/results/schema.ts';
+import type { Work } from '../lane.ts';
 import type { Rig } from '../rig.ts';
 import { type Order, orderSchema, queueOf } from './orders.ts';
 
@@ -34,17 +35,19 @@ function doneWith(reply: unknown, results: readonly Result[]): Done {
 export async function carryOut(order: Order, backend: string, epoch: number, rig: Rig): Promise<Done> {
   const { pool } = rig;
   const work = { backends: [backend], epoch };
+  const only = (ids?: readonly string[]): Work['skip'] => new Map([[backend, new Set(ids)]]);
   switch (order.kind) {
     case 'batch': {
-      const reply = await pool.call('batch', {
-        ...order,
-        ...work,
-        skip: new Map([[backend, new Set(order.skip)]]),
-      });
+      const reply = await pool.call('batch', { ...order, ...work, skip: only(order.skip) });
       return doneWith(reply, reply.results);
     }
     case 'hunt': {
-      const reply = await pool.call('hunt', { ...order, ...work, avoid: new Map([[backend, order.avoid]]) });
+      const reply = await pool.call('hunt', {
+        ...order,
+        ...work,
+        skip: only(order.skip),
+        avoid: new Map([[backend, order.avoid]]),
+      });
       return doneWith(reply, reply.results);
     }
     case 'confirm': {

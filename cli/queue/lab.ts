@@ -43,12 +43,18 @@ function lanesOver(
   return {
     batch: ({ planned, backends, skip }) =>
       evaluate({ planned, backends }, (id) => ({ kind: 'batch', planned, skip: [...(skip?.get(id) ?? [])] })),
-    hunt: ({ planned, backends, avoid, deadline }) =>
-      evaluate(
-        { planned, backends },
-        (id) => ({ kind: 'hunt', planned, avoid: avoid.get(id) ?? [] }),
-        deadline,
-      ),
+    hunt({ planned, backends, skip, avoid, deadline }) {
+      const order = (id: string): object => {
+        const skipped = planned.ids.filter((each) => skip?.get(id)?.has(each));
+        return {
+          kind: 'hunt',
+          planned,
+          avoid: avoid.get(id) ?? [],
+          ...(skipped.length > 0 && { skip: skipped }),
+        };
+      };
+      return evaluate({ planned, backends }, order, deadline);
+    },
     confirm: (request) =>
       counters
         .get(request.failures[0]!.result.backend)!

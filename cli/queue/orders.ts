@@ -37,7 +37,7 @@ const known = z.array(findingSchema.pick({ id: true, status: true, signature: tr
 
 export const orderSchema = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('batch'), planned, skip: names }),
-  z.strictObject({ kind: z.literal('hunt'), planned, avoid: z.array(names) }),
+  z.strictObject({ kind: z.literal('hunt'), planned, skip: names.optional(), avoid: z.array(names) }),
   z.strictObject({ kind: z.literal('confirm'), failures, seed: count }),
   // `others` are the queues of the run's other backends.
   z.strictObject({ kind: z.literal('triage'), failures, seed: count, known, budget: count, others: names }),
