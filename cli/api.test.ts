@@ -73,10 +73,17 @@ test('bad input and a missing backend are errors', async () => {
 
 test.each([
   [{ backend: ['cuda'] }, 'the option is "backends"'],
+  [{ backends: 'cpu' }, 'backends: expected a list'],
   [{ backends: ['cpu'], timeout: 0 }, 'timeout: expected a positive number'],
   [{ backends: ['cpu'], timeout: '30s' }, 'timeout: expected a positive number'],
 ])('no tester is opened with %j', async (options, reason) => {
   await expect(openTesters(options)).rejects.toThrow(reason);
+});
+
+test('a string is not taken for a case or a list of patterns', async () => {
+  await expect(cpu.check('sum.json')).rejects.toThrow('expected a case');
+  await expect(cpu.checkProperty(fc.constant('sum.json'))).rejects.toThrow('expected a case');
+  await expect(cpu.run('programs/0')).rejects.toThrow('patterns: expected a list');
 });
 
 test('exclusions that leave no case are an error', async () => {

@@ -36,7 +36,12 @@ export interface SuiteOptions {
   readonly seed?: number;
 }
 
+function mustBeList(name: string, value: unknown): void {
+  if (!Array.isArray(value)) throw new InputError(`${name}: expected a list, not ${JSON.stringify(value)}`);
+}
+
 export function planSuites(patterns: readonly string[], options: SuiteOptions): PlannedBatch[] {
+  mustBeList('patterns', patterns);
   const profile = options.profile ?? 'gate';
   const seed = options.seed ?? DEFAULT_SEED;
   if (!PROFILES.includes(profile))
@@ -122,6 +127,7 @@ export async function openTesters(options: TesterOptions = {}): Promise<Tester[]
   // Vitest checks no types, and with the command line's spelling every other backend would be tested.
   if ('backend' in options && !options.backends)
     throw new InputError('backend: the option is "backends", a list');
+  mustBeList('backends', options.backends ?? []);
   const timeout = options.timeout ?? 30_000;
   if (!(timeout > 0))
     throw new InputError(`timeout: expected a positive number of milliseconds, not ${timeout}`);

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { changesBetween, concludeComparison, incomparability } from './compare.ts';
+import { changesBetween, concludeComparison } from './compare.ts';
 import { markKnown } from './gate.ts';
 import { UNZEROED_MEMORY } from './status.ts';
 
@@ -108,6 +108,7 @@ test('runs that checked nothing, or were cut short, prove nothing', () => {
   expect(verdict(idle, idle)).toEqual(['', 125]);
   const passing = { gpu: { a: 'pass' } };
   expect(verdict(runOf(passing), runOf(passing, { partial: true }))).toEqual(['', 125]);
+  expect(verdict(runOf(passing), runOf(passing, { unusable: [{ message: 'bad' }] }))).toEqual(['', 125]);
 });
 
 test.each([
@@ -115,5 +116,5 @@ test.each([
   [{ generator: '2' }, /versions 1 and 2 of the generator/],
   [{ command: 'hunt' }, /hunt/],
 ])('a run with %o is not comparable', (header, reason) => {
-  expect(incomparability(runOf({}), runOf({}, header))).toMatch(reason);
+  expect(() => changesBetween(runOf({}), runOf({}, header))).toThrow(reason);
 });

@@ -1,5 +1,6 @@
 /** Holds one run against another. */
 
+import { InputError } from '../kernel/errors.ts';
 import { type Conclusion, EXIT, plural } from './exit-code.ts';
 import type { Result, Run } from './schema.ts';
 import { isFailure, readsGarbage, varyingFindings, wasChecked } from './status.ts';
@@ -49,8 +50,14 @@ function kindOf(
   return steady.has(before) && steady.has(after) && before.digest !== after.digest ? 'changed' : undefined;
 }
 
-/** Backends are paired by name, but two runs of one backend each are paired whatever the names. */
+/**
+ * Backends are paired by name, but two runs of one backend each are paired whatever the names. A result that is an
+ * `error` in either run is no change.
+ * @throws InputError if the same id means another case in the two runs.
+ */
 export function changesBetween(before: Run, after: Run): Change[] {
+  const obstacle = incomparability(before, after);
+  if (obstacle) throw new InputError(`the runs cannot be compared: ${obstacle}`);
   const sole =
     before.backends.length === 1 && after.backends.length === 1 ? after.backends[0]!.id : undefined;
   const keyOf = (result: Result): string => `${sole ?? result.backend} ${result.case}`;
@@ -74,6 +81,7 @@ export function concludeComparison(before: Run, after: Run, changes: readonly Ch
   const errors = results.filter(({ status }) => status === 'error').length;
   const untested = (reason: string): Conclusion => ({ code: EXIT.couldNotTest, reason });
   if (before.partial || after.partial) return untested('one of the runs was interrupted');
+  if (before.unusable || after.unusable) return untested('one of the runs had a file that it could not use');
   if (errors > 0) return untested(`the harness itself failed on ${plural(errors, 'result')}`);
   if (!results.some(wasChecked)) return untested('nothing was checked');
   const counts = CHANGE_KINDS.flatMap((kind) => {
