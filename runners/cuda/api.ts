@@ -15,6 +15,7 @@ export const DEVICE_ATTRIBUTES = {
 } as const;
 
 export const FUNCTION_MAX_THREADS_PER_BLOCK = 0;
+export const FUNCTION_LOCAL_SIZE_BYTES = 3;
 
 /** Statuses that leave the context usable. After any other it may not be, so the worker is replaced. */
 const HARMLESS: Readonly<Record<string, FailureKind>> = {

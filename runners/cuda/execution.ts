@@ -1,9 +1,17 @@
 import type { Answer, JobDispatch } from '../../harness/engine/protocol.ts';
 import type { Defer } from '../native/attempt.ts';
-import { done, entryPointsOf, type KernelJob, pipelinesOf, requireWithin, volume } from '../native/launch.ts';
+import {
+  done,
+  entryPointsOf,
+  excuseLargeStack,
+  type KernelJob,
+  pipelinesOf,
+  requireWithin,
+  volume,
+} from '../native/launch.ts';
 import { type Handle, pointerBytes } from '../native/library.ts';
 import { JobFailure } from '../runner.ts';
-import { type Cuda, FUNCTION_MAX_THREADS_PER_BLOCK } from './api.ts';
+import { type Cuda, FUNCTION_LOCAL_SIZE_BYTES, FUNCTION_MAX_THREADS_PER_BLOCK } from './api.ts';
 import type { Nvrtc } from './nvrtc.ts';
 
 export interface OpenDevice {
@@ -37,9 +45,10 @@ function launch(cuda: Cuda, kernel: Handle, dispatch: JobDispatch, buffers: read
   try {
     cuda.launch(kernel, ...workgroups, ...workgroupSize, 0, null, values, null);
   } catch (error) {
-    // A launch reserves the kernel's stack for every thread that the GPU can hold, which may be gigabytes.
-    const isTooLarge = error instanceof JobFailure && error.kind === 'out-of-memory';
-    throw isTooLarge ? new JobFailure('unsupported', error.message) : error;
+    if (!(error instanceof JobFailure) || error.kind === 'crash') throw error;
+    excuseLargeStack(error, cuda.kernelAttribute(FUNCTION_LOCAL_SIZE_BYTES, kernel));
+    // Even a small stack takes gigabytes, when it is reserved for every thread.
+    throw error.kind === 'out-of-memory' ? new JobFailure('unsupported', error.message) : error;
   }
   cuda.synchronize();
 }

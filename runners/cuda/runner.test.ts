@@ -48,6 +48,7 @@ describe('the CUDA runner, with NVRTC and a stand-in driver', () => {
       'limit is 256',
     ],
     ["no room for the kernel's stack", job([7]), 'unsupported', 'cuLaunchKernel: CUDA_ERROR_OUT_OF_MEMORY'],
+    ['a stack past the limit', job([8]), 'unsupported', 'needs 1048576 bytes of private memory'],
     ['a sticky error', job([0]), 'crash', 'cuCtxSynchronize: CUDA_ERROR_ILLEGAL_ADDRESS'],
   ])('answers %s', async (_, refused, kind, log) => {
     expect((await cuda.run(refused)).outcome).toEqual({ kind, log: expect.stringContaining(log) });

@@ -28,6 +28,16 @@ export function requireWithin(what: string, needed: number, limit: number | unde
   }
 }
 
+/** WGSL promises 8 KiB of private variables and as much for a function's. */
+const PROMISED_PRIVATE_BYTES = 2 ** 14;
+
+/** For a launch that was refused. A driver may reserve private memory for every thread that its GPU can hold. */
+export function excuseLargeStack(refusal: Error, privateBytes: number): void {
+  if (privateBytes <= PROMISED_PRIVATE_BYTES) return;
+  const need = `each invocation needs ${privateBytes} bytes of private memory`;
+  throw new JobFailure('unsupported', `${need}, and the launch was refused: ${refusal.message}`);
+}
+
 /** These APIs report a launch that is too large as a bare "invalid value", or not at all. */
 function requireLaunchable({ workgroupSize, workgroups }: JobDispatch, limits: DeviceInfo['limits']): void {
   requireWithin('the workgroup size', volume(workgroupSize), limits.maxComputeInvocationsPerWorkgroup);

@@ -11,11 +11,12 @@ const fails = (status) => () => {
 };
 
 /** The kind of answer from a driver whose calls succeed, but for `changes`. Its kernels take 256 invocations. */
-function kindWith(changes, { invocations = 4, bytes = 16, version = '1.2' } = {}) {
+function kindWith(changes, { invocations = 4, bytes = 16, version = '1.2', stack = 0 } = {}) {
   const calls = {
     deviceInfo: () => Buffer.from(`OpenCL C ${version} vendor\0`),
     buildInfo: () => Buffer.alloc(1),
-    kernelInfo: (_kernel, _device, what) => int(what === CL.KERNEL_WORK_GROUP_SIZE ? 256 : 0),
+    kernelInfo: (_kernel, _device, what) =>
+      int({ [CL.KERNEL_WORK_GROUP_SIZE]: 256, [CL.KERNEL_PRIVATE_MEM_SIZE]: stack }[what] ?? 0),
     enqueueKernel: (...args) => args.at(-1).fill(1n),
     eventInfo: () => int(CL.COMPLETE),
     ...changes,
@@ -44,6 +45,8 @@ it.each([
     'rejected',
   ],
   ['a small launch refused for its size', { enqueueKernel: fails(-54) }, {}, 'rejected'],
+  ['no room for a large stack', { enqueueKernel: fails(-6) }, { stack: 2 ** 14 + 4 }, 'unsupported'],
+  ['no room for a small stack', { enqueueKernel: fails(-6) }, { stack: 2 ** 14 }, 'crash'],
   ['no room in a large job', { createBuffer: fails(-5) }, { bytes: 2 ** 21 }, 'unsupported'],
   ['no room in a small job', { createBuffer: fails(-6) }, {}, 'crash'],
   ['no allocation in a small job', { createBuffer: fails(-4) }, {}, 'crash'],

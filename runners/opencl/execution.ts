@@ -6,7 +6,14 @@ import type {
   JobModule,
 } from '../../harness/engine/protocol.ts';
 import type { Defer } from '../native/attempt.ts';
-import { done, type KernelJob, pipelinesOf, requireWithin, volume } from '../native/launch.ts';
+import {
+  done,
+  excuseLargeStack,
+  type KernelJob,
+  pipelinesOf,
+  requireWithin,
+  volume,
+} from '../native/launch.ts';
 import { cString, type Handle, pointerBytes, produced } from '../native/library.ts';
 import { JobFailure } from '../runner.ts';
 import { CL, ClError, hasStatus, type OpenCl, unsigned } from './api.ts';
@@ -144,6 +151,8 @@ export class Execution {
       );
       return this.own(event, this.cl.releaseEvent);
     } catch (error) {
+      if (hasStatus(error, CL.MEM_OBJECT_ALLOCATION_FAILURE, CL.OUT_OF_RESOURCES, CL.OUT_OF_HOST_MEMORY))
+        excuseLargeStack(error, measure(CL.KERNEL_PRIVATE_MEM_SIZE));
       if (!hasStatus(error, CL.INVALID_WORK_GROUP_SIZE, CL.OUT_OF_RESOURCES)) throw error;
       // Asked only after a refusal, since a driver may report less than it can launch.
       requireWithin(

@@ -1,5 +1,5 @@
 // Stands in for the CUDA driver, under the real NVRTC. It traces the calls of a job. Its one kernel is
-// dst[i] = src[i] + k, which faults when k is 0 and has no room for its stack when k is 7.
+// dst[i] = src[i] + k, which faults when k is 0, has no room for its stack when k is 7, and too large a stack when 8.
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,9 +7,9 @@
 
 enum { INVALID_VALUE = 1, OUT_OF_MEMORY = 2, NO_DEVICE = 100, ILLEGAL_ADDRESS = 700 };
 
-enum { ROOM = 1024 };
+enum { ROOM = 1024, LOCAL_SIZE = 3 };
 
-static int sticky;
+static int sticky, stack;
 
 #define TRACE(...)                              \
   do {                                          \
@@ -21,6 +21,7 @@ static int sticky;
 
 int cuGetErrorName(int status, const char **name) {
   *name = status == OUT_OF_MEMORY     ? "CUDA_ERROR_OUT_OF_MEMORY"
+          : status == INVALID_VALUE   ? "CUDA_ERROR_INVALID_VALUE"
           : status == NO_DEVICE       ? "CUDA_ERROR_NO_DEVICE"
           : status == ILLEGAL_ADDRESS ? "CUDA_ERROR_ILLEGAL_ADDRESS"
                                       : NULL;
@@ -52,7 +53,7 @@ int cuModuleGetFunction(void **kernel, void *module, const char *name) {
 }
 
 int cuModuleUnload(void *module) { TRACE("unload"); return sticky; }
-int cuFuncGetAttribute(int *value, int what, void *kernel) { return *value = 256, 0; }
+int cuFuncGetAttribute(int *value, int what, void *kernel) { return *value = what == LOCAL_SIZE ? stack : 256, 0; }
 
 int cuFuncGetParamInfo(void *kernel, size_t index, size_t *offset, size_t *size) {
   return *offset = 8 * index, *size = index < 2 ? 8 : 4, index < 3 ? 0 : INVALID_VALUE;
@@ -72,6 +73,7 @@ int cuLaunchKernel(void *kernel, unsigned gridX, unsigned gridY, unsigned gridZ,
   TRACE("launch %u,%u,%u of %u,%u,%u", gridX, gridY, gridZ, blockX, blockY, blockZ);
   uint32_t *src = *(uint32_t **)arguments[0], *dst = *(uint32_t **)arguments[1], k = *(uint32_t *)arguments[2];
   if (k == 7) return OUT_OF_MEMORY;
+  if (k == 8) return stack = 1 << 20, INVALID_VALUE;
   for (unsigned i = 0; i < gridX * blockX; i++) dst[i] = src[i] + k;
   if (k == 0) sticky = ILLEGAL_ADDRESS;
   return 0;
