@@ -3,17 +3,15 @@ import { execa } from 'execa';
 import { InputError } from '../../harness/kernel/errors.ts';
 
 /** Detached, so that Ctrl-C cannot stop git halfway through a checkout. */
-async function gitWith(input: string, ...args: string[]): Promise<string> {
+async function git(...args: string[]): Promise<string> {
   const { failed, stdout, stderr, shortMessage } = await execa('git', args, {
     reject: false,
-    input,
+    stdin: 'ignore',
     detached: true,
   });
   if (failed) throw new InputError(`git ${args[0]} failed: ${stderr || shortMessage}`);
   return stdout;
 }
-
-const git = (...args: string[]): Promise<string> => gitWith('', ...args);
 
 const lines = (text: string): string[] => text.split('\n').filter(Boolean);
 
@@ -22,9 +20,6 @@ function commitOf(name: string): Promise<string> {
     throw new InputError(`--git: there is no commit "${name}"`);
   });
 }
-
-/** `descendants` leaves out the branches that forked before every cleared commit. */
-export type Reach = 'all' | 'descendants';
 
 export class Checkout {
   /** `home` is what `git switch` takes to come back. */
@@ -46,16 +41,20 @@ export class Checkout {
   }
 
   /** The ancestors of `last` that are none of `cleared`'s. Those that halve the rest best come first. */
-  async suspects(last: string, cleared: readonly string[], reach: Reach): Promise<string[]> {
+  async suspects(last: string, cleared: readonly string[]): Promise<string[]> {
     const listed = await git(
       'rev-list',
       '--bisect-all',
-      ...(reach === 'descendants' ? ['--ancestry-path'] : []),
       last,
       ...cleared.map((commit) => `^${commit}`),
       '--',
     );
     return lines(listed).map((line) => line.split(' ')[0]!);
+  }
+
+  /** The commits up to `newer` that descend from `older`. */
+  async descendants(older: string, newer: string): Promise<Set<string>> {
+    return new Set(lines(await git('rev-list', '--ancestry-path', newer, `^${older}`, '--')));
   }
 
   async parents(commits: readonly string[]): Promise<string[]> {
@@ -73,23 +72,19 @@ export class Checkout {
 
   /** Undoes what a build did to tracked files, and gives that as a patch. */
   async clean(): Promise<string> {
-    const diff = (...form: string[]): Promise<string> =>
-      git('diff', ...form, '--no-relative', '--no-renames', '--ignore-submodules', 'HEAD', '--');
-    const patch = await diff('--binary', '--no-color', '--no-ext-diff');
-    if (!patch) return patch;
-    // Not `reset --hard`, which also undoes the user's edits to files that are marked `assume-unchanged`.
-    const paths = (await diff('--name-only', '-z')).split('\0').filter(Boolean);
-    await gitWith(
-      paths.map((path) => `:(top,literal)${path}`).join('\0'),
-      ...[
-        'restore',
-        '--source=HEAD',
-        '--staged',
-        '--worktree',
-        '--pathspec-from-file=-',
-        '--pathspec-file-nul',
-      ],
+    const patch = await git(
+      'diff',
+      '--binary',
+      '--no-color',
+      '--no-ext-diff',
+      '--no-relative',
+      '--ignore-submodules',
+      'HEAD',
+      '--',
     );
+    // Not `reset --hard`, which also undoes the user's edits to files that are marked `assume-unchanged`.
+    await git('add', '--update');
+    await git('reset', '--quiet', '--merge');
     return patch;
   }
 

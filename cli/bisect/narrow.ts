@@ -1,7 +1,7 @@
 /** Which commits of a range to read, and what their readings show. */
 import { failsAlike } from '../../harness/reduce/reduce.ts';
 import { EXIT } from '../../harness/results/exit-code.ts';
-import type { Checkout, Reach } from './checkout.ts';
+import type { Checkout } from './checkout.ts';
 import { type Side, sideOf } from './side.ts';
 import { type Bisection, type Reading, unchanged } from './version.ts';
 
@@ -23,8 +23,12 @@ class Search {
    * the bug whose fix is sought. Then only the older end's descendants can be blamed.
    */
   async suspects(): Promise<string[]> {
-    const suspects = await this.halve('all');
-    return (await this.bringTheChange(suspects)) ? suspects : this.halve('descendants');
+    const suspects = await this.halve(() => true);
+    const side = await this.sideBefore(suspects);
+    if (side === 'before') return suspects;
+    const descendants = await this.checkout.descendants(...this.ends);
+    const others = await this.halve((commit) => descendants.has(commit));
+    return side === 'after' ? others : [...new Set([...suspects, ...others])];
   }
 
   private async sideAt(commit: string): Promise<Side> {
@@ -32,10 +36,10 @@ class Search {
     return this.sides.get(commit)!;
   }
 
-  private async halve(reach: Reach): Promise<string[]> {
+  private async halve(counts: (commit: string) => boolean): Promise<string[]> {
     const cleared = [this.ends[0]];
     for (let last = this.ends[1]; ; ) {
-      const suspects = await this.checkout.suspects(last, cleared, reach);
+      const suspects = (await this.checkout.suspects(last, cleared)).filter(counts);
       const next = suspects.find((commit) => commit !== last && this.sides.get(commit) !== 'skip');
       if (next === undefined) return suspects;
       const side = await this.sideAt(next);
@@ -44,11 +48,13 @@ class Search {
     }
   }
 
-  private async bringTheChange(suspects: readonly string[]): Promise<boolean> {
-    const parents = await this.checkout.parents(suspects);
-    if (parents.some((parent) => this.sides.get(parent) === 'before')) return true;
-    for (const parent of parents) if ((await this.sideAt(parent)) === 'before') return true;
-    return false;
+  /** The side that the history is on, just before these commits. */
+  private async sideBefore(suspects: readonly string[]): Promise<Side> {
+    const parents = (await this.checkout.parents(suspects)).filter((parent) => !suspects.includes(parent));
+    const has = (side: Side): boolean => parents.some((parent) => this.sides.get(parent) === side);
+    for (const parent of parents) if (!has('before')) await this.sideAt(parent);
+    if (has('before')) return 'before';
+    return has('skip') ? 'skip' : 'after';
   }
 }
 

@@ -37,21 +37,17 @@ describe('over backends', () => {
 describe('over commits', () => {
   const BUILD = `! grep -q ${UNBUILDABLE} source && cp source built && echo touched >> count`;
 
+  const IDENTITY = ['user.name=test', 'user.email=test@example.invalid', 'commit.gpgsign=false'].flatMap(
+    (setting) => ['-c', setting],
+  );
+
   /** A repository with a commit for each version of a compiler's `source`. */
   function repository(...versions) {
     const module = join(ROOT, 'cli/testing/built-provider.mjs');
     const space = workspace({
       'gpuconform.config.json': { backends: { gpu: { runner: 'webgpu', module } } },
     });
-    const identity = [
-      '-c',
-      'user.name=test',
-      '-c',
-      'user.email=test@example.invalid',
-      '-c',
-      'commit.gpgsign=false',
-    ];
-    const git = (...args) => execaSync('git', [...identity, ...args], { cwd: space.folder }).stdout;
+    const git = (...args) => execaSync('git', [...IDENTITY, ...args], { cwd: space.folder }).stdout;
     git('init', '--initial-branch=work');
     versions.forEach((source, i) => {
       space.write('source', source);
@@ -59,12 +55,11 @@ describe('over commits', () => {
       git('add', 'source', 'count');
       git('commit', '-m', `version ${i}`);
     });
-    const range = `HEAD~${versions.length - 1}..HEAD`;
     return {
       ...space,
       git,
       state: () => git('status', '--short', '--branch', '--untracked-files=no'),
-      bisect: (build = BUILD) =>
+      bisect: (build = BUILD, range = `HEAD~${versions.length - 1}..HEAD`) =>
         space.gpuconform('bisect', CASE, '--backend', 'gpu', '--git', range, '--build', build),
     };
   }
@@ -94,25 +89,46 @@ describe('over commits', () => {
 
   /** Merges a branch, forked at `fork`, that has a commit for each of `versions`. */
   function mergeBranch(repo, fork, ...versions) {
-    repo.git('switch', '--create', 'side', fork);
+    const side = `side-${repo.git('rev-parse', 'HEAD')}`;
+    repo.git('switch', '--create', side, fork);
     versions.forEach((source, i) => {
       repo.write('source', source);
       repo.git('commit', '--all', '--allow-empty', '-m', `side ${i}`);
     });
     repo.git('switch', 'work');
-    repo.git('merge', '--no-ff', '-m', 'merge', 'side');
+    repo.git('merge', '--no-ff', '-m', 'merge', '--strategy-option=theirs', side);
   }
 
   test('a branch that never had the bug is not taken for its fix', async () => {
-    const repo = repository(RIGHT, WRONG, RIGHT);
-    mergeBranch(repo, 'HEAD~2', RIGHT, RIGHT, RIGHT, RIGHT);
-    expect(await repo.bisect()).toMatchObject(said(0, /from mismatch to pass, at \w+ version 2$/));
+    const repo = repository(RIGHT, WRONG, WRONG, RIGHT);
+    mergeBranch(repo, 'HEAD~3', ...Array(6).fill(RIGHT));
+    mergeBranch(repo, 'HEAD~2', WRONG, WRONG);
+    const outcome = await repo.bisect(BUILD, 'HEAD~4..HEAD');
+    expect(outcome).toMatchObject(said(0, /from mismatch to pass, at \w+ version 3$/));
   });
 
   test('a bug is followed into a branch that forked before the older end', async () => {
     const repo = repository(RIGHT, RIGHT, RIGHT);
     mergeBranch(repo, 'HEAD~2', WRONG, WRONG);
     expect(await repo.bisect()).toMatchObject(said(0, /from pass to mismatch, at \w+ side 0$/));
+  });
+
+  test('a branch whose fork point does not build leaves its merge a suspect too', async () => {
+    const repo = repository(UNBUILDABLE, RIGHT, RIGHT);
+    mergeBranch(repo, 'HEAD~2', WRONG);
+    expect(await repo.bisect()).toMatchObject(said(125, /at one of:\s+\w+ side 0\s+\w+ merge$/));
+  });
+
+  test('a merge that a build leaves open is undone', async () => {
+    const repo = repository(RIGHT, WRONG);
+    repo.git('switch', '--create', 'hot', 'HEAD~');
+    repo.write('fix', '');
+    repo.git('add', 'fix');
+    repo.git('commit', '-m', 'hot fix');
+    repo.git('switch', 'work');
+    const merge = `git ${IDENTITY.join(' ')} merge --no-commit --no-ff hot`;
+    expect(await repo.bisect(`${merge} && ${BUILD}`)).toMatchObject(said(0, /at \w+ version 1$/));
+    expect([existsSync(join(repo.folder, 'fix')), repo.state()]).toEqual([false, '## work']);
   });
 
   test("a build's daemon is not waited for, and an edit that git overlooks is kept", async () => {
