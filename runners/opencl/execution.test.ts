@@ -51,6 +51,7 @@ it.each([
   ['no room in a small job', { createBuffer: fails(-6) }, {}, 'crash'],
   ['no allocation in a small job', { createBuffer: fails(-4) }, {}, 'crash'],
   ['no room at a large launch', NO_ROOM_AT_LAUNCH, { bytes: 2 ** 21 }, 'unsupported'],
+  ['no room at the launch of a large stack', NO_ROOM_AT_LAUNCH, { stack: 2 ** 20 }, 'unsupported'],
   ['no room at a small launch', NO_ROOM_AT_LAUNCH, {}, 'crash'],
   ['a fault in the kernel', { waitForEvents: fails(-14), eventInfo: () => int(-5) }, {}, 'crash'],
   ['a fault that spoils the event', { waitForEvents: fails(-14), eventInfo: fails(-58) }, {}, 'crash'],

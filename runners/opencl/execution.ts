@@ -55,9 +55,10 @@ export class Execution {
 
     const buffers = job.allocations.map((_, index) => this.upload(job.allocations, index));
     job.dispatches.forEach((dispatch, index) => {
-      this.bind(kernels[index]!, dispatch, buffers);
+      const kernel = kernels[index]!;
+      this.bind(kernel, dispatch, buffers);
       // An empty dispatch does nothing in WebGPU, and is an error before OpenCL 2.1.
-      if (volume(dispatch.workgroups) > 0) this.wait(this.enqueue(kernels[index]!, dispatch));
+      if (volume(dispatch.workgroups) > 0) this.wait(kernel, this.enqueue(kernel, dispatch));
     });
     return done(
       this.logs,
@@ -138,10 +139,13 @@ export class Execution {
     });
   }
 
+  private measure(kernel: Handle, what: number): number {
+    return unsigned(this.cl.kernelInfo(kernel, this.open.device, what));
+  }
+
   private enqueue(kernel: Handle, { workgroupSize, workgroups }: JobDispatch): Handle {
-    const { device, queue, info } = this.open;
-    const measure = (what: number): number => unsigned(this.cl.kernelInfo(kernel, device, what));
-    const storage = measure(CL.KERNEL_LOCAL_MEM_SIZE);
+    const { queue, info } = this.open;
+    const storage = this.measure(kernel, CL.KERNEL_LOCAL_MEM_SIZE);
     requireWithin("the kernel's local memory", storage, info.limits.maxComputeWorkgroupStorageSize);
 
     const global = workgroups.map((count, axis) => count * workgroupSize[axis]!);
@@ -152,13 +156,13 @@ export class Execution {
       return this.own(event, this.cl.releaseEvent);
     } catch (error) {
       if (hasStatus(error, CL.MEM_OBJECT_ALLOCATION_FAILURE, CL.OUT_OF_RESOURCES, CL.OUT_OF_HOST_MEMORY))
-        excuseLargeStack(error, measure(CL.KERNEL_PRIVATE_MEM_SIZE));
+        excuseLargeStack(error, this.measure(kernel, CL.KERNEL_PRIVATE_MEM_SIZE));
       if (!hasStatus(error, CL.INVALID_WORK_GROUP_SIZE, CL.OUT_OF_RESOURCES)) throw error;
       // Asked only after a refusal, since a driver may report less than it can launch.
       requireWithin(
         "this kernel's workgroup size",
         volume(workgroupSize),
-        measure(CL.KERNEL_WORK_GROUP_SIZE),
+        this.measure(kernel, CL.KERNEL_WORK_GROUP_SIZE),
       );
       throw error;
     }
@@ -178,11 +182,15 @@ export class Execution {
   }
 
   /** When PoCL fails to link a kernel, only its event says so. */
-  private wait(event: Handle): void {
+  private wait(kernel: Handle, event: Handle): void {
     try {
       this.cl.waitForEvents(1, pointerBytes(event));
     } catch (error) {
-      if (this.lackedMemory(event)) throw new ClError("the kernel's event", CL.MEM_OBJECT_ALLOCATION_FAILURE);
+      if (this.lackedMemory(event)) {
+        const shortage = new ClError("the kernel's event", CL.MEM_OBJECT_ALLOCATION_FAILURE);
+        excuseLargeStack(shortage, this.measure(kernel, CL.KERNEL_PRIVATE_MEM_SIZE));
+        throw shortage;
+      }
       throw error instanceof ClError ? new JobFailure('crash', `the kernel failed: ${error.message}`) : error;
     }
     const status = this.statusOf(event);
