@@ -21,7 +21,7 @@ test.each(['operators', 'builtins', 'conversions', 'programs'])(
       const { nominal } = predict(subject, { arithmetic: NOMINAL });
       for (const [id, { differences }] of compare(subject, predict(subject), nominal))
         expect(differences, id).toEqual([]);
-      expect(predict(subject, { arithmetic: perturbedArithmetic(3) }).defects).toEqual([]);
+      expect(predict(subject, { arithmetic: perturbedArithmetic(5) }).defects).toEqual([]);
     }
   },
 );

@@ -47,6 +47,20 @@ it('values that rounding scrambles are not counted as checked', () => {
   expect(drift.gained).toBeLessThan(COUNT / 10);
 });
 
+it.each([
+  ['Kahan', 'let v = term - c; let t = s + v; c = (t - s) - v; s = t;', 's'],
+  ['Neumaier', 'let t = s + term; c += select((term - t) + s, (s - t) + term, s >= term); s = t;', 's + c'],
+])("%s's sum may lose its compensation, but not its last terms", (_name, step, total) => {
+  const sum = (each, result, terms = 8000) => `if i < 2 { var s = 0f; var c = 0f; let term = x / 5;
+    for (var k = 0; k < ${terms}; k++) { ${each} } outp[i] = ${result}; }`;
+  const subject = caseWith(sum(step, total));
+  const prediction = predict(subject);
+  const plain = driftOf(subject, prediction, sum('s += term;', 's'));
+  expect(plain.maxRel).toBeGreaterThan(2e-5);
+  expect(plain.met).toBe(true);
+  expect(driftOf(subject, prediction, sum('s += term;', 's', 7990)).met).toBe(false);
+});
+
 it('a constant may be off by its own bound, and no further', () => {
   const subject = caseWith('const c = cos(0.5f); outp[i] = x * c;');
   const metWith = (error) => driftOf(subject, predict(subject), `outp[i] = x * (cos(0.5f) + ${error});`).met;

@@ -16,7 +16,7 @@ export interface Spread {
 /** For each buffer that is writable. */
 type Spreads = readonly (Spread | undefined)[];
 
-const RUNS = { least: 3, most: 24 };
+const RUNS = { least: 4, most: 25 };
 /** The steps to spend on runs beyond the least. */
 const STEPS = 3e8;
 
