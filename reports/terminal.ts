@@ -146,7 +146,7 @@ function remarks(run: Run, info: CaseInfo): string[] {
       .filter(({ status }) => status === 'unsupported')
       .map(({ backend, message }) => `unsupported on ${backend}: ${message}`),
     ...results
-      .filter(({ status }) => !isFailure(status))
+      .filter(({ status }) => !isFailure(status) || status === 'timeout')
       .flatMap(({ backend, notes }) => notes?.map((note) => `${backend}: ${note}`) ?? []),
     ...unexecutedLines(info),
     ...(errors.length > 0 ? table(errors) : []),

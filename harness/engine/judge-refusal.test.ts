@@ -1,5 +1,9 @@
 import { expect, test } from 'vitest';
+import { realBackend } from '../../runners/testing/backends.ts';
+import { caseOf, floats } from '../reference/testing/kernels.ts';
+import { judgeCase } from './judge.ts';
 import { notDone } from './judge-refusal.ts';
+import { createTrial } from './trial.ts';
 
 const kernels = [{ languageFeatures: ['pointer_composite_access'] }];
 const device = (languageFeatures) => ({ languages: ['wgsl'], languageFeatures });
@@ -13,4 +17,16 @@ test.each([
 ])('a language extension that is %s on a device with %j is %s', (kind, advertised, status, notes) => {
   const verdict = notDone({ kind, log: 'no' }, kernels, device(advertised));
   expect([verdict.status, verdict.notes]).toEqual([status, notes]);
+});
+
+test.each([
+  ['abs(sin(x)) > 1e-7', [expect.stringMatching(/^line 3 branches on an inexact value/)]],
+  ['k < 3', undefined],
+])('the timeout of a loop while %s has the notes %j', async (condition, notes) => {
+  const text = `@group(0) @binding(0) var<storage, read_write> x: f32;
+    @compute @workgroup_size(1) fn main() {
+      for (var k = 0; ${condition}; k++) { x -= sin(x); } }`;
+  const hung = { ...(await realBackend('cpu')), run: async () => ({ kind: 'timeout', log: 'no answer' }) };
+  const verdict = await judgeCase(createTrial(caseOf(text, { x: floats([0.5]) })), hung, 1000);
+  expect([verdict.status, verdict.notes]).toEqual(['timeout', notes]);
 });

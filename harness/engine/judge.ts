@@ -1,5 +1,6 @@
 /** Runs one trial on one backend and turns the outcome into verdicts. */
 import { NotSupportedError } from '../kernel/errors.ts';
+import { CAUSES } from '../reference/machine/sites.ts';
 import { withNote } from '../results/status.ts';
 import { timed } from './effort.ts';
 import { scratchFor, withoutBuffers, withPaddingAdvice } from './exemptions.ts';
@@ -37,6 +38,17 @@ function recalled({ prediction }: Trial, { info }: Backend): Outcome | undefined
   return info.api === 'cpu' && totalSteps > COSTLY_STEPS ? { kind: 'done', allocations: nominal } : undefined;
 }
 
+/** The reference has shown only that the kernel ends with its own rounding. */
+function withLoopDoubt(verdict: Verdict, { prediction }: Trial): Verdict {
+  const branch =
+    verdict.status === 'timeout' && prediction().causes.find(({ cause }) => cause === CAUSES.branch);
+  if (!branch) return verdict;
+  return withNote(
+    verdict,
+    `line ${branch.line} branches on an inexact value: if a loop waits for that, it need not end on a correct device`,
+  );
+}
+
 async function judgeValid(trial: Trial, backend: Backend, timeoutMs: number): Promise<Judgement> {
   const { subject } = trial;
   const defective = judgeDefective(trial);
@@ -45,7 +57,7 @@ async function judgeValid(trial: Trial, backend: Backend, timeoutMs: number): Pr
   const outcome = recalled(trial, backend) ?? (await backend.run(job, timeoutMs));
   if (outcome.kind !== 'done') {
     const kernels = subject.dispatches.flatMap(({ compiled }) => compiled ?? []);
-    return { kind: 'whole', verdict: notDone(outcome, kernels, backend.info) };
+    return { kind: 'whole', verdict: withLoopDoubt(notDone(outcome, kernels, backend.info), trial) };
   }
   const verdicts = timed('judging', () =>
     judgeValues(trial, outcome.allocations!, job.modules[0]!.language, backend.info),
