@@ -82,14 +82,8 @@ async function load(path: string, options: CheckOptions): Promise<Subject[]> {
   if (extension !== '.wgsl') throw new InputError('expected a case file (.json) or a kernel (.wgsl)', path);
   const { seed, entry, workgroups, constant, length, buffer } = options;
   const constants = constant && Object.fromEntries(constant);
-  return bareCases(disk, path, {
-    seed,
-    entryPoint: entry,
-    workgroups,
-    constants,
-    lengths: length,
-    contents: buffer,
-  }).map(({ subject, account, avoided }) => {
+  const stated = { seed, entryPoint: entry, workgroups, constants, lengths: length, contents: buffer };
+  return bareCases(disk, path, stated, warn).map(({ subject, account, avoided }) => {
     for (const line of account) console.error(plainText(`${subject.id}: ${line}`));
     if (options.save !== undefined) save(subject, options.save);
     return { file: path, first: subject, avoided: avoided.length > 0 ? avoided : undefined };

@@ -12,6 +12,7 @@ import { namedApart } from '../check/names.ts';
 import { disk } from '../disk.ts';
 import { planSelection } from '../selection.ts';
 import { suiteOf } from '../suites.ts';
+import { warn } from '../warn.ts';
 import type { Task } from './assignment.ts';
 
 /** The most that the buffers of a page's cases may add up to. A phone must hold them several times over. */
@@ -46,7 +47,7 @@ async function load(file: string, options: CommandOptions & { readonly seed: num
   if (!isFile(file))
     throw new InputError('a page runs either files or patterns; expected a .json or .wgsl file', file);
   if (/\.json$/i.test(file)) return subjectsIn(file, options);
-  return bareCases(disk, file, { seed: options.seed }).map(({ subject }) => ({ file, first: subject }));
+  return bareCases(disk, file, { seed: options.seed }, warn).map(({ subject }) => ({ file, first: subject }));
 }
 
 export async function fileTasks(

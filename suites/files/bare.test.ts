@@ -39,6 +39,23 @@ test('stated random contents follow the seed, and other contents take no length'
   expect(() => bytesOf(1, { bytes: 8 })).toThrow('a length of their own');
 });
 
+test('an entry point that needs a texture is named, and the others still run', () => {
+  const text = `@group(0) @binding(0) var<storage, read_write> data: u32; @group(0) @binding(1) var image: texture_2d<u32>;
+    @compute @workgroup_size(1) fn draw() { data = textureDimensions(image).x; }
+    @compute @workgroup_size(1) fn step() { data++; }`;
+  const files = { read: () => new TextEncoder().encode(text), resolve: (_, name) => name };
+  const warnings = [];
+  const cases = bareCases(files, 'k.wgsl', { seed: 1 }, (warning) => warnings.push(warning));
+  expect(cases.map(({ subject }) => subject.id)).toEqual(['k/step']);
+  expect(warnings).toEqual([expect.stringMatching(/'draw' is left out: .*texture/i)]);
+  expect(() => bareCases(files, 'k.wgsl', { seed: 1, entryPoint: 'draw' })).toThrow("'draw' needs it");
+});
+
+test('inputs on which a kernel writes nothing are the last choice', () => {
+  const body = 'if count < 5 { data[id.x] = sin(f32(id.x) + 9); }';
+  expect(generate(body, { type: 'array<f32>' }).account[0]).toContain('integers outside arrays are 4');
+});
+
 test('built-in values in a struct count as read', () => {
   const { account } = generate('data[ids.group.x * 64 + ids.local] *= 3;', { parameter: 'ids: Ids' });
   expect(account).toEqual(['4x1x1 workgroups on data[256]; values are edge-heavy']);

@@ -15,7 +15,7 @@ import { formatJsonPath } from '../../harness/results/json.ts';
 import type { CaseInfo } from '../../harness/results/schema.ts';
 import { compile } from '../../harness/wgsl/compile.ts';
 import { inFile } from '../../harness/wgsl/refusal.ts';
-import { specialize } from '../../harness/wgsl/specialize.ts';
+import { entryPointsOf, specialize } from '../../harness/wgsl/specialize.ts';
 import { contentsBytes, randomSpec } from './contents.ts';
 import { EntryError, type Files, readText, stemOf, within } from './files.ts';
 import { launchesFor } from './launches.ts';
@@ -54,7 +54,9 @@ function assess(recipe: Recipe, subject: Case, stepLimit: number): Attempt {
     if (prediction.defects.length > 0)
       return { recipe, subject, score: failed, defect: prediction.defects[0] };
     const { checked, undetermined } = compare(trial.subject, prediction, prediction.nominal).get(subject.id)!;
-    return { recipe, subject, score: checked - undetermined / 1024 };
+    // Inputs on which nothing is written say less than those whose results are all undetermined.
+    const score = checked + undetermined > 0 ? checked - undetermined / 1024 : Number.MIN_SAFE_INTEGER;
+    return { recipe, subject, score };
   } catch (error) {
     if (error instanceof NotSupportedError) return { recipe, subject, score: failed };
     throw error;
@@ -160,14 +162,22 @@ function caseFor(id: string, source: Source, kernel: Kernel, options: BareOption
   };
 }
 
-/** A case for each compute entry point of a WGSL file. With several, ids are `file/entryPoint`. */
-export function bareCases(files: Files, path: string, options: BareOptions): BareCase[] {
+/**
+ * A case for each compute entry point of a WGSL file. With several, ids are `file/entryPoint`, and those that need what
+ * is not covered are left out.
+ */
+export function bareCases(
+  files: Files,
+  path: string,
+  options: BareOptions,
+  warn: (message: string) => void,
+): BareCase[] {
   const source: Source = { language: 'wgsl', text: readText(files, path), file: path };
   const module = compile(source.text, path);
-  const all = module.declarations.flatMap((each) =>
-    each.kind === 'function' && each.workgroupSize ? [each.name] : [],
-  );
-  const entryPoints = options.entryPoint === undefined && all.length > 1 ? all : [options.entryPoint];
+  const all = options.entryPoint === undefined ? entryPointsOf(module) : [];
+  const leftOut = module.unsupported?.filter(({ name }) => all.includes(name)) ?? [];
+  const supported = all.slice(0, all.length - leftOut.length);
+  const entryPoints = supported.length > 0 ? supported : [options.entryPoint ?? all[0]];
   const kernels = entryPoints.map((entryPoint) =>
     specialize(module, { entryPoint, constants: options.constants }, path),
   );
@@ -186,8 +196,10 @@ export function bareCases(files: Files, path: string, options: BareOptions): Bar
     if (options.lengths?.has(name) && stated && (!stated.random || randomSpec(stated.random).count))
       throw new InputError(`the contents that "${name}" is given have a length of their own`, path);
   }
-  return kernels.map((kernel) => {
-    const id = kernels.length > 1 ? `${stemOf(path)}/${kernel.entryPoint.name}` : stemOf(path);
+  const cases = kernels.map((kernel) => {
+    const id = all.length > 1 ? `${stemOf(path)}/${kernel.entryPoint.name}` : stemOf(path);
     return inFile(path, () => caseFor(id, source, kernel, options, files));
   });
+  for (const { name, reason } of leftOut) warn(`${path}: the entry point '${name}' is left out: ${reason}`);
+  return cases;
 }
