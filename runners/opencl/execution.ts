@@ -53,7 +53,7 @@ export class Execution {
     );
     if (job.kind === 'compile') return done(this.logs);
 
-    const buffers = job.allocations.map((_, index) => this.upload(job.allocations, index));
+    const buffers = job.allocations.map((bytes, index) => this.upload(bytes, index));
     job.dispatches.forEach((dispatch, index) => {
       const kernel = kernels[index]!;
       this.bind(kernel, dispatch, buffers);
@@ -100,8 +100,7 @@ export class Execution {
     return program;
   }
 
-  private upload(allocations: readonly Uint8Array[], allocation: number): Handle {
-    const bytes = allocations[allocation]!;
+  private upload(bytes: Uint8Array, allocation: number): Handle {
     // OpenCL has no empty buffers.
     const contents = bytes.length > 0 ? bytes : new Uint8Array(1);
     const flags = CL.MEM_READ_WRITE | CL.MEM_COPY_HOST_PTR;

@@ -176,7 +176,7 @@ export function bareCases(
   const module = compile(source.text, path);
   const all = options.entryPoint === undefined ? entryPointsOf(module) : [];
   const leftOut = module.unsupported?.filter(({ name }) => all.includes(name)) ?? [];
-  const supported = all.slice(0, all.length - leftOut.length);
+  const supported = all.filter((name) => !leftOut.some((each) => each.name === name));
   const entryPoints = supported.length > 0 ? supported : [options.entryPoint ?? all[0]];
   const kernels = entryPoints.map((entryPoint) =>
     specialize(module, { entryPoint, constants: options.constants }, path),
