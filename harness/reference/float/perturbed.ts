@@ -61,7 +61,9 @@ class Perturbed extends NominalMachine {
   }
 
   override call(fn: FloatFunction, x: number, y = 0): number {
-    if (!fn.error) return fn.inherited ? (fn.inherited(this, x, y) as number) : super.call(fn, x, y);
+    // A function with both kinds of bound may meet either.
+    if (fn.inherited && (!fn.error || this.lean() > 0)) return fn.inherited(this, x, y) as number;
+    if (!fn.error) return super.call(fn, x, y);
     // The origin has no angle.
     if (fn === ATAN2 && x === 0 && y === 0) return this.round(this.lean() * Math.PI);
     const value = fn.real(x, y);
