@@ -141,6 +141,9 @@ function remarks(run: Run, info: CaseInfo): string[] {
       ({ cause, line, count }) =>
         `${plural(count, 'value')} ${isJudgedOtherwise ? `${count === 1 ? 'has' : 'have'} no bound` : 'undetermined'}: ${cause}${line ? ` (line ${line})` : ''}`,
     ),
+    ...(info.boundsOnly
+      ? [`no tolerance, so held only to WGSL's bounds: ${info.boundsOnly.join(', ')}`]
+      : []),
     ...(isIdle ? ['nothing to check: on these inputs the kernel writes to no buffer'] : []),
     ...results
       .filter(({ status }) => status === 'unsupported')

@@ -65,6 +65,18 @@ test('commands run only with the flag, with no shell; a twin is judged, with ima
   ]);
 });
 
+test('the summary names the floats that edge values leave with no tolerance', async () => {
+  const withInput = (random) => caseFile({ buffers: { inp: { random }, outp: { bytes: 16 } } });
+  const space = workspace({
+    'k.wgsl': kernel('outp[i] = inp[i];'),
+    'open.json': withInput(4),
+    'ranged.json': withInput({ count: 4, range: [0, 1] }),
+  });
+  const { stdout } = await check(space, 'open.json', 'ranged.json', '--backend', 'cpu');
+  expect(stdout).toContain("no tolerance, so held only to WGSL's bounds: outp\n");
+  expect(space.results().cases.map(({ boundsOnly }) => boundsOnly)).toEqual([['outp'], undefined]);
+});
+
 test('a twin may leave out a scratch buffer but no output, and a version that nothing runs is told', async () => {
   const twoPasses = (...twin) =>
     caseFile({

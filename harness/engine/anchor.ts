@@ -1,8 +1,8 @@
 /** What has no reference and no `expect` can still hold its backends to one another, if it has a tolerance. */
 import type { Case, CaseBuffer } from '../kernel/case.ts';
+import { hiddenOriginAt } from '../reference/arbitrary.ts';
 import { dependsOnScheduling } from '../reference/held.ts';
 import { CAUSES } from '../reference/machine/sites.ts';
-import { hiddenOriginAt } from '../reference/tracing.ts';
 import { isFailure, type Result } from '../results/schema.ts';
 import { withNote } from '../results/status.ts';
 import { type Evaluation, evaluateCase } from './evaluate.ts';

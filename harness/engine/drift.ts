@@ -1,5 +1,6 @@
 /** What tolerances add to a verdict. */
 import type { Drift } from '../reference/tolerance.ts';
+import { plural } from '../results/exit-code.ts';
 import type { BufferErrors } from '../results/schema.ts';
 import type { Verdict } from './verdict.ts';
 
@@ -13,11 +14,19 @@ function errorsOf({
   return { ...rest, worst: worst[0]?.name };
 }
 
-function notesOf({ buffer, excused, unstable }: Drift): string[] {
+function excuses({ buffer, excused, unstable }: Drift): string[] {
   if (excused === 0) return [];
-  const uncounted = unstable > 0 ? `; ${unstable} of them are too unstable to count as checked` : '';
+  const uncounted = unstable > 0 ? `; ${unstable} too unstable to count as checked` : '';
   return [
-    `${excused} values of ${buffer} miss the default tolerance by what rounding can explain${uncounted}`,
+    `${buffer} misses the default tolerance in ${plural(excused, 'value')}, by what rounding can explain${uncounted}`,
+  ];
+}
+
+function outliers({ buffer, byDefault, met, outside, worst: [worst] }: Drift): string[] {
+  if (!byDefault || !met || outside === 0) return [];
+  const example = `${worst!.name} is ${worst!.actual}, not ${worst!.allowed}`;
+  return [
+    `${buffer} has ${plural(outside, 'outlier')} that rounding might cause, left unchecked: ${example}`,
   ];
 }
 
@@ -29,7 +38,7 @@ function complaint({ buffer, byDefault, tolerance }: Drift): string {
 export function withDrift(verdict: Verdict, drifts: readonly Drift[]): Verdict {
   if (drifts.length === 0) return verdict;
   const gained = drifts.reduce((sum, drift) => sum + drift.gained, 0);
-  const notes = [...(verdict.notes ?? []), ...drifts.flatMap(notesOf)];
+  const notes = [...(verdict.notes ?? []), ...drifts.flatMap(excuses), ...drifts.flatMap(outliers)];
   const measured = {
     ...verdict,
     checked: verdict.checked + gained,

@@ -2,6 +2,7 @@
 import type { Language } from '../kernel/case.ts';
 import { type Comparison, compare } from '../reference/compare.ts';
 import { measureDrift } from '../reference/tolerance.ts';
+import { unheldNotes } from '../reference/unheld.ts';
 import { withNote } from '../results/status.ts';
 import { withDrift } from './drift.ts';
 import { withPaddingRestored } from './exemptions.ts';
@@ -51,6 +52,7 @@ export function judgeValues(
   const overruns = overrunsIn(subject, returned);
   const accuracy = measure?.(subject, allocations, language);
   const drifts = measureDrift(subject, prediction(), allocations);
+  const unheld = unheldNotes(subject, prediction(), allocations);
   let lenient: ReadonlyMap<string, Comparison> | undefined;
   const verdicts = new Map<string, Verdict>();
   for (const [id, strict] of compare(subject, prediction(), allocations)) {
@@ -67,7 +69,7 @@ export function judgeValues(
       }
     }
     verdicts.set(id, {
-      ...withOverruns(withDrift(verdict, drifts), overruns),
+      ...unheld.reduce(withNote, withOverruns(withDrift(verdict, drifts), overruns)),
       accuracy: accuracy?.get(id),
       images: picturesOf(trial, allocations),
     });

@@ -1,5 +1,6 @@
 import type { Case, Language, PreparedCase } from '../kernel/case.ts';
-import { isHeldWhole } from '../reference/held.ts';
+import { hasDefaultTolerance, isHeldWhole } from '../reference/held.ts';
+import { isFloatKind } from '../reference/machine/scalars.ts';
 import type { Prediction } from '../reference/predict.ts';
 import type { CaseInfo } from '../results/schema.ts';
 import { timed } from './effort.ts';
@@ -52,14 +53,20 @@ export function idsOf({ subject }: Trial): string[] {
   return subject.parts?.map(({ id }) => id) ?? [subject.id];
 }
 
-function detailsOf({ subject, prediction }: Trial): Pick<CaseInfo, 'unexecuted' | 'images'> {
-  const { coverage, nominal } = prediction();
+function detailsOf({ subject, prediction }: Trial): Pick<CaseInfo, 'unexecuted' | 'boundsOnly' | 'images'> {
+  const { coverage, nominal, allocations } = prediction();
   const unexecuted = coverage.flatMap(({ executed, ...place }) => (executed ? [] : [place]));
+  const boundsOnly = subject.buffers.flatMap(({ name, expect, tolerance }, i) =>
+    expect || tolerance || hasDefaultTolerance(subject) || !allocations[i]!.written.some(isFloatKind)
+      ? []
+      : [name],
+  );
   const images = subject.buffers.flatMap((buffer, i) =>
     buffer.image ? [pictureOf(buffer, buffer.expect ?? nominal[i]!)] : [],
   );
   return {
     unexecuted: unexecuted.length > 0 ? unexecuted : undefined,
+    boundsOnly: boundsOnly.length > 0 ? boundsOnly : undefined,
     images: images.length > 0 ? images : undefined,
   };
 }

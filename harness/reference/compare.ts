@@ -2,10 +2,11 @@ import { areUint8ArraysEqual } from 'uint8array-extras';
 import { boundRange, type CaseBuffer, type PreparedCase } from '../kernel/case.ts';
 import { sizeOf, strideOf, structLayout } from '../kernel/layout.ts';
 import { viewOf } from '../kernel/values.ts';
+import { arbitraryIn } from './arbitrary.ts';
 import { describeDatum } from './datum.ts';
 import { describeDamage, describeValue, formatStored } from './describe.ts';
 import { isNear } from './errors.ts';
-import { hasDefaultTolerance, isArbitrary, packedFloatOf } from './held.ts';
+import { hasDefaultTolerance, packedFloatOf } from './held.ts';
 import { isPacked } from './held-values.ts';
 import type { Allocation } from './machine/allocation.ts';
 import { originOf } from './machine/origin.ts';
@@ -90,6 +91,9 @@ function bitsAt(view: DataView, offset: number, size: number): number {
   return view.getUint16(offset, true) | (size === 3 ? view.getUint8(offset + 2) << 16 : 0);
 }
 
+/** The tolerance that judges a value by `expect`. */
+type Holding = 'stated' | 'default' | undefined;
+
 function compareBuffer(
   subject: PreparedCase,
   prediction: Prediction,
@@ -103,7 +107,11 @@ function compareBuffer(
   const initial = viewOf(buffer.bytes);
   const expected = buffer.expect && viewOf(buffer.expect);
   const wanted = expected ?? allocation.view;
-  const holding = buffer.tolerance ? 'stated' : hasDefaultTolerance(subject) ? 'default' : undefined;
+  const arbitraryAt = arbitraryIn(subject, prediction, index);
+  const holdingAt = (slot: number): Holding => {
+    if (buffer.tolerance) return 'stated';
+    return expected && hasDefaultTolerance(subject) && !arbitraryAt(slot) ? 'default' : undefined;
+  };
   for (let offset = 0, size = 0; offset < bytes.length; offset += size) {
     const slot = offset >> shift;
     const kind = written[slot]!;
@@ -123,7 +131,8 @@ function compareBuffer(
       tally.show(describeDamage(subject, prediction, index, offset, size, wanted, actual));
       continue;
     }
-    const right = equal || undetermined || isAllowed(allocation, holding, offset, kind, actual, expected);
+    const right =
+      equal || undetermined || isAllowed(allocation, holdingAt(slot), offset, kind, actual, expected);
     if (!right && tally.addWrong(mark)) {
       const explanation = explain(allocation, offset, kind, expected, stale ? bits : undefined);
       tally.show({ ...describeValue(subject, prediction, index, offset, kind, actual), ...explanation });
@@ -151,7 +160,7 @@ function isNearExpected(
 /** Whether a written value is right even though its bits are not the expected or the nominal ones. */
 function isAllowed(
   allocation: Allocation,
-  tolerance: 'stated' | 'default' | undefined,
+  tolerance: Holding,
   offset: number,
   kind: Kind,
   actual: DataView,
@@ -160,10 +169,9 @@ function isAllowed(
   const allowed = allocation.get(offset, kind);
   if (!expected) return permits(allowed, actual, offset, kind);
   // With a tolerance, `expect` is approximate, and measureDrift judges by it.
-  const origin = originOf(allowed);
-  if (origin) {
+  if (originOf(allowed)) {
     const [a, b] = [actual, expected].map((view) => readKind(view, offset, kind));
-    const byDefault = tolerance === 'default' && !isArbitrary(origin) && Number.isFinite(b);
+    const byDefault = tolerance === 'default' && Number.isFinite(b);
     return tolerance === 'stated' || (isFloatKind(kind) && (byDefault || a === b || Object.is(a, b)));
   }
   if (!permits(allowed, actual, offset, kind)) return false;

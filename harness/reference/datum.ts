@@ -47,7 +47,7 @@ export type Datum = ScalarValue | Inexact;
 /** Nested like a `Value`. */
 export type Data = Datum | readonly Data[];
 
-export const NOT_FINITE = 'overflow, infinity or NaN';
+export const NOT_FINITE = 'a possible overflow, infinity or NaN';
 export const VARIES = 'a value that WGSL lets vary';
 
 /** Larger sets of integers are not listed. */

@@ -10,12 +10,14 @@ const LEAST_BELOW = 4;
 /** The power of two from which a value may be a mask: -1e4 is the least in common use. */
 const LEAST_MASK = 13;
 const POWERS = 128;
+/** A field has a mean of its own where its buffer's is so many times larger. */
+const FIELD_GAP = 16;
 
 export interface DefaultTolerance {
   /** The strictest that holds for any value of the buffer. */
   readonly tolerance: { readonly abs: number; readonly rel: number };
   /** The error that one value is allowed, which the reference may also have `bounded`. */
-  allowance(kind: Kind, wanted: number, bounded: boolean): number;
+  allowance(kind: Kind, wanted: number, bounded: boolean, field?: number): number;
   /** With one mean for all values, if this one has several. */
   readonly unparted?: DefaultTolerance;
 }
@@ -50,33 +52,54 @@ function scalesOf(sums: Float64Array, counts: Uint32Array): Float64Array {
   return scales;
 }
 
-function withScales(rel: number, scales: Float64Array): DefaultTolerance {
+interface Total {
+  sum: number;
+  count: number;
+}
+
+/** The scales of those fields that are far smaller than the rest, as a variance beside a mean or alpha beside light. */
+function ceilingsOf(fields: ReadonlyMap<number, Total>, mean: number): Map<number, number> {
+  const scales = [...fields].map(([field, { sum, count }]) => [field, Math.max(1, sum / count)] as const);
+  return new Map(scales.filter(([, scale]) => FIELD_GAP * scale <= mean));
+}
+
+function withScales(rel: number, scales: Float64Array, ceilings?: Map<number, number>): DefaultTolerance {
   return {
-    tolerance: { rel, abs: brief(rel * scales[0]!) },
-    allowance(kind, wanted, bounded) {
+    tolerance: { rel, abs: brief(rel * Math.min(scales[0]!, ...(ceilings?.values() ?? []))) },
+    allowance(kind, wanted, bounded, field = 0) {
       const size = Math.abs(wanted);
       const flushed = isSubnormal(formatOf(nameOfKind(kind))!, wanted) ? size : 0;
       // Large terms may cancel exactly in one order and not in another, which no perturbed run shows.
-      const scale = scales.at(wanted === 0 && bounded ? -1 : powerOf(wanted))!;
+      const scale =
+        wanted === 0 && bounded
+          ? scales.at(-1)!
+          : Math.min(scales[powerOf(wanted)]!, ceilings?.get(field) ?? Infinity);
       return Math.max(flushed, relativeFor(kind) * Math.max(size, scale));
     },
   };
 }
 
-/** `values` visits the finite floats that a buffer should hold. */
+/** `values` visits the finite floats that a buffer should hold, each with its place in its element. */
 export function defaultTolerance(
-  values: (visit: (kind: Kind, wanted: number) => void) => void,
+  values: (visit: (kind: Kind, wanted: number, field?: number) => void) => void,
 ): DefaultTolerance {
   const [sums, counts] = [new Float64Array(POWERS), new Uint32Array(POWERS)];
   let rel = RELATIVE.f16;
-  values((kind, wanted) => {
+  const fields = new Map<number, Total>();
+  values((kind, wanted, field = 0) => {
     rel = Math.min(rel, relativeFor(kind));
     const power = powerOf(wanted);
     sums[power]! += Math.abs(wanted);
     counts[power]!++;
+    if (!fields.has(field)) fields.set(field, { sum: 0, count: 0 });
+    const total = fields.get(field)!;
+    total.sum += Math.abs(wanted);
+    total.count++;
   });
   const scales = scalesOf(sums, counts);
   const mean = scales.at(-1)!;
-  const unparted = scales[0]! < mean ? withScales(rel, new Float64Array(POWERS).fill(mean)) : undefined;
-  return { ...withScales(rel, scales), unparted };
+  const ceilings = ceilingsOf(fields, mean);
+  const unparted =
+    scales[0]! < mean || ceilings.size > 0 ? withScales(rel, new Float64Array(POWERS).fill(mean)) : undefined;
+  return { ...withScales(rel, scales, ceilings), unparted };
 }

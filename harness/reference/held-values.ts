@@ -1,23 +1,26 @@
 /** The values of one buffer that its tolerance applies to, as wanted and as a backend gave them. */
 import type { CaseBuffer, PreparedCase } from '../kernel/case.ts';
-import { isArbitrary, isDeterministic, packedFloatOf } from './held.ts';
+import { arbitraryIn } from './arbitrary.ts';
+import { hasAtomics, isRunWhole, packedFloatOf } from './held.ts';
 import { isFloatKind, type Kind, kindOf, readBits, readKind, sizeOfKind } from './machine/scalars.ts';
 import { CAUSES } from './machine/sites.ts';
 import type { Prediction } from './predict.ts';
-import { hiddenOriginAt } from './tracing.ts';
 
 /** Visits each value that the tolerance applies to. The channels of a packed pixel share its slot. */
 export type Values = (visit: (slot: number, kind: Kind, wanted: number, got: number) => void) => void;
 
 export const isPacked = ({ image }: CaseBuffer): boolean => image?.format === 'rgba8unorm';
 
+const SUM_ORDER: readonly string[] = [CAUSES.atomicOrder, CAUSES.spurious, CAUSES.subgroup];
+
+/** `exempt` are those that it would apply to, were the nominal result more than one of many. */
 export function valuesOf(
   subject: PreparedCase,
   prediction: Prediction,
   index: number,
   wanted: DataView,
   actual: DataView,
-): Values {
+): { held: Values; exempt: Values } {
   const buffer = subject.buffers[index]!;
   const allocation = prediction.allocations[index]!;
   const { written, shift } = allocation;
@@ -25,30 +28,35 @@ export function valuesOf(
   const float = packedFloatOf(buffer, allocation);
   const stated = buffer.tolerance !== undefined;
   const usual = written.find(Boolean) ?? kindOf(stated ? 'u32' : 'f32');
-  const mayHide = !isDeterministic(subject);
   // Where bounds were rationed, `compare` cannot tell that a slot must stay as it is.
   const isStrayWrite = (slot: number): boolean =>
     allocation.originAt(slot)?.cause === CAUSES.unbounded &&
     (slot << shift) % sizeOfKind(usual) === 0 &&
     readBits(wanted, slot << shift, usual) !== readBits(actual, slot << shift, usual);
-  const isOneOfMany = (slot: number): boolean => {
-    const origin = allocation.originAt(slot);
-    return isArbitrary(origin) || (mayHide && !!origin && !!hiddenOriginAt(subject, prediction, index, slot));
-  };
   const holdsAll = stated && buffer.expect !== undefined;
-  return (visit) => {
-    for (let slot = 0; slot < written.length; slot++) {
-      const stored = written[slot] || (isStrayWrite(slot) ? usual : 0);
-      if (stored === 0 || !(stated || isFloatKind(stored)) || (!holdsAll && isOneOfMany(slot))) continue;
-      const kind = float || stored;
-      const end = (slot << shift) + sizeOfKind(stored);
-      for (let offset = slot << shift; offset < end; offset += sizeOfKind(kind)) {
-        const want = readKind(wanted, offset, kind) as number;
-        if (!holdsAll && !Number.isFinite(want)) continue;
-        if (!packed) visit(offset >> shift, kind, want, readKind(actual, offset, kind) as number);
-        else
-          for (let at = offset; at < end; at++) visit(slot, kind, wanted.getUint8(at), actual.getUint8(at));
-      }
-    }
+  // Floats in atomics get a tolerance in order to be summed in any order.
+  const isSum = float !== 0 && hasAtomics(allocation.type!) && isRunWhole(subject);
+  const arbitraryAt = arbitraryIn(subject, prediction, index);
+  const isExempt = (slot: number): boolean => {
+    const origin = holdsAll ? undefined : arbitraryAt(slot);
+    return !!origin && !(isSum && SUM_ORDER.includes(origin.cause));
   };
+  const those =
+    (exempt: boolean): Values =>
+    (visit) => {
+      for (let slot = 0; slot < written.length; slot++) {
+        const stored = written[slot] || (isStrayWrite(slot) ? usual : 0);
+        if (stored === 0 || !(stated || isFloatKind(stored)) || isExempt(slot) !== exempt) continue;
+        const kind = float || stored;
+        const end = (slot << shift) + sizeOfKind(stored);
+        for (let offset = slot << shift; offset < end; offset += sizeOfKind(kind)) {
+          const want = readKind(wanted, offset, kind) as number;
+          if (!holdsAll && !Number.isFinite(want)) continue;
+          if (!packed) visit(offset >> shift, kind, want, readKind(actual, offset, kind) as number);
+          else
+            for (let at = offset; at < end; at++) visit(slot, kind, wanted.getUint8(at), actual.getUint8(at));
+        }
+      }
+    };
+  return { held: those(false), exempt: those(true) };
 }

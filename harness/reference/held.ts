@@ -24,6 +24,8 @@ export function isArbitrary(origin: Origin | undefined): boolean {
   return origin !== undefined && ARBITRARY.has(origin.cause);
 }
 
+export const hasAtomics = (type: Type): boolean => containsType(type, ({ kind }) => kind === 'atomic');
+
 export function dependsOnScheduling({ module }: Kernel): boolean {
   return (
     module.enables.includes('subgroups') ||
@@ -31,19 +33,22 @@ export function dependsOnScheduling({ module }: Kernel): boolean {
       (each) =>
         each.kind === 'declare' &&
         each.symbol.type.kind === 'reference' &&
-        containsType(each.symbol.type.store, ({ kind }) => kind === 'atomic'),
+        hasAtomics(each.symbol.type.store),
     )
   );
 }
+
+export const isRunWhole = ({ dispatches }: PreparedCase): boolean =>
+  dispatches.every(({ compiled }) => compiled);
 
 /** Whether the reference runs all of a case, and no result depends on how invocations are scheduled. */
 export function isDeterministic({ dispatches }: PreparedCase): boolean {
   return dispatches.every(({ compiled }) => compiled && !dependsOnScheduling(compiled));
 }
 
-/** The perturbed runs that the default rests on try no other schedule. */
+/** The default rests on perturbed runs of the whole case. */
 export function hasDefaultTolerance(subject: PreparedCase): boolean {
-  return !!subject.defaultTolerance && isDeterministic(subject);
+  return !!subject.defaultTolerance && isRunWhole(subject);
 }
 
 /**

@@ -14,7 +14,7 @@ const UNSTABLE = 0.05;
 const MOST_OUTLIERS = 0.01;
 
 export interface Measurement {
-  /** How many more values are checked than `compare` counts: fewer, if `expect` could not be held to. */
+  /** How many more values are checked than `compare` counts: fewer, if some pass only by a wide excuse. */
   readonly gained: number;
   /** Values that miss the default tolerance, but by no more than rounding can explain. */
   readonly excused: number;
@@ -29,6 +29,8 @@ export interface Slots {
   isUnbounded(slot: number): boolean;
   /** Not yet counted as checked. */
   isNew(slot: number): boolean;
+  /** The same for one member or component in every element of an array. */
+  fieldOf(slot: number): number;
 }
 
 /** An absolute error that one value is allowed besides its tolerance. */
@@ -50,8 +52,8 @@ export function measure(
   return { tolerance, errors, gained, excused: 0, unstable: 0 };
 }
 
-function slackBy({ allowance }: DefaultTolerance, { isUnbounded }: Slots): Slack {
-  return (slot, kind, wanted) => allowance(kind, wanted, !isUnbounded(slot));
+function slackBy({ allowance }: DefaultTolerance, { isUnbounded, fieldOf }: Slots): Slack {
+  return (slot, kind, wanted) => allowance(kind, wanted, !isUnbounded(slot), fieldOf(slot));
 }
 
 /** Measures again, allowing each value what rounding alone can do to it. `late` values needed the later runs. */
@@ -70,21 +72,27 @@ function measureWidened(
     if (spread.all[slot]! > Math.max(allowed, SPREAD_MARGIN * spread.early[slot]!)) counts.late++;
     if (error <= allowed || error > slack) return;
     counts.excused++;
-    if (slack > (UNSTABLE * allowed) / relativeFor(kind) && slots.isUnbounded(slot)) counts.unstable++;
+    if (slack > (UNSTABLE * allowed) / relativeFor(kind)) counts.unstable++;
   });
   const outliers = Math.min(counts.late, Math.floor(MOST_OUTLIERS * first.errors.compared));
   const tolerance = { abs: first.tolerance.abs, rel: first.tolerance.rel, outliers };
   const { errors } = measure(values, tolerance, slots, (slot, kind, wanted) =>
     Math.max(allowedAt(slot, kind, wanted), SPREAD_MARGIN * spread.all[slot]!),
   );
-  return { tolerance, errors, gained: first.gained - counts.unstable, ...counts };
+  const gained = first.gained - counts.unstable - (errors.met ? errors.outside : 0);
+  return { tolerance, errors, gained, ...counts };
 }
 
 /**
- * The values below a gap may be mostly what is left when larger ones cancel. Each is then allowed what rounding does
+ * The values below a gap, or in a small field, may be mostly what is left when larger ones cancel. Each is then allowed what rounding does
  * to any of them, as far as one mean for the whole buffer would allow it.
  */
-function withResidues(values: Values, parted: DefaultTolerance, spread: Spread): DefaultTolerance {
+function withResidues(
+  values: Values,
+  { fieldOf }: Slots,
+  parted: DefaultTolerance,
+  spread: Spread,
+): DefaultTolerance {
   const { unparted } = parted;
   if (!unparted) return parted;
   let surplus = 0;
@@ -93,7 +101,7 @@ function withResidues(values: Values, parted: DefaultTolerance, spread: Spread):
     const moved = spread.all[slot]!;
     if (
       moved === Infinity ||
-      parted.allowance(kind, wanted, false) === unparted.allowance(kind, wanted, false)
+      parted.allowance(kind, wanted, false, fieldOf(slot)) === unparted.allowance(kind, wanted, false)
     )
       return;
     surplus += Math.sign(moved - UNSTABLE * Math.abs(wanted));
@@ -114,10 +122,12 @@ export function measureByDefault(
   slots: Slots,
   spreadOf: (thorough: boolean) => Spread,
 ): Measurement {
-  const usual = defaultTolerance((visit) => values((_slot, kind, wanted) => visit(kind, wanted)));
+  const usual = defaultTolerance((visit) =>
+    values((slot, kind, wanted) => visit(kind, wanted, slots.fieldOf(slot))),
+  );
   const strict = measure(values, usual.tolerance, slots, slackBy(usual, slots));
   if (strict.errors.met) return strict;
-  const chosen = withResidues(values, usual, spreadOf(false));
+  const chosen = withResidues(values, slots, usual, spreadOf(false));
   const allowedAt = slackBy(chosen, slots);
   const first = chosen === usual ? strict : measure(values, chosen.tolerance, slots, allowedAt);
   if (first.errors.met) return first;

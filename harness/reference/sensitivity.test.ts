@@ -3,6 +3,7 @@ import { realBackend } from '../../runners/testing/backends.ts';
 import { judgeCase } from '../engine/judge.ts';
 import { createTrial } from '../engine/trial.ts';
 import { compare } from './compare.ts';
+import { NOT_FINITE } from './datum.ts';
 import { NOMINAL } from './float/nominal.ts';
 import { predict } from './predict.ts';
 import { caseOf, floats } from './testing/kernels.ts';
@@ -12,7 +13,11 @@ const COUNT = 512;
 const INPUTS = floats(Array.from({ length: COUNT }, (_, i) => 0.5 + 0.49 * Math.sin(i * i + 1)));
 
 function caseWith(body) {
-  const text = `@group(0) @binding(0) var<storage> inp: array<f32>;
+  const text = `${body.includes('f16') ? 'enable f16;' : ''}
+    ${body.includes('turns') ? 'var<workgroup> turns: atomic<u32>;' : ''}
+    fn fall(start: vec2f) -> f32 {
+      var u = start; for (var n = 0; n < 200; n++) { u.y -= 0.098; u -= 0.01 * length(u) * u; } return u.y; }
+    @group(0) @binding(0) var<storage> inp: array<f32>;
     @group(0) @binding(1) var<storage, read_write> outp: array<f32>;
     @compute @workgroup_size(8) fn main(@builtin(global_invocation_id) id: vec3u) {
       let i = id.x; let x = inp[i]; let y = inp[${COUNT - 1} - i]; ${body} }`;
@@ -59,6 +64,59 @@ it.each([
   expect(plain.maxRel).toBeGreaterThan(2e-5);
   expect(plain.met).toBe(true);
   expect(driftOf(subject, prediction, sum('s += term;', 's', 7990)).met).toBe(false);
+});
+
+it.each([
+  ['1 / (1 - step(0, x) + 1e-6)', '1 / (1.000001f - step(0, x))'],
+  ['(floor(x * 8 + 5e5) - 5e5) + 0.37', 'floor(x * 8 + 5e5) - 499999.63f'],
+  ['0.37 - (floor(x * 8 + 5e5) - 5e5)', '500000.37f - floor(x * 8 + 5e5)'],
+])('%s may be regrouped, and move no further', (written, folded) => {
+  const subject = caseWith(`outp[i] = ${written};`);
+  const prediction = predict(subject);
+  expect(driftOf(subject, prediction, `outp[i] = ${folded};`)).toMatchObject({ met: true, excused: COUNT });
+  expect(driftOf(subject, prediction, `outp[i] = 1.5 * (${written});`).met).toBe(false);
+});
+
+it('tanh may be the quotient that it inherits its bound from', () => {
+  const body = (value) => `let h = f16(x / 16); outp[i] = f32(${value});`;
+  const subject = caseWith(body('tanh(h)'));
+  const prediction = predict(subject);
+  expect(driftOf(subject, prediction, body('(exp(h) - exp(-h)) / (exp(h) + exp(-h))')).met).toBe(true);
+  expect(driftOf(subject, prediction, body('tanh(h) + 0.05')).met).toBe(false);
+});
+
+it('a value that is lost whole is not counted as checked, though WGSL bounds it', () => {
+  const subject = caseWith('outp[i] = x - ((x + 12582912) - 12582912);');
+  expect(driftOf(subject, predict(subject), 'outp[i] = 0;')).toMatchObject({ met: true, gained: -COUNT });
+});
+
+it.each([
+  ['the root of zero', 'sqrt(max(-x, 0)) + y'],
+  ['a power of zero', 'pow(max(-x, 0), 64) + y'],
+  ['bounds that outgrow the format', 'fall(vec2(x, y))'],
+])('%s leaves a value held to the nominal result', (_name, value) => {
+  const subject = caseWith(`outp[i] = ${value};`);
+  const prediction = predict(subject);
+  expect(prediction.causes[0].cause).toBe(NOT_FINITE);
+  expect(driftOf(subject, prediction, `outp[i] = ${value};`)).toMatchObject({ met: true, compared: COUNT });
+  expect(driftOf(subject, prediction, `outp[i] = ${value} + 0.1;`).outside).toBe(COUNT);
+});
+
+it('a value that follows a true infinity is not held', () => {
+  const subject = caseWith('outp[i] = min(1 / sqrt(max(-x, 0)), 2);');
+  expect(driftOf(subject, predict(subject), 'outp[i] = 0;')).toBeUndefined();
+});
+
+it('an atomic exempts only the values that depend on it', () => {
+  const body = (factor, turn) => `let turn = f32(atomicAdd(&turns, 1));
+    if i < 8 { outp[i] = sin(x + 5) * (${turn}); } else { outp[i] = sin(x + 5) * ${factor}; }`;
+  const subject = caseWith(body('1.0', 'turn'));
+  const prediction = predict(subject);
+  expect(driftOf(subject, prediction, body('1.0', '7 - turn'))).toMatchObject({
+    met: true,
+    compared: COUNT - 8,
+  });
+  expect(driftOf(subject, prediction, body('1.1', 'turn')).met).toBe(false);
 });
 
 it('a constant may be off by its own bound, and no further', () => {

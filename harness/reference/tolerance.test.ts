@@ -116,6 +116,24 @@ it.each([
   expect([one.met, other.met, other.worst[0].type]).toEqual([true, false, element]);
 });
 
+it('holds a sum of floats in an atomic to the nominal result', () => {
+  const text = `@group(0) @binding(0) var<storage, read_write> outp: atomic<u32>;
+    @compute @workgroup_size(4) fn main() { loop { let old = atomicLoad(&outp);
+      if atomicCompareExchangeWeak(&outp, old, bitcast<u32>(bitcast<f32>(old) + 0.1)).exchanged { break; } } }`;
+  const subject = caseOf(text, { outp: { bytes: words([0]), element: 'f32', tolerance: { rel: 1e-4 } } });
+  const met = (sum) => measureDrift(subject, predict(subject), [floats([sum])])[0].met;
+  expect([met(0.40001), met(0.3)]).toEqual([true, false]);
+});
+
+it('lets a large component excuse no error in a small one', () => {
+  const text = `@group(0) @binding(0) var<storage, read_write> outp: array<vec2f>;
+    @compute @workgroup_size(8) fn main(@builtin(local_invocation_index) i: u32) { outp[i] = vec2(1000, 0.25); }`;
+  const pairs = (pair) => floats(Array(8).fill(pair).flat());
+  const subject = caseOf(text, { outp: pairs([0, 0]) }, [{}], { defaultTolerance: true });
+  const met = (pair) => measureDrift(subject, predict(subject), [pairs(pair)])[0].met;
+  expect([met([1000.01, 0.25001]), met([1000, 0.251])]).toEqual([true, false]);
+});
+
 it('keeps the integers of a struct with floats for what they are', () => {
   const text = `struct S { x: f32, n: u32 } @group(0) @binding(0) var<storage, read_write> outp: S;
     @compute @workgroup_size(1) fn main() { outp.n = 1; }`;

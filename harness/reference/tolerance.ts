@@ -1,11 +1,13 @@
 /** Drift: how far a backend's values are from `expect` or the nominal result, whatever WGSL would allow. */
 import type { PreparedCase } from '../kernel/case.ts';
+import { strideOf } from '../kernel/layout.ts';
 import { viewOf } from '../kernel/values.ts';
 import type { BufferErrors, Difference } from '../results/schema.ts';
 import { brief } from './default-tolerance.ts';
 import { describeValue, formatStored } from './describe.ts';
 import { hasDefaultTolerance } from './held.ts';
 import { isPacked, valuesOf } from './held-values.ts';
+import type { Allocation } from './machine/allocation.ts';
 import { type Measurement, measure, measureByDefault } from './measurement.ts';
 import type { Prediction } from './predict.ts';
 import { type Spread, spreadsOf } from './sensitivity.ts';
@@ -19,6 +21,15 @@ export interface Drift
 
 const finiteOrNone = (value: number): number | undefined => (Number.isFinite(value) ? value : undefined);
 
+/** A longer element is more like a row of one kind of value. */
+const MOST_FIELDS = 64;
+
+/** The slots in an element of an array. Any other buffer is one field. */
+function fieldsIn({ type, shift }: Allocation): number {
+  const slots = type?.kind === 'array' ? strideOf(type) >> shift : 1;
+  return slots <= MOST_FIELDS ? slots : 1;
+}
+
 /** One entry for each buffer that has a tolerance, stated or by default, and values to hold to it. */
 export function measureDrift(
   subject: PreparedCase,
@@ -31,10 +42,15 @@ export function measureDrift(
     const allocation = prediction.allocations[index]!;
     const wanted = buffer.expect ? viewOf(buffer.expect) : allocation.view;
     const actual = viewOf(allocations[index]!);
-    const values = valuesOf(subject, prediction, index, wanted, actual);
+    const { held: values } = valuesOf(subject, prediction, index, wanted, actual);
     const isUnbounded = (slot: number): boolean =>
       allocation.written[slot] !== 0 && allocation.originAt(slot) !== undefined;
-    const slots = { isUnbounded, isNew: (slot: number) => !buffer.expect && isUnbounded(slot) };
+    const fields = fieldsIn(allocation);
+    const slots = {
+      isUnbounded,
+      isNew: (slot: number) => !buffer.expect && isUnbounded(slot),
+      fieldOf: (slot: number) => slot % fields,
+    };
     const spreadOf = (thorough: boolean): Spread => spreadsOf(subject, prediction, thorough)[index]!;
     const { errors, tolerance, gained, excused, unstable } = buffer.tolerance
       ? measure(values, buffer.tolerance, slots)

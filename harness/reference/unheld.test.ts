@@ -1,0 +1,25 @@
+import { expect, it } from 'vitest';
+import { predict } from './predict.ts';
+import { caseOf, floats } from './testing/kernels.ts';
+import { unheldNotes } from './unheld.ts';
+
+const TURNS = `@group(0) @binding(0) var<storage, read_write> outp: array<f32>; var<workgroup> next: atomic<u32>;
+  @compute @workgroup_size(2) fn main(@builtin(local_invocation_index) i: u32) { outp[i] = f32(atomicAdd(&next, 1)); }`;
+
+function notesOn(actual, outp, defaultTolerance) {
+  const subject = caseOf(TURNS, { outp: { bytes: floats([9, 9]), ...outp } }, [{}], { defaultTolerance });
+  return unheldNotes(subject, predict(subject), [floats(actual)]);
+}
+
+it('says where a stated tolerance is missed by values that it does not hold', () => {
+  const outp = { tolerance: { abs: 0.5 } };
+  expect(notesOn([0.25, 1], outp)).toEqual([]);
+  expect(notesOn([0, 5], outp)).toEqual([expect.stringMatching(/order of atomic.*outp\[1\] is 5, not 1$/)]);
+  expect(notesOn([0, 5], { ...outp, expect: floats([0, 1]) })).toEqual([]);
+});
+
+it('under the default, tells only of values that are not finite', () => {
+  expect(notesOn([1, 0], {}, true)).toEqual([]);
+  expect(notesOn([NaN, 1], {}, true)).toEqual(['outp is not finite in 1 value: outp[0] is NaN, not 0']);
+  expect(notesOn([NaN, 1], {}, false)).toEqual([]);
+});

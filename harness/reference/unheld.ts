@@ -1,0 +1,41 @@
+/** What a tolerance lets pass without judging it, so that a clean table of errors hides nothing. */
+import type { PreparedCase } from '../kernel/case.ts';
+import { viewOf } from '../kernel/values.ts';
+import { plural } from '../results/exit-code.ts';
+import { arbitraryIn } from './arbitrary.ts';
+import { formatStored } from './describe.ts';
+import { Errors, type Miss } from './errors.ts';
+import { hasDefaultTolerance } from './held.ts';
+import { valuesOf } from './held-values.ts';
+import { nameOfValue } from './place.ts';
+import type { Prediction } from './predict.ts';
+
+/** Notes on the values that miss a stated tolerance but are exempt from it, and on floats that should be finite. */
+export function unheldNotes(
+  subject: PreparedCase,
+  prediction: Prediction,
+  allocations: readonly Uint8Array[],
+): string[] {
+  return subject.buffers.flatMap((buffer, index): string[] => {
+    const { name, tolerance } = buffer;
+    if (!tolerance && !hasDefaultTolerance(subject)) return [];
+    const { view, type, shift } = prediction.allocations[index]!;
+    const wanted = buffer.expect ? viewOf(buffer.expect) : view;
+    const actual = viewOf(allocations[index]!);
+    const { held, exempt } = valuesOf(subject, prediction, index, wanted, actual);
+    const example = ({ slot, kind }: Miss): string => {
+      const [got, want] = [actual, wanted].map((each) => formatStored(each, slot << shift, kind));
+      return `${nameOfValue(buffer, type, slot << shift, kind)} is ${got}, not ${want}`;
+    };
+    const errors = new Errors(tolerance ?? { abs: Number.MAX_VALUE });
+    for (const values of tolerance ? [exempt] : [held, exempt])
+      values((slot, kind, want, got) => errors.add(slot, kind, want, got, 0));
+    if (errors.met) return [];
+    const worst = errors.worst[0]!;
+    if (!tolerance) return [`${name} is not finite in ${plural(errors.outside, 'value')}: ${example(worst)}`];
+    const { cause } = arbitraryIn(subject, prediction, index)(worst.slot)!;
+    return [
+      `${name} misses its tolerance in values that only "expect" can hold to it, as they depend on ${cause}: ${example(worst)}`,
+    ];
+  });
+}
