@@ -77,6 +77,26 @@ it.each([
   expect(driftOf(subject, prediction, `outp[i] = 1.5 * (${written});`).met).toBe(false);
 });
 
+it.each([
+  ['(floor(x * 16 + 8388608) - 8388616) * 0.013', 'floor(x * 16 + 8388608) * 0.013f - 8388616 * 0.013f'],
+  ['(floor(x * 16 + 1e5) - 1e5) / 7', 'floor(x * 16 + 1e5) / 7 - 1e5f / 7'],
+  ['mix(1e4, y, step(0, x))', '1e4 + (y - 1e4)'],
+])('%s may be multiplied out or factored, and move no further', (written, rewritten) => {
+  const subject = caseWith(`outp[i] = ${written};`);
+  const prediction = predict(subject);
+  const drift = driftOf(subject, prediction, `outp[i] = ${rewritten};`);
+  expect([drift.met, drift.excused > COUNT / 2]).toEqual([true, true]);
+  expect(driftOf(subject, prediction, `outp[i] = ${written} + 0.5;`).met).toBe(false);
+});
+
+it.each([
+  ['the pull of a body on itself', 'let d = x - inp[i]; outp[i] = y + d * pow(d * d + 1e-6, -1.5);'],
+  ['a mask that is off', 'let m = step(0, x); outp[i] = y * m + (1 - m) * -1e9;'],
+])('%s excuses nothing', (_name, body) => {
+  const subject = caseWith(body);
+  expect(driftOf(subject, predict(subject), 'outp[i] = y + 0.001;').outside).toBe(COUNT);
+});
+
 it('tanh may be the quotient that it inherits its bound from', () => {
   const body = (value) => `let h = f16(x / 16); outp[i] = f32(${value});`;
   const subject = caseWith(body('tanh(h)'));

@@ -65,6 +65,8 @@ export type Meaning =
       readonly ordered?: boolean;
       /** Its last step is a `call`, so no later arithmetic can be reordered with its own. */
       readonly opaque?: boolean;
+      /** The same in another order, which drivers are known to take. */
+      readonly factored?: Formula;
     };
 
 /** A scalar counts as a vector of one. */

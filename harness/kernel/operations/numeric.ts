@@ -64,6 +64,13 @@ const median: Formula = (m, x, y, z) => m.call(fn.MAX, m.call(fn.MIN, x, y), cla
 const scaling = (factor: number): Meaning =>
   each((m, x) => m.multiply(x, m.convert(factor, 'abstract-float', m.format.name)));
 
+const mix: Formula = (m, x, y, t) => m.add(m.multiply(x, m.subtract(1, t)), m.multiply(y, t));
+const MIX: Meaning = {
+  kind: 'each',
+  apply: mix,
+  factored: (m, x, y, t) => m.add(x, m.multiply(m.subtract(y, x), t)),
+};
+
 const smoothstep: Formula = (m, low, high, x) => {
   const t = clamp(m, m.divide(m.subtract(x, low), m.subtract(high, low)), 0, 1);
   return m.multiply(m.multiply(t, t), m.subtract(3, m.multiply(2, t)));
@@ -148,7 +155,7 @@ export const NUMERIC: readonly Operation[] = [
   numeric('mix', {
     overloads: [...closed(3, FLOAT_SHAPES), ...vectorsOf(FLOATS).map((v) => overload([v, v, v.element], v))],
     accuracy: 'bounded',
-    meaning: () => each((m, x, y, t) => m.add(m.multiply(x, m.subtract(1, t)), m.multiply(y, t))),
+    meaning: () => MIX,
   }),
   {
     ...float('smoothstep', 3, 'bounded', each(smoothstep)),

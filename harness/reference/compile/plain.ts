@@ -77,7 +77,7 @@ function scalarsIn({ value, type }: Argument): readonly Atom[] {
 const NEGLIGIBLE = 2 ** -16;
 
 /** A perturbed arithmetic may take an inexact constant to err, like a builtin, by half of what WGSL allows. */
-export function plainConstant(arithmetic: Arithmetic, constant: Datum): Datum {
+function perturbedConstant(arithmetic: Arithmetic, constant: Datum): Datum {
   if (Object.is(constant, -0)) return arithmetic(FORMATS.f32).either(-0, 0) as number;
   if (typeof constant !== 'object' || isUndetermined(constant)) return constant;
   const nominal = constant.nominal as number;
@@ -85,6 +85,12 @@ export function plainConstant(arithmetic: Arithmetic, constant: Datum): Datum {
   const far = nominal - low > high - nominal ? low : high;
   if (Math.abs(far - nominal) < NEGLIGIBLE * Math.abs(nominal)) return nominal;
   return arithmetic(FORMATS.f32).either(nominal, (nominal + far) / 2) as number;
+}
+
+export function plainConstant(arithmetic: Arithmetic, constant: Datum): Datum {
+  const value = perturbedConstant(arithmetic, constant);
+  if (typeof value === 'number') arithmetic.constants?.add(Math.abs(value));
+  return value;
 }
 
 /** After an operand that may be anything at all, such as a NaN, so may what the invocation stores. */
@@ -123,10 +129,13 @@ export function compilePlain(
   const overload = { parameters: args.map(({ type }) => type), result };
   const meaning = operation.meaning!(overload);
   const machine = scribe(scope, FORMATS[floatNameOf(overload) ?? 'f32']);
-  const apply = (operands: readonly Terms[]): Terms =>
-    (meaning.kind === 'discrete'
-      ? machine.discrete(meaning.apply, ...(operands as [never]))
-      : meaning.apply(machine, ...(operands as never[]))) as Terms;
+  const apply = (terms: readonly Terms[]): Terms => {
+    const operands = terms as [never, never, never];
+    if (meaning.kind === 'discrete') return machine.discrete(meaning.apply, ...operands) as Terms;
+    const written = meaning.apply(machine, ...operands);
+    if (!meaning.factored || linker.arithmetic === NOMINAL) return written as Terms;
+    return machine.either(written as never, meaning.factored(machine, ...operands)) as Terms;
+  };
   // Of the two values of a `select`, only the one that it takes is an operand.
   const picks = operation.name === 'select';
   const given = args.map((arg, i) => (picks && i < 2 ? scalarsIn(arg) : termsOf(scope, arg)));

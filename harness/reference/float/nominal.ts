@@ -6,7 +6,11 @@ import type { ScalarName } from '../../kernel/types.ts';
 import type { ScalarValue } from '../../kernel/values.ts';
 
 /** Computes on plain values, as if each were exact. */
-export type Arithmetic = (format: Format) => Machine;
+export interface Arithmetic {
+  (format: Format): Machine;
+  /** Takes the magnitudes of a kernel's constants, as the kernel is compiled. */
+  readonly constants?: Set<number>;
+}
 
 /** Written order, rounding to nearest. */
 export class NominalMachine implements Machine {

@@ -5,8 +5,8 @@ import { ATAN2, QUOTIENT } from '../../kernel/operations/functions.ts';
 import type { FloatFunction } from '../../kernel/operations/meaning.ts';
 import type { ScalarName } from '../../kernel/types.ts';
 import type { ScalarValue } from '../../kernel/values.ts';
-import { cancelling } from './cancelling.ts';
 import { type Arithmetic, NOMINAL, NominalMachine } from './nominal.ts';
+import { reordering } from './reordering.ts';
 
 /** Gives numbers from -1 to 1. */
 type Noise = () => number;
@@ -78,7 +78,7 @@ class Perturbed extends NominalMachine {
   }
 
   override either(usual: number, other: number): number {
-    return this.noise() < 0 ? other : usual;
+    return this.lean() > 0 ? other : usual;
   }
 
   override convert(x: ScalarValue, from: ScalarName, to: ScalarName): ScalarValue {
@@ -91,15 +91,15 @@ class Perturbed extends NominalMachine {
 
 /**
  * Run 0 does not round. In runs 1 and 2 all builtins err one way, as a device's do; from run 4, at random. Odd runs from
- * 3 cancel terms, and run 3 does nothing else, since rounding to nearest may err the same way all along a sum.
+ * 3 reorder terms, and run 3 does nothing else, since rounding to nearest may err the same way all along a sum.
  */
 export function perturbedArithmetic(run: number): Arithmetic {
   if (run === 0) return (format) => new Unrounded(format);
-  if (run === 3) return cancelling(NOMINAL);
+  if (run === 3) return reordering(NOMINAL);
   const generator = xoroshiro128plus(run);
   generator.jump();
   const noise: Noise = () => generator.next() / 2 ** 31;
   const lean = run > 2 ? noise : () => (run === 1 ? 1 : -1);
   const perturbed: Arithmetic = (format) => new Perturbed(format, noise, lean);
-  return run > 3 && run % 2 === 1 ? cancelling(perturbed) : perturbed;
+  return run > 3 && run % 2 === 1 ? reordering(perturbed) : perturbed;
 }

@@ -1,0 +1,104 @@
+/**
+ * What compilers do to sums whose terms cancel, which no choice of rounding shows. `(a + b) - a` becomes `b`, which undoes
+ * a compensated sum. `(a - b) + c` becomes `a + (c - b)` and `(a - 8) * 0.1` becomes `a * 0.1 - 0.8`, which lose digits.
+ */
+import type { Arithmetic } from './nominal.ts';
+
+/** Enough for a matrix's worth of sums between the addition and the subtraction. */
+const REMEMBERED = 16;
+
+/** Terms cancel where their sum is at most this share of them. */
+const CANCELLED = 1 / 16;
+
+type Operator = (x: number, y: number) => number;
+type Terms = readonly [number, number];
+
+interface Sum {
+  readonly a: number;
+  readonly b: number;
+  readonly total: number;
+}
+
+/** `x + y`, if `x` is the sum or its negative, and `y` takes one of its terms away again. */
+function leftOver({ a, b, total }: Sum, x: number, y: number): number | undefined {
+  if (x !== total && x !== -total) return undefined;
+  const sign = x / total;
+  if (y === -sign * a) return sign * b;
+  return y === -sign * b ? sign * a : undefined;
+}
+
+/** A recent sum that was rounded is known again by its value. */
+function undoing(add: Operator): Operator {
+  const recent: Sum[] = [];
+  let count = 0;
+  return (a, b) => {
+    for (let age = 1; age <= recent.length; age++) {
+      const sum = recent[(count - age) % REMEMBERED]!;
+      const term = leftOver(sum, a, b) ?? leftOver(sum, b, a);
+      if (term !== undefined) return term;
+    }
+    const total = add(a, b);
+    if (total && Number.isFinite(total) && (total - a !== b || total - b !== a))
+      recent[count++ % REMEMBERED] = { a, b, total };
+    return total;
+  };
+}
+
+/** So is one whose terms cancelled, but only once and briefly, since it is often a mere zero. */
+class Cancellations {
+  private readonly recent = new Array<Sum | undefined>(REMEMBERED).fill(undefined);
+  private count = 0;
+
+  note(a: number, b: number, total: number): number {
+    const cancels = Math.abs(total) < CANCELLED * Math.abs(a);
+    this.recent[this.count++ % REMEMBERED] = cancels ? { a, b, total } : undefined;
+    return total;
+  }
+
+  /** The terms of the oldest that makes `x` or its negative, and that `fits`. */
+  take(x: number, fits: (sum: Sum) => boolean = () => true): Terms | undefined {
+    for (let age = Math.min(this.count, REMEMBERED); age > 0; age--) {
+      const place = (this.count - age) % REMEMBERED;
+      const sum = this.recent[place];
+      if (!sum || Math.abs(sum.total) !== Math.abs(x) || !fits(sum)) continue;
+      this.recent[place] = undefined;
+      return x === sum.total ? [sum.a, sum.b] : [-sum.a, -sum.b];
+    }
+    return undefined;
+  }
+}
+
+/** Adds `y` to one term of `x` first, whichever errs more. */
+function regrouping(add: Operator, sums: Cancellations): Operator {
+  const regrouped = (x: number, y: number): number | undefined => {
+    const terms = y === 0 ? undefined : sums.take(x);
+    if (!terms) return undefined;
+    const [a, b] = terms;
+    const [one, other] = [add(add(a, y), b), add(a, add(b, y))];
+    return Math.abs(one - x - y) > Math.abs(other - x - y) ? one : other;
+  };
+  return (x, y) => sums.note(x, y, regrouped(x, y) ?? regrouped(y, x) ?? add(x, y));
+}
+
+export function reordering(arithmetic: Arithmetic): Arithmetic {
+  const constants = new Set<number>();
+  const isConstant = (x: number): boolean => constants.has(Math.abs(x));
+  const machineFor: Arithmetic = (format) => {
+    const machine = arithmetic(format);
+    const bound = (name: 'add' | 'multiply' | 'divide'): Operator => machine[name].bind(machine) as Operator;
+    const [add, multiply, divide] = [bound('add'), bound('multiply'), bound('divide')];
+    const sums = new Cancellations();
+    // Only to fold two constants: for any product, the zero between a body and itself would swamp the forces on it.
+    const distributed = (scale: Operator, x: number, y: number): number | undefined => {
+      const terms = isConstant(y) ? sums.take(x, ({ a, b }) => isConstant(a) || isConstant(b)) : undefined;
+      return terms && add(scale(terms[0], y), scale(terms[1], y));
+    };
+    const operators: Record<string, Operator> = {
+      add: undoing(regrouping(add, sums)),
+      multiply: (x, y) => distributed(multiply, x, y) ?? distributed(multiply, y, x) ?? multiply(x, y),
+      divide: (x, y) => distributed(divide, x, y) ?? divide(x, y),
+    };
+    return Object.assign(machine, operators);
+  };
+  return Object.assign(machineFor, { constants });
+}
