@@ -86,6 +86,8 @@ async function outlastsRounding(subject: Case, oracle: Oracle): Promise<boolean>
   return isByValue(await oracle(createTrial({ ...withoutTolerances(subject), defaultTolerance: true })));
 }
 
+const staysFinite = ({ errors = [] }: Verdict): boolean => errors.every(({ maxAbs }) => maxAbs !== undefined);
+
 /** Each attempt runs the reference on the whole case, so a large one gets few. */
 const INPUT_LIMITS = { attempts: 100, steps: 2e9 };
 
@@ -130,6 +132,8 @@ export async function reduce(failure: Failure, oracle: Oracle, budget: number): 
   const keepsFault = async ({ subject }: Draft, outcome: Verdict): Promise<boolean> => {
     if (verdict.status !== 'drift') return failsAlike(verdict, outcome);
     if (outcome.status !== 'drift') return outcome.status === 'mismatch';
+    // Without a guard such as `max(0, x)`, rounding gives a NaN that the user's kernel cannot.
+    if (staysFinite(verdict) && !staysFinite(outcome)) return false;
     return !isBeyondRounding || outlastsRounding(subject, attempt);
   };
   // A step that brings in another mechanism could slide from this fault to a more common one.

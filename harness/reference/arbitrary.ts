@@ -2,7 +2,9 @@
 import type { PreparedCase } from '../kernel/case.ts';
 import { NOT_FINITE, type Origin } from './datum.ts';
 import { type Arithmetic, NOMINAL, TRACING } from './float/nominal.ts';
-import { isArbitrary, isDeterministic } from './held.ts';
+import { isArbitrary, isDeterministic, isRunWhole } from './held.ts';
+import { CAUSES } from './machine/sites.ts';
+import { stepsTo } from './place.ts';
 import { type Prediction, predict } from './predict.ts';
 
 /** Why the value at a slot is such a one, if it is. */
@@ -28,6 +30,26 @@ export function hiddenOriginAt(
 ): Origin | undefined {
   const origin = rerun(subject, prediction, TRACING).allocations[index]!.originAt(slot);
   return origin?.cause === NOT_FINITE ? undefined : origin;
+}
+
+const ORDERS: readonly string[] = [CAUSES.atomicOrder, CAUSES.spurious, CAUSES.subgroup];
+
+/** Whether a slot is an atomic that gets the same updates under every schedule, if in another order. */
+export function isAccumulated(
+  subject: PreparedCase,
+  prediction: Prediction,
+  index: number,
+  slot: number,
+  { cause }: Origin,
+): boolean {
+  const { type, shift } = prediction.allocations[index]!;
+  const leaf = stepsTo(subject.buffers[index]!, type, slot << shift)?.at(-1)?.type ?? type;
+  return (
+    leaf?.kind === 'atomic' &&
+    ORDERS.includes(cause) &&
+    isRunWhole(subject) &&
+    !rerun(subject, prediction, TRACING).allocations[index]!.isShuffled
+  );
 }
 
 export function arbitraryIn(subject: PreparedCase, prediction: Prediction, index: number): ArbitraryAt {

@@ -1,7 +1,7 @@
 /** The values of one buffer that its tolerance applies to, as wanted and as a backend gave them. */
 import type { CaseBuffer, PreparedCase } from '../kernel/case.ts';
-import { arbitraryIn } from './arbitrary.ts';
-import { hasAtomics, isRunWhole, packedFloatOf } from './held.ts';
+import { arbitraryIn, isAccumulated } from './arbitrary.ts';
+import { packedFloatOf } from './held.ts';
 import { isFloatKind, type Kind, kindOf, readBits, readKind, sizeOfKind } from './machine/scalars.ts';
 import { CAUSES } from './machine/sites.ts';
 import type { Prediction } from './predict.ts';
@@ -10,8 +10,6 @@ import type { Prediction } from './predict.ts';
 export type Values = (visit: (slot: number, kind: Kind, wanted: number, got: number) => void) => void;
 
 export const isPacked = ({ image }: CaseBuffer): boolean => image?.format === 'rgba8unorm';
-
-const SUM_ORDER: readonly string[] = [CAUSES.atomicOrder, CAUSES.spurious, CAUSES.subgroup];
 
 /** `exempt` are those that it would apply to, were the nominal result more than one of many. */
 export function valuesOf(
@@ -34,12 +32,11 @@ export function valuesOf(
     (slot << shift) % sizeOfKind(usual) === 0 &&
     readBits(wanted, slot << shift, usual) !== readBits(actual, slot << shift, usual);
   const holdsAll = stated && buffer.expect !== undefined;
-  // Floats in atomics get a tolerance in order to be summed in any order.
-  const isSum = float !== 0 && hasAtomics(allocation.type!) && isRunWhole(subject);
   const arbitraryAt = arbitraryIn(subject, prediction, index);
   const isExempt = (slot: number): boolean => {
     const origin = holdsAll ? undefined : arbitraryAt(slot);
-    return !!origin && !(isSum && SUM_ORDER.includes(origin.cause));
+    // Floats in atomics get a tolerance in order to be summed in any order.
+    return !!origin && !(float && isAccumulated(subject, prediction, index, slot, origin));
   };
   const those =
     (exempt: boolean): Values =>

@@ -24,8 +24,6 @@ export function isArbitrary(origin: Origin | undefined): boolean {
   return origin !== undefined && ARBITRARY.has(origin.cause);
 }
 
-export const hasAtomics = (type: Type): boolean => containsType(type, ({ kind }) => kind === 'atomic');
-
 export function dependsOnScheduling({ module }: Kernel): boolean {
   return (
     module.enables.includes('subgroups') ||
@@ -33,7 +31,7 @@ export function dependsOnScheduling({ module }: Kernel): boolean {
       (each) =>
         each.kind === 'declare' &&
         each.symbol.type.kind === 'reference' &&
-        hasAtomics(each.symbol.type.store),
+        containsType(each.symbol.type.store, ({ kind }) => kind === 'atomic'),
     )
   );
 }

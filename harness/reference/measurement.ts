@@ -61,9 +61,10 @@ function measureWidened(
   first: Measurement,
   values: Values,
   slots: Slots,
-  allowedAt: Slack,
+  chosen: DefaultTolerance,
   spread: Spread,
 ): Measurement & { late: number } {
+  const [allowedAt, widestAt] = [slackBy(chosen, slots), slackBy(chosen.unparted ?? chosen, slots)];
   const counts = { late: 0, excused: 0, unstable: 0 };
   values((slot, kind, wanted, got) => {
     const allowed = allowedAt(slot, kind, wanted);
@@ -72,7 +73,9 @@ function measureWidened(
     if (spread.all[slot]! > Math.max(allowed, SPREAD_MARGIN * spread.early[slot]!)) counts.late++;
     if (error <= allowed || error > slack) return;
     counts.excused++;
-    if (slack > (UNSTABLE * allowed) / relativeFor(kind)) counts.unstable++;
+    // A bound still counts as a check, unless rounding is large even for the whole buffer.
+    const usual = slots.isUnbounded(slot) ? allowed : widestAt(slot, kind, wanted);
+    if (slack > (UNSTABLE * usual) / relativeFor(kind)) counts.unstable++;
   });
   const outliers = Math.min(counts.late, Math.floor(MOST_OUTLIERS * first.errors.compared));
   const tolerance = { abs: first.tolerance.abs, rel: first.tolerance.rel, outliers };
@@ -113,6 +116,7 @@ function withResidues(
   return {
     tolerance: { ...parted.tolerance, abs: brief(between(parted.tolerance.abs, unparted.tolerance.abs)) },
     allowance: (...value) => between(parted.allowance(...value), unparted.allowance(...value)),
+    unparted,
   };
 }
 
@@ -128,10 +132,9 @@ export function measureByDefault(
   const strict = measure(values, usual.tolerance, slots, slackBy(usual, slots));
   if (strict.errors.met) return strict;
   const chosen = withResidues(values, slots, usual, spreadOf(false));
-  const allowedAt = slackBy(chosen, slots);
-  const first = chosen === usual ? strict : measure(values, chosen.tolerance, slots, allowedAt);
+  const first = chosen === usual ? strict : measure(values, chosen.tolerance, slots, slackBy(chosen, slots));
   if (first.errors.met) return first;
-  const widened = (thorough: boolean) => measureWidened(first, values, slots, allowedAt, spreadOf(thorough));
+  const widened = (thorough: boolean) => measureWidened(first, values, slots, chosen, spreadOf(thorough));
   const quick = widened(false);
   // Where the runs differ among themselves in more values than the backend misses, there were too few of them.
   return quick.errors.met || quick.errors.outside > quick.late ? quick : widened(true);

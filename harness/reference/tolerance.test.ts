@@ -125,6 +125,22 @@ it('holds a sum of floats in an atomic to the nominal result', () => {
   expect([met(0.40001), met(0.3)]).toEqual([true, false]);
 });
 
+it.each([
+  ['the last store', 'atomicStore(&outp.sums[0], bitcast<u32>(f32(i)));'],
+  ['a place taken in turn', 'add(atomicAdd(&next, 1), f32(i));'],
+  ['a plain value beside atomics', 'outp.plain[i] = bitcast<u32>(f32(atomicAdd(&next, 1)));'],
+])('takes %s for no sum', (_name, body) => {
+  const text = `struct S { sums: array<atomic<u32>, 2>, plain: array<u32, 2> }
+    @group(0) @binding(0) var<storage, read_write> outp: S; var<workgroup> next: atomic<u32>;
+    fn add(at: u32, x: f32) { loop { let old = atomicLoad(&outp.sums[at]);
+      if atomicCompareExchangeWeak(&outp.sums[at], old, bitcast<u32>(bitcast<f32>(old) + x)).exchanged { break; } } }
+    @compute @workgroup_size(2) fn main(@builtin(local_invocation_index) i: u32) { ${body} }`;
+  const subject = caseOf(text, {
+    outp: { bytes: words([0, 0, 0, 0]), element: 'f32', tolerance: { abs: 0.1 } },
+  });
+  expect(measureDrift(subject, predict(subject), [floats([9, 9, 9, 9])])).toEqual([]);
+});
+
 it('lets a large component excuse no error in a small one', () => {
   const text = `@group(0) @binding(0) var<storage, read_write> outp: array<vec2f>;
     @compute @workgroup_size(8) fn main(@builtin(local_invocation_index) i: u32) { outp[i] = vec2(1000, 0.25); }`;

@@ -35,7 +35,7 @@ export function unheldNotes(
     if (!tolerance) return [`${name} is not finite in ${plural(errors.outside, 'value')}: ${example(worst)}`];
     const { cause } = arbitraryIn(subject, prediction, index)(worst.slot)!;
     return [
-      `${name} misses its tolerance in values that only "expect" can hold to it, as they depend on ${cause}: ${example(worst)}`,
+      `${name} misses its tolerance in values that are not held to it, as they depend on ${cause}: ${example(worst)}`,
     ];
   });
 }

@@ -34,6 +34,8 @@ export class Allocation {
   type: Type | undefined;
   /** Whether a slot has been read before it was written. */
   wasReadUnwritten = false;
+  /** Whether a write went to an inexact place, or an atomic store may leave one of several values. */
+  isShuffled = false;
   private marks: Uint32Array | undefined;
   private origins: Origin[] = [];
   private objects: (Inexact | undefined)[] | undefined;
@@ -56,6 +58,7 @@ export class Allocation {
     const copy = new Allocation(new Uint8Array(this.bytes), this.shift);
     copy.written.set(this.written);
     copy.type = this.type;
+    copy.isShuffled = this.isShuffled;
     copy.marks = this.marks?.slice();
     copy.origins = this.origins.slice();
     copy.objects = this.objects?.slice();

@@ -81,6 +81,8 @@ export function atomicUpdate(
   const old = memory.allocation.get(byte, kind);
   const next = combine ? combine(old, operand) : operand;
   const commutes = rivals === 0 || (rivals === family && (combine !== undefined || next === old));
+  if (family === STORES && (!commutes || self.doubt > 0 || originOf(next)))
+    memory.allocation.isShuffled = true;
   memory.commit(
     self,
     at,

@@ -102,6 +102,7 @@ export class Shared {
       this.mayWrite(self, this.base + at + offset, kind, self.origin!, this.history!.clock.now(self));
       return -1;
     }
+    this.allocation.isShuffled = true;
     const reached = this.reaches(self, at, 'written', site);
     if (reached || self.ghost) this.scatter(self, at, offset, kind);
     return reached ? this.base + at.nominal + offset : -1;
