@@ -165,6 +165,13 @@ describe('a case with a stated tolerance', () => {
     expect(subject.buffers.filter(({ tolerance }) => tolerance)).toEqual([]);
   });
 
+  test('keeps the guard without which its drift would be a NaN', async () => {
+    const oracle = await faultyOracle((source) => source.replaceAll('sin(', '-1e-5 + sin('));
+    const body = 'outp[0] = sqrt(abs(sin(inp[2] - 5)));';
+    const { verdict } = await reduce(await failureOf(toleranced('f32', body), oracle), oracle, 300);
+    expect([verdict.status, verdict.errors[0].maxAbs]).toEqual(['drift', expect.any(Number)]);
+  });
+
   test.each([
     [{ element: 'f32' }, { element: 'f32' }],
     [

@@ -68,8 +68,8 @@ it.each([
 
 it.each([
   ['1 / (1 - step(0, x) + 1e-6)', '1 / (1.000001f - step(0, x))'],
-  ['(floor(x * 8 + 5e5) - 5e5) + 0.37', 'floor(x * 8 + 5e5) - 499999.63f'],
-  ['0.37 - (floor(x * 8 + 5e5) - 5e5)', '500000.37f - floor(x * 8 + 5e5)'],
+  ['(f32(i % 8 + 500000) - 5e5) + 0.37', 'f32(i % 8 + 500000) - 499999.63f'],
+  ['0.37 - (f32(i % 8 + 500000) - 5e5)', '500000.37f - f32(i % 8 + 500000)'],
 ])('%s may be regrouped, and move no further', (written, folded) => {
   const subject = caseWith(`outp[i] = ${written};`);
   const prediction = predict(subject);
@@ -78,8 +78,13 @@ it.each([
 });
 
 it.each([
-  ['(floor(x * 16 + 8388608) - 8388616) * 0.013', 'floor(x * 16 + 8388608) * 0.013f - 8388616 * 0.013f'],
-  ['(floor(x * 16 + 1e5) - 1e5) / 7', 'floor(x * 16 + 1e5) / 7 - 1e5f / 7'],
+  ['(f32(i % 16 + 8388608) - 8388616) * 0.013', 'f32(i % 16 + 8388608) * 0.013f - 8388616 * 0.013f'],
+  ['(f32(i % 16 + 100000) - 1e5) / 7', 'f32(i % 16 + 100000) / 7 - 1e5f / 7'],
+  ['(f32(i % 256 + 8388608) - 8388608 - 127.5) / 127.5', '(f32(i % 256 + 8388608) - 8388736) / 127.5'],
+  [
+    'smoothstep(5000, 5001.3, ldexp(f32(i + 2560000), -9))',
+    'smoothstep(0, 1, ldexp(f32(i + 2560000), -9) / 1.2998047f - 5000f / 1.2998047f)',
+  ],
   ['mix(1e4, y, step(0, x))', '1e4 + (y - 1e4)'],
 ])('%s may be multiplied out or factored, and move no further', (written, rewritten) => {
   const subject = caseWith(`outp[i] = ${written};`);

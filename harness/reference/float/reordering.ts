@@ -77,15 +77,26 @@ function regrouping(add: Operator, sums: Cancellations): Operator {
     const [one, other] = [add(add(a, y), b), add(a, add(b, y))];
     return Math.abs(one - x - y) > Math.abs(other - x - y) ? one : other;
   };
-  return (x, y) => sums.note(x, y, regrouped(x, y) ?? regrouped(y, x) ?? add(x, y));
+  // A regrouped sum is not noted, since its terms no longer make it.
+  return (x, y) => regrouped(x, y) ?? regrouped(y, x) ?? sums.note(x, y, add(x, y));
 }
 
 export function reordering(arithmetic: Arithmetic): Arithmetic {
   const constants = new Set<number>();
-  const isConstant = (x: number): boolean => constants.has(Math.abs(x));
+  const folded = new Set<number>();
+  const isConstant = (x: number): boolean => constants.has(Math.abs(x)) || folded.has(Math.abs(x));
+  // One step only, as between the edges of a `smoothstep`: a counter would make a constant of everything.
+  const folding =
+    (operator: Operator): Operator =>
+    (x, y) => {
+      const result = operator(x, y);
+      if (constants.has(Math.abs(x)) && constants.has(Math.abs(y))) folded.add(Math.abs(result));
+      return result;
+    };
   const machineFor: Arithmetic = (format) => {
     const machine = arithmetic(format);
-    const bound = (name: 'add' | 'multiply' | 'divide'): Operator => machine[name].bind(machine) as Operator;
+    const bound = (name: 'add' | 'multiply' | 'divide'): Operator =>
+      folding(machine[name].bind(machine) as Operator);
     const [add, multiply, divide] = [bound('add'), bound('multiply'), bound('divide')];
     const sums = new Cancellations();
     // Only to fold two constants: for any product, the zero between a body and itself would swamp the forces on it.
