@@ -44,27 +44,49 @@ function undoing(add: Operator): Operator {
   };
 }
 
+interface Cancellation extends Sum {
+  /** How many sums came before it. */
+  readonly time: number;
+  /** Whether a term is a constant. */
+  readonly folds: boolean;
+}
+
 /** So is one whose terms cancelled, but only once and briefly, since it is often a mere zero. */
 class Cancellations {
-  private readonly recent = new Array<Sum | undefined>(REMEMBERED).fill(undefined);
-  private count = 0;
+  private readonly recent: Cancellation[] = [];
+  /** The differences of close constants, such as the edges of a `smoothstep`. */
+  private readonly widths = new Set<number>();
+  private time = 0;
+
+  constructor(private readonly constants: ReadonlySet<number>) {}
 
   note(a: number, b: number, total: number): number {
-    const cancels = Math.abs(total) < CANCELLED * Math.abs(a);
-    this.recent[this.count++ % REMEMBERED] = cancels ? { a, b, total } : undefined;
+    const { recent, constants } = this;
+    if (recent.length > 0 && recent[0]!.time <= this.time - REMEMBERED) recent.shift();
+    if (Math.abs(total) < CANCELLED * Math.abs(a)) {
+      const [first, second] = [constants.has(Math.abs(a)), constants.has(Math.abs(b))];
+      if (first && second) this.widths.add(Math.abs(total));
+      recent.push({ a, b, total, time: this.time, folds: first || second });
+    }
+    this.time++;
     return total;
   }
 
-  /** The terms of the oldest that makes `x` or its negative, and that `fits`. */
-  take(x: number, fits: (sum: Sum) => boolean = () => true): Terms | undefined {
-    for (let age = Math.min(this.count, REMEMBERED); age > 0; age--) {
-      const place = (this.count - age) % REMEMBERED;
-      const sum = this.recent[place];
-      if (!sum || Math.abs(sum.total) !== Math.abs(x) || !fits(sum)) continue;
-      this.recent[place] = undefined;
-      return x === sum.total ? [sum.a, sum.b] : [-sum.a, -sum.b];
+  /** The terms of the oldest that makes `x` or its negative. With a `factor`, only if two constants would fold. */
+  take(x: number, factor?: number): Terms | undefined {
+    const { recent } = this;
+    for (let i = 0; i < recent.length; i++) {
+      const { a, b, total, folds } = recent[i]!;
+      if (x !== total && x !== -total) continue;
+      if (factor !== undefined && !(folds && this.isConstant(factor))) continue;
+      recent.splice(i, 1);
+      return x === total ? [a, b] : [-a, -b];
     }
     return undefined;
+  }
+
+  private isConstant(x: number): boolean {
+    return this.constants.has(Math.abs(x)) || this.widths.has(Math.abs(x));
   }
 }
 
@@ -83,25 +105,14 @@ function regrouping(add: Operator, sums: Cancellations): Operator {
 
 export function reordering(arithmetic: Arithmetic): Arithmetic {
   const constants = new Set<number>();
-  const folded = new Set<number>();
-  const isConstant = (x: number): boolean => constants.has(Math.abs(x)) || folded.has(Math.abs(x));
-  // One step only, as between the edges of a `smoothstep`: a counter would make a constant of everything.
-  const folding =
-    (operator: Operator): Operator =>
-    (x, y) => {
-      const result = operator(x, y);
-      if (constants.has(Math.abs(x)) && constants.has(Math.abs(y))) folded.add(Math.abs(result));
-      return result;
-    };
   const machineFor: Arithmetic = (format) => {
     const machine = arithmetic(format);
-    const bound = (name: 'add' | 'multiply' | 'divide'): Operator =>
-      folding(machine[name].bind(machine) as Operator);
+    const bound = (name: 'add' | 'multiply' | 'divide'): Operator => machine[name].bind(machine) as Operator;
     const [add, multiply, divide] = [bound('add'), bound('multiply'), bound('divide')];
-    const sums = new Cancellations();
+    const sums = new Cancellations(constants);
     // Only to fold two constants: for any product, the zero between a body and itself would swamp the forces on it.
     const distributed = (scale: Operator, x: number, y: number): number | undefined => {
-      const terms = isConstant(y) ? sums.take(x, ({ a, b }) => isConstant(a) || isConstant(b)) : undefined;
+      const terms = sums.take(x, y);
       return terms && add(scale(terms[0], y), scale(terms[1], y));
     };
     const operators: Record<string, Operator> = {
