@@ -1,5 +1,5 @@
 import type { Case, Language, PreparedCase } from '../kernel/case.ts';
-import { hasDefaultTolerance, isHeldWhole } from '../reference/held.ts';
+import { hasTolerance, isHeldWhole } from '../reference/held.ts';
 import { isFloatKind } from '../reference/machine/scalars.ts';
 import type { Prediction } from '../reference/predict.ts';
 import type { CaseInfo } from '../results/schema.ts';
@@ -56,10 +56,10 @@ export function idsOf({ subject }: Trial): string[] {
 function detailsOf({ subject, prediction }: Trial): Pick<CaseInfo, 'unexecuted' | 'boundsOnly' | 'images'> {
   const { coverage, nominal, allocations } = prediction();
   const unexecuted = coverage.flatMap(({ executed, ...place }) => (executed ? [] : [place]));
-  const boundsOnly = subject.buffers.flatMap(({ name, expect, tolerance }, i) =>
-    expect || tolerance || hasDefaultTolerance(subject) || !allocations[i]!.written.some(isFloatKind)
+  const boundsOnly = subject.buffers.flatMap((buffer, i) =>
+    buffer.expect || hasTolerance(subject, buffer) || !allocations[i]!.written.some(isFloatKind)
       ? []
-      : [name],
+      : [buffer.name],
   );
   const images = subject.buffers.flatMap((buffer, i) =>
     buffer.image ? [pictureOf(buffer, buffer.expect ?? nominal[i]!)] : [],

@@ -94,6 +94,14 @@ function bitsAt(view: DataView, offset: number, size: number): number {
 /** The tolerance that judges a value by `expect`. */
 type Holding = 'stated' | 'default' | undefined;
 
+function holdingIn(subject: PreparedCase, prediction: Prediction, index: number): (slot: number) => Holding {
+  const { tolerance, expect } = subject.buffers[index]!;
+  if (tolerance) return () => 'stated';
+  if (!expect || !hasDefaultTolerance(subject)) return () => undefined;
+  const arbitraryAt = arbitraryIn(subject, prediction, index);
+  return (slot) => (arbitraryAt(slot) ? undefined : 'default');
+}
+
 function compareBuffer(
   subject: PreparedCase,
   prediction: Prediction,
@@ -107,11 +115,7 @@ function compareBuffer(
   const initial = viewOf(buffer.bytes);
   const expected = buffer.expect && viewOf(buffer.expect);
   const wanted = expected ?? allocation.view;
-  const arbitraryAt = arbitraryIn(subject, prediction, index);
-  const holdingAt = (slot: number): Holding => {
-    if (buffer.tolerance) return 'stated';
-    return expected && hasDefaultTolerance(subject) && !arbitraryAt(slot) ? 'default' : undefined;
-  };
+  const holdingAt = holdingIn(subject, prediction, index);
   for (let offset = 0, size = 0; offset < bytes.length; offset += size) {
     const slot = offset >> shift;
     const kind = written[slot]!;

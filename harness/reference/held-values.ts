@@ -1,5 +1,6 @@
 /** The values of one buffer that its tolerance applies to, as wanted and as a backend gave them. */
 import type { CaseBuffer, PreparedCase } from '../kernel/case.ts';
+import { viewOf } from '../kernel/values.ts';
 import { arbitraryIn, isAccumulated } from './arbitrary.ts';
 import { packedFloatOf } from './held.ts';
 import { isFloatKind, type Kind, kindOf, readBits, readKind, sizeOfKind } from './machine/scalars.ts';
@@ -11,17 +12,25 @@ export type Values = (visit: (slot: number, kind: Kind, wanted: number, got: num
 
 export const isPacked = ({ image }: CaseBuffer): boolean => image?.format === 'rgba8unorm';
 
-/** `exempt` are those that it would apply to, were the nominal result more than one of many. */
+interface BufferValues {
+  readonly wanted: DataView;
+  readonly actual: DataView;
+  readonly held: Values;
+  /** Those that the tolerance would apply to, were the nominal result more than one of many. */
+  readonly exempt: Values;
+}
+
 export function valuesOf(
   subject: PreparedCase,
   prediction: Prediction,
   index: number,
-  wanted: DataView,
-  actual: DataView,
-): { held: Values; exempt: Values } {
+  allocations: readonly Uint8Array[],
+): BufferValues {
   const buffer = subject.buffers[index]!;
   const allocation = prediction.allocations[index]!;
   const { written, shift } = allocation;
+  const wanted = buffer.expect ? viewOf(buffer.expect) : allocation.view;
+  const actual = viewOf(allocations[index]!);
   const packed = isPacked(buffer);
   const float = packedFloatOf(buffer, allocation);
   const stated = buffer.tolerance !== undefined;
@@ -55,5 +64,5 @@ export function valuesOf(
         }
       }
     };
-  return { held: those(false), exempt: those(true) };
+  return { wanted, actual, held: those(false), exempt: those(true) };
 }

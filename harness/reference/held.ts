@@ -49,6 +49,9 @@ export function hasDefaultTolerance(subject: PreparedCase): boolean {
   return !!subject.defaultTolerance && isRunWhole(subject);
 }
 
+export const hasTolerance = (subject: PreparedCase, { tolerance }: CaseBuffer): boolean =>
+  tolerance !== undefined || hasDefaultTolerance(subject);
+
 /**
  * The float whose bits a buffer of integers holds, as for an atomic sum or `pack2x16float`, or 0 if there is none.
  * Its tolerance is about those floats.

@@ -87,8 +87,8 @@ function measureWidened(
 }
 
 /**
- * The values below a gap, or in a small field, may be mostly what is left when larger ones cancel. Each is then allowed what rounding does
- * to any of them, as far as one mean for the whole buffer would allow it.
+ * The values below a gap, or in a small field, may be mostly what is left when larger ones cancel. Each is then allowed
+ * what rounding does to any of them, as far as one mean for the whole buffer would allow it.
  */
 function withResidues(
   values: Values,

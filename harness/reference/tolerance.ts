@@ -1,11 +1,10 @@
 /** Drift: how far a backend's values are from `expect` or the nominal result, whatever WGSL would allow. */
 import type { PreparedCase } from '../kernel/case.ts';
 import { strideOf } from '../kernel/layout.ts';
-import { viewOf } from '../kernel/values.ts';
 import type { BufferErrors, Difference } from '../results/schema.ts';
 import { brief } from './default-tolerance.ts';
 import { describeValue, formatStored } from './describe.ts';
-import { hasDefaultTolerance } from './held.ts';
+import { hasTolerance } from './held.ts';
 import { isPacked, valuesOf } from './held-values.ts';
 import type { Allocation } from './machine/allocation.ts';
 import { type Measurement, measure, measureByDefault } from './measurement.ts';
@@ -37,12 +36,9 @@ export function measureDrift(
   allocations: readonly Uint8Array[],
 ): Drift[] {
   return subject.buffers.flatMap((buffer, index): Drift[] => {
-    const byDefault = !buffer.tolerance;
-    if (byDefault && !hasDefaultTolerance(subject)) return [];
+    if (!hasTolerance(subject, buffer)) return [];
     const allocation = prediction.allocations[index]!;
-    const wanted = buffer.expect ? viewOf(buffer.expect) : allocation.view;
-    const actual = viewOf(allocations[index]!);
-    const { held: values } = valuesOf(subject, prediction, index, wanted, actual);
+    const { wanted, actual, held: values } = valuesOf(subject, prediction, index, allocations);
     const isUnbounded = (slot: number): boolean =>
       allocation.written[slot] !== 0 && allocation.originAt(slot) !== undefined;
     const fields = fieldsIn(allocation);
@@ -68,7 +64,7 @@ export function measureDrift(
       {
         buffer: buffer.name,
         against: buffer.expect ? 'expect' : 'nominal',
-        byDefault,
+        byDefault: !buffer.tolerance,
         tolerance,
         gained,
         excused,

@@ -1,11 +1,10 @@
 /** What a tolerance lets pass without judging it, so that a clean table of errors hides nothing. */
 import type { PreparedCase } from '../kernel/case.ts';
-import { viewOf } from '../kernel/values.ts';
 import { plural } from '../results/exit-code.ts';
 import { arbitraryIn } from './arbitrary.ts';
 import { formatStored } from './describe.ts';
 import { Errors, type Miss } from './errors.ts';
-import { hasDefaultTolerance } from './held.ts';
+import { hasTolerance } from './held.ts';
 import { valuesOf } from './held-values.ts';
 import { nameOfValue } from './place.ts';
 import type { Prediction } from './predict.ts';
@@ -18,11 +17,9 @@ export function unheldNotes(
 ): string[] {
   return subject.buffers.flatMap((buffer, index): string[] => {
     const { name, tolerance } = buffer;
-    if (!tolerance && !hasDefaultTolerance(subject)) return [];
-    const { view, type, shift } = prediction.allocations[index]!;
-    const wanted = buffer.expect ? viewOf(buffer.expect) : view;
-    const actual = viewOf(allocations[index]!);
-    const { held, exempt } = valuesOf(subject, prediction, index, wanted, actual);
+    if (!hasTolerance(subject, buffer)) return [];
+    const { type, shift } = prediction.allocations[index]!;
+    const { wanted, actual, held, exempt } = valuesOf(subject, prediction, index, allocations);
     const example = ({ slot, kind }: Miss): string => {
       const [got, want] = [actual, wanted].map((each) => formatStored(each, slot << shift, kind));
       return `${nameOfValue(buffer, type, slot << shift, kind)} is ${got}, not ${want}`;
