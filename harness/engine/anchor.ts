@@ -50,7 +50,7 @@ async function anchoringOf(
     };
     const verdict = await judgeCase(trial, { ...backend, run }, timeoutMs);
     if (outcome?.kind !== 'done' || isFailure(verdict.status)) continue;
-    const written = withoutMargins(trial.subject, outcome.allocations!);
+    const written = withoutMargins(trial.subject, backend.info, outcome.allocations!);
     const scratch = scratchFor(trial, backend);
     const buffers = given.buffers.map((buffer, i) =>
       adrift[i] && !scratch.includes(buffer.name) ? { ...buffer, expect: written[i] } : buffer,

@@ -48,8 +48,13 @@ export function judgeValues(
   info: DeviceInfo,
 ): Map<string, Verdict> {
   const { subject, prediction, measure } = trial;
-  const allocations = withPaddingRestored(subject, prediction(), info, withoutMargins(subject, returned));
-  const overruns = overrunsIn(subject, returned);
+  const allocations = withPaddingRestored(
+    subject,
+    prediction(),
+    info,
+    withoutMargins(subject, info, returned),
+  );
+  const overruns = overrunsIn(subject, info, returned);
   const accuracy = measure?.(subject, allocations, language);
   const drifts = measureDrift(subject, prediction(), allocations);
   const unheld = unheldNotes(subject, prediction(), allocations);

@@ -15,12 +15,17 @@ const SOURCES = {
     `extern "C" __global__ void entry(float *inp, float *outp) { int i = threadIdx.x; ${body} }`,
 };
 const OVERRUN = { name: 'outp, bytes 12 to 15' };
+const UNDERRUN = { name: 'outp, bytes -4 to -1' };
+const SHIFTED = 'outp[i - 1] = i ? inp[i - 1] : 0;';
 
 it.each([
   ['opencl', 'if (i < 3) outp[i] = inp[i];', { status: 'pass', checked: 3 }],
   ['opencl', 'outp[i] = inp[i];', { status: 'mismatch', differences: [OVERRUN] }],
   ['opencl', 'outp[i] = i ? inp[i] : 9;', { wrong: 2, differences: [OVERRUN, { name: 'outp[0]' }] }],
   ['cuda-host', 'outp[i] = inp[i];', { status: 'mismatch', differences: [OVERRUN] }],
+  ['opencl', SHIFTED, { status: 'mismatch', differences: [UNDERRUN] }],
+  ['cuda-host', SHIFTED, { status: 'mismatch', differences: [UNDERRUN] }],
+  ['cuda-host', 'if (i < 3) outp[i] = inp[i] + (i ? 0 : inp[-1]);', { differences: [{ name: 'outp[0]' }] }],
 ])('on %s, a hand-written %s', async (id, body, verdict) => {
   const backend = await realBackend(id);
   const [language] = backend.info.languages;

@@ -1,5 +1,4 @@
-/** Nothing keeps a hand-written kernel within its buffers, so each gets a margin in which a stray store shows. */
-import { concatUint8Arrays } from 'uint8array-extras';
+/** Nothing keeps a hand-written kernel within its buffers, so each gets margins in which a stray store shows. */
 import type { PreparedCase } from '../kernel/case.ts';
 import { digest } from '../kernel/hash.ts';
 import type { Difference } from '../results/schema.ts';
@@ -9,12 +8,28 @@ import type { Verdict } from './verdict.ts';
 
 const MARGIN_BYTES = 4096;
 
+/** In bytes. */
+interface Margins {
+  readonly before: number;
+  readonly after: number;
+}
+
 /** As floats, ordinary negative numbers. They differ between buffers, so that a copy of one to another shows too. */
 const fillerOf = (index: number): number => 0xc1 + (index % 8);
 
-/** An emulation has a page that cannot even be read at the next multiple of 16 bytes, and a margin only up to it. */
-const marginOf = ({ length }: Uint8Array, { emulated }: DeviceInfo): number =>
-  emulated ? -length & 15 : MARGIN_BYTES;
+function marginsOf(subject: PreparedCase, info: DeviceInfo): Margins[] {
+  // WebGPU checks bounds itself.
+  const isWanted = runsHandWrittenC(subject, info) && !subject.outOfBounds;
+  const { minStorageBufferOffsetAlignment: storage = 1, minUniformBufferOffsetAlignment: uniform = 1 } =
+    info.limits;
+  return subject.buffers.map(({ bytes: { length } }) => {
+    if (!isWanted) return { before: 0, after: 0 };
+    if (!info.emulated) return { before: Math.max(MARGIN_BYTES, storage, uniform), after: MARGIN_BYTES };
+    // An emulation has a page that cannot even be read on either side, and margins only up to those.
+    const after = -length & 15;
+    return { before: -(length + after) & (MARGIN_BYTES - 1), after };
+  });
+}
 
 /** A `constant` parameter of OpenCL has a small limit, which a margin could take it past. */
 const mayBeConstant = ({ usage }: BufferArgument, { language, source }: JobModule): boolean =>
@@ -23,37 +38,57 @@ const mayBeConstant = ({ usage }: BufferArgument, { language, source }: JobModul
 /** Like `runJob`. An argument that ends with its buffer takes in the margin, which an OpenCL sub-buffer would hide. */
 export function jobWithMargins(subject: PreparedCase, info: DeviceInfo): ReturnType<typeof runJob> {
   const job = runJob(subject, info);
-  // WebGPU checks bounds itself.
-  if (!runsHandWrittenC(subject, info) || subject.outOfBounds) return job;
-  const allocations = job.allocations.map((bytes, i) =>
-    concatUint8Arrays([bytes, new Uint8Array(marginOf(bytes, info)).fill(fillerOf(i))]),
-  );
+  const margins = marginsOf(subject, info);
+  const allocations = job.allocations.map((bytes, i) => {
+    const { before, after } = margins[i]!;
+    if (before + after === 0) return bytes;
+    const widened = new Uint8Array(before + bytes.length + after).fill(fillerOf(i));
+    widened.set(bytes, before);
+    return widened;
+  });
   const dispatches = job.dispatches.map((dispatch) => ({
     ...dispatch,
-    arguments: dispatch.arguments.map((each) =>
-      each.kind === 'buffer' &&
-      each.offset + each.size === job.allocations[each.allocation]!.length &&
-      !mayBeConstant(each, job.modules[dispatch.module]!)
-        ? { ...each, size: allocations[each.allocation]!.length - each.offset }
-        : each,
-    ),
+    arguments: dispatch.arguments.map((each) => {
+      if (each.kind !== 'buffer') return each;
+      const { before, after } = margins[each.allocation]!;
+      const takesMargin =
+        each.offset + each.size === job.allocations[each.allocation]!.length &&
+        !mayBeConstant(each, job.modules[dispatch.module]!);
+      return { ...each, offset: before + each.offset, size: each.size + (takesMargin ? after : 0) };
+    }),
   }));
   return { ...job, allocations, dispatches };
 }
 
-export function withoutMargins({ buffers }: PreparedCase, allocations: readonly Uint8Array[]): Uint8Array[] {
-  return allocations.map((bytes, i) => bytes.subarray(0, buffers[i]!.bytes.length));
+export function withoutMargins(
+  subject: PreparedCase,
+  info: DeviceInfo,
+  allocations: readonly Uint8Array[],
+): Uint8Array[] {
+  return marginsOf(subject, info).map(({ before }, i) =>
+    allocations[i]!.subarray(before, before + subject.buffers[i]!.bytes.length),
+  );
 }
 
-/** One for each buffer whose margin was stored to. */
-export function overrunsIn({ buffers }: PreparedCase, allocations: readonly Uint8Array[]): Difference[] {
-  return buffers.flatMap(({ name, bytes: { length } }, i): Difference[] => {
-    const margin = allocations[i]!.subarray(length);
+/** One for each margin that was stored to. Its bytes are counted from the start of the buffer. */
+export function overrunsIn(
+  subject: PreparedCase,
+  info: DeviceInfo,
+  allocations: readonly Uint8Array[],
+): Difference[] {
+  return marginsOf(subject, info).flatMap(({ before, after }, i) => {
+    const { name, bytes } = subject.buffers[i]!;
     const isChanged = (byte: number): boolean => byte !== fillerOf(i);
-    if (!margin.some(isChanged)) return [];
-    const place = `${name}, bytes ${length + margin.findIndex(isChanged)} to ${length + margin.findLastIndex(isChanged)}`;
-    const remark = `past the end of its ${length} bytes`;
-    return [{ name: place, type: 'bytes', allowed: 'no store', actual: 'a store', inputs: [], remark }];
+    const storesIn = (start: number, size: number, remark: string): Difference[] => {
+      const margin = allocations[i]!.subarray(before + start, before + start + size);
+      if (!margin.some(isChanged)) return [];
+      const place = `${name}, bytes ${start + margin.findIndex(isChanged)} to ${start + margin.findLastIndex(isChanged)}`;
+      return [{ name: place, type: 'bytes', allowed: 'no store', actual: 'a store', inputs: [], remark }];
+    };
+    return [
+      ...storesIn(-before, before, 'before its start'),
+      ...storesIn(bytes.length, after, `past the end of its ${bytes.length} bytes`),
+    ];
   });
 }
 
