@@ -1,5 +1,8 @@
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { conclude } from '../harness/results/exit-code.ts';
+import { RERUN_GAVE } from '../harness/results/status.ts';
 import { folderWith } from '../runners/testing/fixtures.ts';
 import { GENERATOR_VERSION } from '../suites/version.ts';
 import { readBaseline, scopeOf } from './baseline.ts';
@@ -14,21 +17,64 @@ const runOf = (id, status) => ({
   findings: [],
 });
 
+const update = (baseline, run) =>
+  gated(run, undefined, scopeOf([], false), { baseline, updateBaseline: true });
+
+function watchWarnings() {
+  const log = vi.spyOn(console, 'error').mockImplementation(() => {});
+  onTestFinished(() => log.mockRestore());
+  return () => log.mock.calls.flat().filter((line) => line.startsWith('warning'));
+}
+
 test('an update keeps what another run wrote after this one began', () => {
-  const options = { baseline: join(folderWith(), 'known.json'), updateBaseline: true };
-  for (const id of ['one', 'two']) gated(runOf(id, 'pass'), undefined, scopeOf([], false), options);
-  expect(Object.keys(readBaseline(options.baseline).passed)).toEqual(['one', 'two']);
+  const baseline = join(folderWith(), 'known.json');
+  for (const id of ['one', 'two']) update(baseline, runOf(id, 'pass'));
+  expect(Object.keys(readBaseline(baseline).passed)).toEqual(['one', 'two']);
 });
 
 test('a flake that is recorded, and a backend that is not, get a warning', () => {
-  const log = vi.spyOn(console, 'error').mockImplementation(() => {});
-  onTestFinished(() => log.mockRestore());
+  const warnings = watchWarnings();
   const baseline = join(folderWith(), 'known.json');
-  gated(runOf('one', 'flaky'), undefined, scopeOf([], false), { baseline, updateBaseline: true });
+  update(baseline, runOf('one', 'flaky'));
   for (const id of ['one', 'two'])
     gated(runOf(id, 'pass'), readBaseline(baseline), scopeOf([], false), { baseline });
-  expect(log.mock.calls.flat().filter((line) => line.startsWith('warning'))).toEqual([
+  expect(warnings()).toEqual([
     expect.stringContaining('layout/0 is marked flaky on one'),
     expect.stringContaining('has no record of two'),
+  ]);
+});
+
+test('a failure whose rerun gave another status is recorded with a warning', () => {
+  const warnings = watchWarnings();
+  const run = runOf('one', 'crash');
+  run.results[0].notes = [`${RERUN_GAVE}mismatch.`];
+  update(join(folderWith(), 'known.json'), run);
+  expect(warnings()).toEqual([expect.stringMatching(/recorded as crash .* gave mismatch/)]);
+});
+
+test('an update keeps the record of a backend that checked nothing, and fails', () => {
+  const baseline = join(folderWith(), 'known.json');
+  update(baseline, runOf('one', 'pass'));
+  const run = runOf('one', 'unsupported');
+  for (const key of ['backends', 'results']) run[key].push(...runOf('two', 'pass')[key]);
+  expect(update(baseline, run).gate.surprises).toMatchObject([{ kind: 'lost', backend: 'one' }]);
+  expect(readBaseline(baseline).passed).toEqual({ one: ['layout/0'], two: ['layout/0'] });
+});
+
+test('an update goes through a symbolic link', () => {
+  const [real, link] = ['real.json', 'link.json'].map((name) => join(folderWith(), name));
+  update(real, runOf('one', 'pass'));
+  symlinkSync(real, link);
+  update(link, runOf('two', 'pass'));
+  expect(Object.keys(readBaseline(real).passed)).toEqual(['one', 'two']);
+});
+
+test('a baseline that got a merge conflict during the run stays, and so do the results', () => {
+  const baseline = join(folderWith({ 'known.json': '<<<<<<< HEAD' }), 'known.json');
+  const run = update(baseline, runOf('one', 'pass'));
+  expect([conclude(run).code, run.results.length, readFileSync(baseline, 'utf8')]).toEqual([
+    2,
+    1,
+    '<<<<<<< HEAD',
   ]);
 });

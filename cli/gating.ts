@@ -1,13 +1,15 @@
 /** `--baseline` and `--update-baseline`, as `run` and `merge` take them. */
 
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import type { Command } from 'commander';
 import { InputError } from '../harness/kernel/errors.ts';
 import { type Baseline, formatBaseline } from '../harness/results/baseline.ts';
-import { conclude, EXIT } from '../harness/results/exit-code.ts';
+import { conclude, EXIT, idleBackendsOf } from '../harness/results/exit-code.ts';
 import { backendsOf, markKnown, mismatchOf, type Scope, surprisesOf } from '../harness/results/gate.ts';
 import type { Run } from '../harness/results/schema.ts';
+import { RERUN_GAVE } from '../harness/results/status.ts';
 import { carriedOver, updateBaseline } from '../harness/results/update-baseline.ts';
+import { plainText } from '../reports/text.ts';
 import { GENERATOR_VERSION } from '../suites/version.ts';
 import { readBaseline } from './baseline.ts';
 import { writeFile } from './disk.ts';
@@ -44,7 +46,7 @@ export function openBaseline(options: GateOptions, seed: number): Baseline | und
       path,
     );
   console.error(
-    `Renewing the baseline: ${mismatch}. Backends that are not run keep only their notes and marks`,
+    `Renewing the baseline: ${mismatch}. Backends and cases that are not run keep only their notes and marks`,
   );
   return carriedOver(baseline, run);
 }
@@ -55,19 +57,45 @@ function latestBaseline(path: string, run: Run): Baseline | undefined {
   return baseline && mismatchOf(baseline, run) ? carriedOver(baseline, run) : baseline;
 }
 
-/** The run with the gate's verdict, after updating the baseline if that was asked for and the run is sound. */
+function warnOfUnsteady({ results }: Run): void {
+  for (const { case: id, backend, status, notes } of results) {
+    if (status === 'flaky')
+      warn(
+        `${id} is marked flaky on ${backend}, which excuses any outcome; delete the mark if that was chance`,
+      );
+    const other = notes?.find((note) => note.startsWith(RERUN_GAVE));
+    if (other) warn(`${id} is recorded as ${status} on ${backend}. ${other} Update again, or mark it flaky`);
+  }
+}
+
+/** A backend that checked nothing keeps its record, or later runs would pass without it. */
+function update(path: string, run: Run, scope: Scope): Baseline {
+  const latest = latestBaseline(path, run);
+  const idle = idleBackendsOf(run).filter((id) => latest && backendsOf(latest).has(id));
+  const backends = run.backends.filter(({ id }) => !idle.includes(id));
+  const baseline = updateBaseline(latest, { ...run, backends }, scope);
+  writeFile(latest ? realpathSync(path) : path, formatBaseline(baseline));
+  console.error(`Updated ${path}`);
+  for (const id of idle) warn(`nothing was checked on ${id}, so its record is not updated`);
+  warnOfUnsteady(run);
+  return baseline;
+}
+
+/**
+ * The run with the gate's verdict, after updating the baseline if that was asked for and the run is sound. A baseline
+ * that can no longer be read or written is `unusable`, and costs no result.
+ */
 export function gated(run: Run, old: Baseline | undefined, scope: Scope, options: GateOptions): Run {
   const path = options.baseline;
   if (path === undefined) return run;
   let baseline = old;
-  if (options.updateBaseline && conclude(run).code !== EXIT.couldNotTest) {
-    baseline = updateBaseline(latestBaseline(path, run), run, scope);
-    writeFile(path, formatBaseline(baseline));
-    console.error(`Updated ${path}`);
-    for (const { case: id, backend } of run.results.filter(({ status }) => status === 'flaky'))
-      warn(
-        `${id} is marked flaky on ${backend}, which excuses any outcome; delete the mark if that was chance`,
-      );
+  try {
+    if (options.updateBaseline && conclude(run).code !== EXIT.couldNotTest)
+      baseline = update(path, run, scope);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    console.error(plainText(`error: ${error.message}`));
+    return { ...run, unusable: [{ file: path, message: error.message }] };
   }
   if (!baseline) return run;
   const recorded = backendsOf(baseline);

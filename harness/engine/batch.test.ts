@@ -161,6 +161,14 @@ describe('a batch', () => {
     expect(summary).toEqual(['sums/1 flaky']);
   });
 
+  test('says what status a rerun gave instead', async () => {
+    const answers = [CRASH, REFUSAL];
+    const { failed } = await evaluate((source) =>
+      source.match(/\.r\d/g).length === IDS.length ? answers.shift() : source,
+    );
+    expect(failed).toMatchObject([{ status: 'crash', notes: [expect.stringContaining('it gave rejected')] }]);
+  });
+
   test('keeps no digest of wrong values that vary from run to run', async () => {
     const steady = await evaluate((source) => source.replace('+ 3u', '+ 99u'));
     const varying = await evaluate((source, job) => source.replace('+ 3u', `+ ${99 + job}u`));

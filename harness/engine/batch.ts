@@ -1,7 +1,7 @@
 /** Gives each case of a batch its own verdict on one backend, with as few compilations as it can. */
 import type { Case } from '../kernel/case.ts';
 import { isFailure, type Result } from '../results/schema.ts';
-import { withoutDigest } from '../results/status.ts';
+import { RERUN_GAVE, withoutDigest } from '../results/status.ts';
 import { type Judgement, judge } from './judge.ts';
 import type { Backend } from './protocol.ts';
 import { piecesOf, type Screen, screenOn, suspectsIn } from './split.ts';
@@ -177,7 +177,9 @@ export async function confirm(
     const message =
       `It gave ${result.status}, but not when rerun in a fresh worker.\n${result.message ?? ''}`.trim();
     const repeated = failureOf(again, result.batch ?? [result.case], result.case);
-    if (repeated)
+    if (repeated && repeated.status !== result.status)
+      results.push(withoutDigest(result, `${RERUN_GAVE}${repeated.status}.`));
+    else if (repeated)
       results.push(
         repeated.digest === result.digest
           ? result

@@ -63,7 +63,8 @@ export function expectationOf(entry: BaselineEntry): string {
 
 export function meets(result: Result, expectation: string | undefined): boolean {
   if (expectation === 'garbage') return result.status === 'pass' || result.status === 'mismatch';
-  if (expectation === 'flaky') return result.status !== 'error';
+  // A case to skip has a result if shards ran without the baseline, or if it was marked during the run.
+  if (expectation === 'flaky' || expectation === 'skip') return result.status !== 'error';
   return (
     isFailure(result.status) && (expectation === result.status || expectation === expectationFor(result))
   );
@@ -79,13 +80,20 @@ export function isMark(entry: BaselineEntry): boolean {
   return ['skip', 'flaky'].includes(expectationOf(entry));
 }
 
-export function limitsOf({ device, driver }: BaselineBlock): number {
+function limitsOf({ device, driver }: BaselineBlock): number {
   return Number(!!device) + Number(!!driver);
+}
+
+const lengthOf = ({ device = '', driver = '' }: BaselineBlock): number => device.length + driver.length;
+
+/** Positive if the first block has more limits, or as many and longer ones, as "NVIDIA H200" is beside "NVIDIA". */
+export function compareLimits(one: BaselineBlock, other: BaselineBlock): number {
+  return limitsOf(one) - limitsOf(other) || lengthOf(one) - lengthOf(other);
 }
 
 /**
  * The entries that hold for a backend, by case. A block limited to its device or driver wins over one that is not.
- * Between equals, `skip` wins and then `flaky`, wherever they stand.
+ * Between equals, `skip` wins, then `flaky` and then the longer limit, wherever they stand.
  */
 export function listingsFor(baseline: Baseline, backend: BackendInfo): Map<string, Listing> {
   const rank = ({ block, expectation }: Listing): number =>
@@ -97,7 +105,7 @@ export function listingsFor(baseline: Baseline, backend: BackendInfo): Map<strin
         ([id, entry]) => [id, { block, expectation: expectationOf(entry) }] as const,
       ),
     );
-  return new Map(listings.sort(([, a], [, b]) => rank(a) - rank(b)));
+  return new Map(listings.sort(([, a], [, b]) => rank(a) - rank(b) || compareLimits(a.block, b.block)));
 }
 
 function sorted<T>(record: Readonly<Record<string, T>>): Record<string, T> {

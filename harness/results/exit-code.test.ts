@@ -30,7 +30,8 @@ test('2 outranks 125, which outranks 1', () => {
   expect(conclude({ results: [{ status: 'error' }], unusable: [{}] }).code).toBe(2);
 });
 
-test('a shard with no cases passes, but not one whose cases could not be checked', () => {
+test('a shard with no cases, or only skipped ones, passes, but not one whose cases could not be checked', () => {
   const shard = (cases, results) => conclude({ shard: {}, cases, results }).code;
   expect([shard([], []), shard([{}], [{ status: 'unsupported' }])]).toEqual([0, 125]);
+  expect(shard([{}], [])).toBe(0);
 });

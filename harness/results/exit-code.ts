@@ -33,6 +33,8 @@ function outcomeOf(run: Run, options: ConcludeOptions): Conclusion {
     return { code: EXIT.couldNotTest, reason: `the harness itself failed on ${plural(errors, 'result')}` };
   if (run.shard && run.cases.length === 0)
     return { code: EXIT.ok, reason: 'there are fewer batches than shards, and this shard has none' };
+  if (run.shard && run.results.length === 0)
+    return { code: EXIT.ok, reason: 'the baseline skips every case of this shard' };
   if (failures === 0 && !run.results.some(({ status }) => status === 'pass')) {
     return { code: EXIT.couldNotTest, reason: 'nothing was checked' };
   }
@@ -50,13 +52,19 @@ function outcomeOf(run: Run, options: ConcludeOptions): Conclusion {
     : { code: EXIT.failed, reason };
 }
 
+/** The backends whose results are all `unsupported` or `undetermined`. */
+export function idleBackendsOf({ results }: Run): string[] {
+  const idle = new Set(results.map(({ backend }) => backend));
+  for (const result of results) if (wasChecked(result)) idle.delete(result.backend);
+  return [...idle];
+}
+
 /** The exit code of a run, and why. A pass names the backends that it says nothing about. */
 export function conclude(run: Run, options: ConcludeOptions = {}): Conclusion {
   const { code, reason } = outcomeOf(run, options);
   if (code !== EXIT.ok) return { code, reason };
-  const idle = new Set(run.results.map(({ backend }) => backend));
-  for (const result of run.results) if (wasChecked(result)) idle.delete(result.backend);
-  return idle.size > 0
-    ? { code, reason: `${reason}, but nothing was checked on ${[...idle].join(', ')}` }
+  const idle = idleBackendsOf(run);
+  return idle.length > 0
+    ? { code, reason: `${reason}, but nothing was checked on ${idle.join(', ')}` }
     : { code, reason };
 }

@@ -165,6 +165,30 @@ describe('an update', () => {
     expect(surprises(run, updateBaseline(baseline, run, scope), scope)).toEqual([]);
   });
 
+  test.each(['pass', 'crash aaaaaaaa', 'unsupported'])(
+    'keeps a skip whose case ran and gave %s',
+    (outcome) => {
+      const run = runOf({ 's/9': outcome });
+      const updated = updateBaseline(annotated(), run, WHOLE);
+      expect([updated, surprises(run, updated)]).toEqual([annotated(), []]);
+    },
+  );
+
+  test.each([
+    ['a', 'b'],
+    ['b', 'a'],
+  ])('changes only the longer of two limits, whose findings are %s and %s', (narrow, wide) => {
+    const block = (device, finding, entry) => ({ backend: 'gpu', device, finding, cases: { 's/2': entry } });
+    const known = [block('card', wide, 'crash'), block('card a', narrow, 'mismatch aaaaaaaa')];
+    for (const outcome of ['mismatch aaaaaaaa', 'timeout cccccccc']) {
+      const run = runOf({ 's/2': outcome });
+      const saved = JSON.parse(formatBaseline(updateBaseline({ ...fresh(), known }, run, WHOLE)));
+      expect([run, runOf({ 's/2': 'crash' }, 'Card B')].flatMap((each) => surprises(each, saved))).toEqual(
+        [],
+      );
+    }
+  });
+
   test('drops a block that is fixed', () => {
     expect(updateBaseline(fresh(), runOf({ 's/2': 'pass' }), WHOLE)).toMatchObject({
       known: [],

@@ -35,8 +35,6 @@ function surpriseIn(
   passedBefore: boolean,
 ): Pick<Surprise, 'kind' | 'detail'> | undefined {
   if (result.status === 'error' || meets(result, listing?.expectation)) return undefined;
-  // An update has just taken away the entry that overruled it.
-  if (listing?.expectation === 'skip' && !isFailure(result.status)) return undefined;
   const detail = `expected ${listing?.expectation ?? 'pass'}, got ${expectationFor(result)}`;
   if (isFailure(result.status)) return { kind: listing ? 'changed' : 'new', detail };
   if (result.status === 'pass') return listing && { kind: 'fixed', detail };

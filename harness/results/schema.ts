@@ -196,7 +196,7 @@ export const runSchema = z.object({
   seconds: z.number(),
   /** The run was interrupted. */
   partial: z.boolean().optional(),
-  /** The files that `check` was given and could not use. */
+  /** The files that `check` was given and could not use, or a baseline that could not be updated. */
   unusable: z.array(z.object({ file: z.string().optional(), message: z.string() })).optional(),
   /** Part `index` of `count`. `plan` and `baseline` are digests, by which `merge` tells a stranger. */
   shard: z

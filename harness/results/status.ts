@@ -38,6 +38,9 @@ export function withoutDigest(result: Result, reason: string): Result {
   return withNote({ ...result, digest: undefined }, reason);
 }
 
+/** How the note begins on a failure whose rerun gave another status. */
+export const RERUN_GAVE = 'When rerun in a fresh worker, it gave ';
+
 /** How the symptom begins of a finding that holds a suite's unreduced wrong values, whatever their faults. */
 export const NOT_REDUCED = 'not reduced: ';
 

@@ -3,8 +3,8 @@ import {
   appliesTo,
   type Baseline,
   type BaselineBlock,
+  compareLimits,
   isMark,
-  limitsOf,
   listingsFor,
   meets,
 } from './baseline.ts';
@@ -44,7 +44,7 @@ function blockFor(
     (block) =>
       appliesTo(block, backend) &&
       block.finding === result.finding &&
-      limitsOf(block) >= (former ? limitsOf(former) : 0),
+      (!former || compareLimits(block, former) >= 0),
   );
   if (existing) return existing;
   const { title, signature } = run.findings.find(({ id }) => id === result.finding) ?? {};
@@ -76,7 +76,7 @@ function withdraw(
   else strike(listed, id);
   for (const block of blocks) {
     const entry = block.cases[id];
-    if (entry && !isMark(entry) && (status === 'pass' || limitsOf(block) === limitsOf(listed)))
+    if (entry && !isMark(entry) && (status === 'pass' || compareLimits(block, listed) === 0))
       strike(block, id);
   }
 }
