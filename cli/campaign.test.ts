@@ -171,3 +171,21 @@ test('a run begins with the suite that starts first, and lists its results in th
   expect(done.map(({ cases }) => cases[0].id)).toEqual(['layout/0', 'programs/0']);
   expect(space.results().results.map((result) => result.case)).toEqual(['programs/0', 'layout/0']);
 });
+
+test('a run resumes with another baseline, but not with other skips or a rebuilt command runner', async () => {
+  const script = `process.argv.splice(2, 1, 'worker', 'cpu'); await import(${JSON.stringify(join(ROOT, 'dist/cli/main.js'))});`;
+  const mine = { runner: 'command', command: [process.execPath, 'mine.mjs', 'log'] };
+  const space = workspace({ 'gpuconform.config.json': { backends: { mine } }, 'mine.mjs': script, log: '' });
+  const run = ['run', 'layout/{0,1}', '--backend', 'mine', '--jobs', '1', '--baseline', 'known.json'];
+  const resumed = async () => (await space.gpuconform(...run, '--resume')).stderr;
+  await space.gpuconform(...run, '--update-baseline', '--no-reduce');
+  const baseline = JSON.parse(space.read('known.json'));
+  space.write('known.json', { ...baseline, known: [{ backend: 'mine', cases: { 'layout/0': 'skip' } }] });
+  expect(await resumed()).toContain('differ in their baseline');
+  space.write('known.json', baseline);
+  space.write('mine.mjs', `${script}\n`);
+  expect(await resumed()).toContain('differ in their runner programs');
+  space.write('mine.mjs', script);
+  space.write('log', 'a line');
+  expect(await resumed()).toMatch(/Resuming with [12] batches/);
+});

@@ -31,3 +31,18 @@ test("a run's journal gets no line of another that shares its folder", () => {
   other.finish();
   expect(resumedTasks(path, true)).toEqual([1]);
 });
+
+test.each([
+  ['stopped', [0]],
+  ['finished', [0, 1, 2]],
+])('of a mismatch, a crash and a timeout in a %s run, the batches %j are kept', (end, kept) => {
+  const path = newPath();
+  const journal = openJournal(path, { seed: 1 }, { reduce: false });
+  for (const [task, status] of ['mismatch', 'crash', 'timeout'].entries())
+    journal.add(task, {
+      cases: [],
+      results: [{ case: 's/0', backend: 'gpu', status, checked: 0, undetermined: 0 }],
+    });
+  if (end === 'finished') journal.finish();
+  expect(resumedTasks(path, true)).toEqual(kept);
+});

@@ -48,6 +48,10 @@ interface JournalOptions {
   readonly reduce: boolean;
 }
 
+/** What stopped a run, such as a lost device or a lack of memory, may have brought these about. They would be `flaky`. */
+const mayBeOfTheStop = ({ results }: Evaluation): boolean =>
+  results.some(({ status }) => status === 'crash' || status === 'timeout');
+
 const endLine = (reduced: boolean): string => `${JSON.stringify({ finished: true, reduced })}\n`;
 
 /** Throws `InputError` when asked to resume another run. With nothing to resume, it starts afresh. */
@@ -60,7 +64,9 @@ export function openJournal(path: string, identity: Identity, { resume, reduce }
     text === undefined || isFinished
       ? undefined
       : text.slice(0, text.lastIndexOf('\n') + 1).replace(endLine(false), '');
-  const earlier = kept === undefined ? new Map() : entriesIn(kept, path, identity);
+  const earlier: Map<number, Evaluation> = kept === undefined ? new Map() : entriesIn(kept, path, identity);
+  if (!text?.endsWith(endLine(false)))
+    for (const [task, evaluation] of earlier) if (mayBeOfTheStop(evaluation)) earlier.delete(task);
   writeFile(path, kept ?? `${JSON.stringify({ gpuconform: 'journal', run: identity })}\n`);
   // Another run with the same --out replaces the file, and must get no lines of this one.
   const file = onDisk('write it', path, () => openSync(path, 'a'));

@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { Pool } from '../harness/engine/pool.ts';
 import { fingerprintOf } from '../harness/kernel/hash.ts';
 import type { BackendInfo } from '../harness/results/schema.ts';
+import { programsOf } from '../runners/command/programs.ts';
 import { backendSpec, type Config, defaultBackendIds, loadConfig } from '../runners/config.ts';
 import type { BackendSpec, BackendUnavailable } from '../runners/runner.ts';
 import type { Lane, LaneSettings, Opening } from './lane.ts';
@@ -41,6 +42,8 @@ export interface Rig {
   readonly missing: readonly string[];
   /** Digests of what this machine's config adds to the backends. */
   readonly settings?: readonly string[];
+  /** Digests of the files of `command` runners. */
+  readonly programs?: readonly string[];
 }
 
 export function absenceOf(
@@ -88,7 +91,8 @@ async function rigOf(
   const atOnce = Math.ceil(STARTS_AT_ONCE / backends.length);
   await pool.staff(shares, 'join', (jobs) => ({ backends, jobs }), atOnce);
   const settings = backends.flatMap(({ id }) => settingsOf(backendSpec(id, config)));
-  return { pool, backends, missing: [...missing.keys()], settings };
+  const programs = backends.flatMap(({ id }) => programsOf(backendSpec(id, config)));
+  return { pool, backends, missing: [...missing.keys()], settings, programs };
 }
 
 const devicesIn = (openings: readonly Opening[]): string =>

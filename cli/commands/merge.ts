@@ -26,7 +26,7 @@ type MergeOptions = GateOptions & SharedOptions;
 
 const FOR_REDUCING = ['reduce-budget', 'config', 'jobs', 'timeout', 'queue'];
 
-const folderOf = (path: string): string => (path.endsWith('.json') ? dirname(path) : path);
+const folderOf = (path: string): string => (/\.json(\.gz)?$/.test(path) ? dirname(path) : path);
 
 function readPart(path: string, out: string): Part {
   const { shard, ...run } = readRun(path);

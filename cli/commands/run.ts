@@ -4,6 +4,7 @@ import { type Shard, shardOf } from '../../harness/engine/shard.ts';
 import { turnsOf } from '../../harness/engine/turns.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import { fingerprintOf } from '../../harness/kernel/hash.ts';
+import type { Baseline } from '../../harness/results/baseline.ts';
 import { deviceKey } from '../../harness/results/device.ts';
 import { EXIT } from '../../harness/results/exit-code.ts';
 import { GENERATOR_VERSION } from '../../suites/version.ts';
@@ -33,12 +34,18 @@ interface RunOptions extends SharedOptions, SelectionOptions, GateOptions {
 }
 
 /** `work` is what tells this run's batches from any others. */
-function journalOf(work: Identity, rig: Rig, options: RunOptions): Journal {
+function journalOf(work: Identity, rig: Rig, baseline: Baseline | undefined, options: RunOptions): Journal {
+  const skips = [...(skipsIn(baseline, rig.backends) ?? [])].flatMap(([id, cases]) =>
+    [...cases].map((each) => `${id} ${each}`),
+  );
   const identity = {
     release: [VERSION, GENERATOR_VERSION],
     ...work,
     'backends, devices or drivers': rig.backends.map(deviceKey),
     config: rig.settings ?? [],
+    'runner programs': rig.programs?.length ? rig.programs : undefined,
+    // Its other entries change no result of a batch.
+    baseline: skips.length > 0 ? fingerprintOf(skips.sort()) : undefined,
   };
   const journal = openJournal(join(options.out, JOURNAL), identity, options);
   if (options.resume) console.error(`Resuming with ${journal.earlier.size} batches done`);
@@ -73,17 +80,17 @@ async function run(patterns: string[], options: RunOptions): Promise<void> {
     replay: [...flag('profile', profile), ...flag('seed', seed), ...flag('config', config)],
     shard: shard && { ...shard, ...inputs, patterns, allBackends },
   };
-  const identity = { seed, profile, cases: inputs.plan, shard, baseline: inputs.baseline };
+  const identity = { seed, profile, cases: inputs.plan, shard };
   const suites = ALL_SUITES.filter(({ name }) => share.some(({ suite }) => suite === name));
   const workload = { batches: share.length, suites };
   let journal: Journal | undefined;
   const journalFor = (rig: Rig): Journal => {
-    journal = journalOf(identity, rig, options);
+    journal = journalOf(identity, rig, baseline, options);
     return journal;
   };
   const finished = await campaign(header, tasks, { ...options, journalFor, workload }, baseline);
   process.exitCode = publish(gated(finished, baseline, scopeOf(patterns, allBackends), options), options);
-  if (process.exitCode !== EXIT.couldNotTest) journal?.finish();
+  if (process.exitCode === EXIT.ok || process.exitCode === EXIT.failed) journal?.finish();
 }
 
 function shardOption(): Option {
