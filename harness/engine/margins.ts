@@ -14,16 +14,17 @@ interface Margins {
   readonly after: number;
 }
 
+const NONE: Margins = { before: 0, after: 0 };
+
 /** As floats, ordinary negative numbers. They differ between buffers, so that a copy of one to another shows too. */
 const fillerOf = (index: number): number => 0xc1 + (index % 8);
 
 function marginsOf(subject: PreparedCase, info: DeviceInfo): Margins[] {
   // WebGPU checks bounds itself.
-  const isWanted = runsHandWrittenC(subject, info) && !subject.outOfBounds;
+  if (!runsHandWrittenC(subject, info) || subject.outOfBounds) return subject.buffers.map(() => NONE);
   const { minStorageBufferOffsetAlignment: storage = 1, minUniformBufferOffsetAlignment: uniform = 1 } =
     info.limits;
   return subject.buffers.map(({ bytes: { length } }) => {
-    if (!isWanted) return { before: 0, after: 0 };
     if (!info.emulated) return { before: Math.max(MARGIN_BYTES, storage, uniform), after: MARGIN_BYTES };
     // An emulation has a page that cannot even be read on either side, and margins only up to those.
     const after = -length & 15;
@@ -60,12 +61,19 @@ export function jobWithMargins(subject: PreparedCase, info: DeviceInfo): ReturnT
   return { ...job, allocations, dispatches };
 }
 
+/** A twin reads no job, and gives back the bare buffers. */
+function marginsIn(subject: PreparedCase, info: DeviceInfo, allocations: readonly Uint8Array[]): Margins[] {
+  return marginsOf(subject, info).map((margins, i) =>
+    allocations[i]!.length > subject.buffers[i]!.bytes.length ? margins : NONE,
+  );
+}
+
 export function withoutMargins(
   subject: PreparedCase,
   info: DeviceInfo,
   allocations: readonly Uint8Array[],
 ): Uint8Array[] {
-  return marginsOf(subject, info).map(({ before }, i) =>
+  return marginsIn(subject, info, allocations).map(({ before }, i) =>
     allocations[i]!.subarray(before, before + subject.buffers[i]!.bytes.length),
   );
 }
@@ -76,7 +84,7 @@ export function overrunsIn(
   info: DeviceInfo,
   allocations: readonly Uint8Array[],
 ): Difference[] {
-  return marginsOf(subject, info).flatMap(({ before, after }, i) => {
+  return marginsIn(subject, info, allocations).flatMap(({ before, after }, i) => {
     const { name, bytes } = subject.buffers[i]!;
     const isChanged = (byte: number): boolean => byte !== fillerOf(i);
     const storesIn = (start: number, size: number, remark: string): Difference[] => {
