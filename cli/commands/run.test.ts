@@ -103,9 +103,10 @@ test('the regression cases have their known statuses on the pinned devices', asy
     'nested-subgroup-min-max@opencl unsupported',
     'nested-subgroup-min-max@wgpu-native unsupported',
     'pointer-to-element-argument@wgpu-native crash',
+    'uniform-load-of-atomic@wgpu-native rejected',
     'uniform-pair-array@wgpu-native unsupported',
   ];
-  expect(run.results).toHaveLength(4 * 32);
+  expect(run.results).toHaveLength(4 * 33);
   expect(failed.sort()).toEqual(known.filter((line) => software.includes(/@(\S+)/.exec(line)[1])));
 });
 
