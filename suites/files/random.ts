@@ -16,6 +16,7 @@ export interface Field {
   readonly path: string;
   readonly scalar: ScalarName;
   readonly inArray: boolean;
+  readonly isAtomic: boolean;
 }
 
 export type Draw = (random: Random) => number;
@@ -31,7 +32,7 @@ function filler(
 ): Fill {
   if (type.kind === 'scalar' || type.kind === 'atomic') {
     const scalar = scalarOf(type)!.name;
-    const draw = choose({ path, scalar, inArray });
+    const draw = choose({ path, scalar, inArray, isAtomic: type.kind === 'atomic' });
     return (view, offset, random) => writeScalar(view, offset, scalar, draw(random));
   }
   if (type.kind === 'array') {
