@@ -30,3 +30,11 @@ test.each([
   const verdict = await judgeCase(createTrial(caseOf(text, { x: floats([0.5]) })), hung, 1000);
   expect([verdict.status, verdict.notes]).toEqual(['timeout', notes]);
 });
+
+test.each([
+  ['timeout', 'no answer', [expect.stringContaining('--timeout')]],
+  ['crash', 'the worker was ended by SIGSEGV', [expect.stringContaining('outside a buffer')]],
+  ['crash', 'an assertion failed', undefined],
+])('a %s of an emulation with "%s" has the notes %j', (kind, log, notes) => {
+  expect(notDone({ kind, log }, [], { api: 'host', languages: ['cuda'] }).notes).toEqual(notes);
+});

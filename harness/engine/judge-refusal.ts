@@ -17,6 +17,16 @@ export function notDone(
   const verdict = bareVerdict(outcome.kind, outcome.log);
   if (outcome.kind === 'rejected' && info.api === 'host' && !info.directLanguage)
     return withNote(verdict, 'the emulation has only part of the language, so a real compiler may take this');
+  if (outcome.kind === 'timeout' && info.api === 'host')
+    return withNote(
+      verdict,
+      'the emulation runs one invocation at a time, so a large dispatch may need a longer --timeout',
+    );
+  if (outcome.kind === 'crash' && info.api === 'host' && outcome.log.includes('SIGSEGV'))
+    return withNote(
+      verdict,
+      'on an emulation, that is mostly an access outside a buffer, or a stack of over 1 MiB',
+    );
   if (info.languages[0] !== 'wgsl') return verdict;
   const missing = unadvertised([...new Set(kernels.flatMap((each) => each.languageFeatures))], info);
   const reason = `the device does not advertise the language extension ${missing.join(', ')}`;

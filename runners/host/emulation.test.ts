@@ -121,6 +121,31 @@ it('has the votes, reductions and bit functions of CUDA', async () => {
   ]);
 });
 
+it("has CUDA's 24-bit products, cache hints and pairs of halves", async () => {
+  const statement = `}
+    #include <cuda_fp16.h>
+    extern "C" __device__ unsigned use(unsigned i, const unsigned *src) {
+      assert(i < 8);
+      __builtin_assume(i < 8);
+      const __half2 pair = __halves2half2(2, 3), sum = __hfma2(pair, __half2half2(10), __hmul2(pair, pair));
+      const unsigned results[] = {
+        __umul24(0x1000003, 0xffffff), unsigned(__mul24(0xffffff, 0x7f000005)), umin(-1, 7), umax(-1, 7), __ldcs(src + 4),
+        unsigned(__low2float(sum)), unsigned(__high2float(sum)), unsigned(__low2float(__hsub2(__hadd2(sum, sum), pair))),
+      };
+      return results[i]`;
+  const call = '__device__ unsigned use(unsigned, const unsigned *); __stcs(dst + i, use(i, src));';
+  expect(await wordsFrom('cuda', call + statement)).toEqual([
+    0x2fffffd, 0xfffffffb, 7, 0xffffffff, 5, 24, 39, 46,
+  ]);
+});
+
+it('ends a CUDA kernel whose assertion fails', async () => {
+  expect(await run('cuda', 'assert(src[i] < 3)')).toEqual({
+    kind: 'crash',
+    log: expect.stringContaining('src[i] < 3, in invocation 2'),
+  });
+});
+
 it("prefers a CUDA kernel's own fallback for what older devices lack", async () => {
   const statement = `unsigned use(); dst[i] = use(); }
     int __dp4a(int, int, int) { return 9; }

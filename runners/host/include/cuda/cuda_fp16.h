@@ -24,3 +24,14 @@ inline __half __hmul(__half x, __half y) { return x * y; }
 inline __half __hdiv(__half x, __half y) { return x / y; }
 inline __half __hneg(__half x) { return -x; }
 inline __half __hfma(__half x, __half y, __half z) { return __half(fma(double(x), double(y), double(z))); }
+
+GPUCONFORM_RECENT __half2 __half2half2(__half x) { return {x, x}; }
+GPUCONFORM_RECENT __half2 __halves2half2(__half x, __half y) { return {x, y}; }
+GPUCONFORM_RECENT __half2 __float2half2_rn(float x) { return {__half(x), __half(x)}; }
+GPUCONFORM_RECENT __half __low2half(__half2 v) { return v.x; }
+GPUCONFORM_RECENT __half __high2half(__half2 v) { return v.y; }
+GPUCONFORM_RECENT __half2 __hadd2(__half2 a, __half2 b) { return {__hadd(a.x, b.x), __hadd(a.y, b.y)}; }
+GPUCONFORM_RECENT __half2 __hsub2(__half2 a, __half2 b) { return {__hsub(a.x, b.x), __hsub(a.y, b.y)}; }
+GPUCONFORM_RECENT __half2 __hmul2(__half2 a, __half2 b) { return {__hmul(a.x, b.x), __hmul(a.y, b.y)}; }
+GPUCONFORM_RECENT
+__half2 __hfma2(__half2 a, __half2 b, __half2 c) { return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)}; }

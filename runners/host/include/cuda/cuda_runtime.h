@@ -15,6 +15,12 @@
 #define __noinline__
 #define __launch_bounds__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
+#define __builtin_assume(condition) ((condition) ? void() : gpuconform::current->fail("a false assumption: " #condition))
+#ifdef NDEBUG
+#define assert(...) void()
+#else
+#define assert(...) ((__VA_ARGS__) ? void() : gpuconform::current->fail("an assertion failed: " #__VA_ARGS__))
+#endif
 
 using size_t = decltype(sizeof 0);
 using ptrdiff_t = long;

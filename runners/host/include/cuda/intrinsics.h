@@ -2,7 +2,7 @@
 #pragma once
 #include "../kernel.h"
 
-// For what older devices lack. A kernel's own fallback of the same name is preferred to a template.
+// For what older devices lack, or kernels often define. A kernel's own function is preferred to a template.
 #define GPUCONFORM_RECENT template <class = void>
 
 inline int __float_as_int(float x) { return gpuconform::bits<int>(x); }
@@ -18,6 +18,10 @@ inline int __popc(unsigned x) { return __builtin_popcount(x); }
 inline unsigned __brev(unsigned x) { return gpuconform::reversed(x); }
 inline int __mulhi(int x, int y) { return 1ll * x * y >> 32; }
 inline unsigned __umulhi(unsigned x, unsigned y) { return 1ull * x * y >> 32; }
+GPUCONFORM_RECENT unsigned __umul24(unsigned x, unsigned y) { return (x & 0xffffff) * (y & 0xffffff); }
+GPUCONFORM_RECENT int __mul24(int x, int y) { return 1ll * (int(1u * x << 8) >> 8) * (int(1u * y << 8) >> 8); }
+GPUCONFORM_RECENT unsigned umin(unsigned x, unsigned y) { return x < y ? x : y; }
+GPUCONFORM_RECENT unsigned umax(unsigned x, unsigned y) { return x > y ? x : y; }
 inline int __clzll(long long x) { return x ? __builtin_clzll(x) : 64; }
 inline int __ffsll(long long x) { return __builtin_ffsll(x); }
 inline int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
@@ -43,7 +47,13 @@ inline unsigned __byte_perm(unsigned low, unsigned high, unsigned picks) {
 GPUCONFORM_DOT(int, signed char)
 GPUCONFORM_DOT(unsigned, unsigned char)
 
-template <class T> T __ldg(const T *address) { return *address; }
+// Hints for the cache make no difference here.
+#define GPUCONFORM_LOAD(name) template <class T> T name(const T *at) { return *at; }
+#define GPUCONFORM_STORE(name) template <class T, class From> void name(T *at, From x) { *at = x; }
+GPUCONFORM_LOAD(__ldg) GPUCONFORM_LOAD(__ldca) GPUCONFORM_LOAD(__ldcg) GPUCONFORM_LOAD(__ldcs)
+GPUCONFORM_LOAD(__ldcv) GPUCONFORM_LOAD(__ldlu)
+GPUCONFORM_STORE(__stcg) GPUCONFORM_STORE(__stcs) GPUCONFORM_STORE(__stwb) GPUCONFORM_STORE(__stwt)
+GPUCONFORM_RECENT void __nanosleep(unsigned) {}
 
 // Sums are made in `Wide`, since signed atomics wrap.
 #define GPUCONFORM_ATOMICS(T, Wide)                                                                \
