@@ -144,6 +144,7 @@ function remarks(run: Run, info: CaseInfo): string[] {
     ...(info.boundsOnly
       ? [`no tolerance, so held only to WGSL's bounds: ${info.boundsOnly.join(', ')}`]
       : []),
+    ...(info.unchecked ? [`written, but no value is checked: ${info.unchecked.join(', ')}`] : []),
     ...(isIdle ? ['nothing to check: on these inputs the kernel writes to no buffer'] : []),
     ...results
       .filter(({ status }) => status === 'unsupported')

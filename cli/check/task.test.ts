@@ -77,6 +77,18 @@ test('the summary names the floats that edge values leave with no tolerance', as
   expect(space.results().cases.map(({ boundsOnly }) => boundsOnly)).toEqual([['outp'], undefined]);
 });
 
+test('a pass names an output in which no value is checked', async () => {
+  const buffers = { inp: { f32: [1, 2, 3, 4] }, outp: { bytes: 16 } };
+  const space = workspace({
+    'k.wgsl': kernel('outp[i] = sin(inp[i] + 9);'),
+    'open.json': caseFile({ buffers, defaultTolerance: false }),
+    'held.json': caseFile({ buffers }),
+  });
+  const { stdout } = await check(space, 'open.json', 'held.json', '--backend', 'cpu');
+  expect(stdout).toMatch(/no value is checked: outp\n.*but a whole output is unchecked in 1 case/s);
+  expect(space.results().cases.map(({ unchecked }) => unchecked)).toEqual([['outp'], undefined]);
+});
+
 test('a twin may leave out a scratch buffer but no output, and a version that nothing runs is told', async () => {
   const twoPasses = (...twin) =>
     caseFile({

@@ -3,6 +3,7 @@ import { extname, join } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
 import type { Case } from '../../harness/kernel/case.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
+import { groupBy } from '../../harness/kernel/group-by.ts';
 import type { Triple } from '../../harness/kernel/ir.ts';
 import { type Contents, contentsSchema } from '../../harness/results/case-file.ts';
 import { EXIT } from '../../harness/results/exit-code.ts';
@@ -106,8 +107,10 @@ function warnOfUnrun(subjects: readonly Subject[], { backends }: Run): void {
   const unrun = subjects
     .flatMap(({ first }) => first.dispatches.flatMap(({ native = [] }) => native))
     .filter(({ source }) => !backends.some(({ languages }) => languages.includes(source.language)));
-  for (const file of new Set(unrun.map(({ source }) => source.file)))
-    warn(`${file} did not run, because no backend of this run takes its language`);
+  for (const [language, versions] of groupBy(unrun, ({ source }) => source.language)) {
+    const files = new Set(versions.map(({ source }) => source.file));
+    warn(`${[...files].join(', ')} did not run, because no backend of this run takes ${language}`);
+  }
 }
 
 /** A bad file is reported and makes the exit code 2, but the others still run. */

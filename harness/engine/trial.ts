@@ -2,6 +2,7 @@ import type { Case, Language, PreparedCase } from '../kernel/case.ts';
 import { hasTolerance, isHeldWhole } from '../reference/held.ts';
 import { isFloatKind } from '../reference/machine/scalars.ts';
 import type { Prediction } from '../reference/predict.ts';
+import { isUnchecked } from '../reference/unheld.ts';
 import type { CaseInfo } from '../results/schema.ts';
 import { timed } from './effort.ts';
 import { pictureOf } from './pictures.ts';
@@ -53,13 +54,19 @@ export function idsOf({ subject }: Trial): string[] {
   return subject.parts?.map(({ id }) => id) ?? [subject.id];
 }
 
-function detailsOf({ subject, prediction }: Trial): Pick<CaseInfo, 'unexecuted' | 'boundsOnly' | 'images'> {
-  const { coverage, nominal, allocations } = prediction();
+function detailsOf({
+  subject,
+  prediction,
+}: Trial): Pick<CaseInfo, 'unexecuted' | 'boundsOnly' | 'unchecked' | 'images'> {
+  const { coverage, nominal, allocations, defects } = prediction();
   const unexecuted = coverage.flatMap(({ executed, ...place }) => (executed ? [] : [place]));
   const boundsOnly = subject.buffers.flatMap((buffer, i) =>
     buffer.expect || hasTolerance(subject, buffer) || !allocations[i]!.written.some(isFloatKind)
       ? []
       : [buffer.name],
+  );
+  const unchecked = subject.buffers.flatMap(({ name }, i) =>
+    defects.length === 0 && isUnchecked(subject, prediction(), i) ? [name] : [],
   );
   const images = subject.buffers.flatMap((buffer, i) =>
     buffer.image ? [pictureOf(buffer, buffer.expect ?? nominal[i]!)] : [],
@@ -67,6 +74,7 @@ function detailsOf({ subject, prediction }: Trial): Pick<CaseInfo, 'unexecuted' 
   return {
     unexecuted: unexecuted.length > 0 ? unexecuted : undefined,
     boundsOnly: boundsOnly.length > 0 ? boundsOnly : undefined,
+    unchecked: unchecked.length > 0 ? unchecked : undefined,
     images: images.length > 0 ? images : undefined,
   };
 }

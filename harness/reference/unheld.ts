@@ -9,6 +9,21 @@ import { valuesOf } from './held-values.ts';
 import { nameOfValue } from './place.ts';
 import type { Prediction } from './predict.ts';
 
+/** Whether a buffer is written, and a backend could write anything at all in place of those values. */
+export function isUnchecked(subject: PreparedCase, prediction: Prediction, index: number): boolean {
+  const buffer = subject.buffers[index]!;
+  const allocation = prediction.allocations[index]!;
+  const { written } = allocation;
+  if (buffer.expect || !written.some(Boolean)) return false;
+  if (written.some((kind, slot) => kind !== 0 && !allocation.originAt(slot))) return false;
+  let isHeld = false;
+  if (hasTolerance(subject, buffer))
+    valuesOf(subject, prediction, index, prediction.nominal).held(() => {
+      isHeld = true;
+    });
+  return !isHeld;
+}
+
 /** Notes on the values that miss a stated tolerance but are exempt from it, and on floats that should be finite. */
 export function unheldNotes(
   subject: PreparedCase,

@@ -3,7 +3,7 @@ import { conclude } from './exit-code.ts';
 import { FAILURES } from './schema.ts';
 
 const code = (statuses, options) =>
-  conclude({ results: statuses.map((status) => ({ status })) }, options).code;
+  conclude({ cases: [], results: statuses.map((status) => ({ status })) }, options).code;
 
 test.each(FAILURES)('%s fails a run, unless it only reports', (status) => {
   expect(code(['pass', status])).toBe(1);
@@ -22,7 +22,15 @@ test('a pass names a backend on which nothing was checked', () => {
     { backend: 'a', status: 'unsupported' },
     { backend: 'b', status: 'unsupported' },
   ];
-  expect(conclude({ results })).toEqual({ code: 0, reason: 'no failures, but nothing was checked on b' });
+  expect(conclude({ cases: [], results })).toEqual({
+    code: 0,
+    reason: 'no failures, but nothing was checked on b',
+  });
+});
+
+test('a pass counts the cases that a defect kept from running', () => {
+  const { reason } = conclude({ cases: [{}, { defects: [{}] }], results: [{ status: 'pass' }] });
+  expect(reason).toBe('no failures, but a defect of the kernel kept 1 case from running');
 });
 
 test('2 outranks 125, which outranks 1', () => {

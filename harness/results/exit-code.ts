@@ -59,12 +59,20 @@ export function idleBackendsOf({ results }: Run): string[] {
   return [...idle];
 }
 
-/** The exit code of a run, and why. A pass names the backends that it says nothing about. */
+function gapsOf(run: Run): string[] {
+  const idle = idleBackendsOf(run);
+  const defective = run.cases.filter(({ defects }) => defects).length;
+  const hollow = run.cases.filter(({ unchecked }) => unchecked).length;
+  return [
+    ...(idle.length > 0 ? [`nothing was checked on ${idle.join(', ')}`] : []),
+    ...(defective > 0 ? [`a defect of the kernel kept ${plural(defective, 'case')} from running`] : []),
+    ...(hollow > 0 ? [`a whole output is unchecked in ${plural(hollow, 'case')}`] : []),
+  ];
+}
+
+/** The exit code of a run, and why. A pass names what it says nothing about. */
 export function conclude(run: Run, options: ConcludeOptions = {}): Conclusion {
   const { code, reason } = outcomeOf(run, options);
-  if (code !== EXIT.ok) return { code, reason };
-  const idle = idleBackendsOf(run);
-  return idle.length > 0
-    ? { code, reason: `${reason}, but nothing was checked on ${idle.join(', ')}` }
-    : { code, reason };
+  const gaps = code === EXIT.ok ? gapsOf(run) : [];
+  return { code, reason: gaps.length > 0 ? `${reason}, but ${gaps.join(', and ')}` : reason };
 }

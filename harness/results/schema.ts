@@ -118,6 +118,8 @@ export const caseInfoSchema = z.object({
   unexecuted: z.array(z.object({ file: z.string().optional(), line: count, column: count })).optional(),
   /** The buffers of floats that have no `expect` and no tolerance, not even the default. */
   boundsOnly: z.array(z.string()).optional(),
+  /** The buffers that are written, and in which no written value is checked. */
+  unchecked: z.array(z.string()).optional(),
   /** What each image should hold afterwards; for an input, what it holds. */
   images: z.array(pictureSchema).optional(),
 });

@@ -14,7 +14,7 @@ import { ResultDetails } from './result.tsx';
 import { faultLink, fragmentOf, useView } from './view.tsx';
 
 function About({ info }: { info: CaseInfo }): JSX.Element {
-  const { file, report, tags, causes, boundsOnly, unexecuted } = info;
+  const { file, report, tags, causes, boundsOnly, unchecked, unexecuted } = info;
   const defects = defectLines(info);
   const lines = (texts?: readonly string[]) => texts?.map((text) => <div key={text}>{text}</div>);
   const tagLinks = tags.map((tag) => (
@@ -46,6 +46,7 @@ function About({ info }: { info: CaseInfo }): JSX.Element {
             ),
           ),
         ],
+        ['Written, but not checked', unchecked?.join(', ')],
         ['Held to no tolerance', boundsOnly?.join(', ')],
         [
           'Never executed',
