@@ -36,12 +36,21 @@ it.each([
 });
 
 it.each([
-  ['global', [4108, 4108]],
-  ['constant', [12, 4108]],
-])('with a %s input, the arguments have %j bytes', async (space, sizes) => {
-  const source = { language: 'opencl', text: SOURCES.opencl('').replace('global', space) };
-  const version = { source, entryPoint: 'entry', arguments: [{ buffer: 'inp' }, { buffer: 'outp' }] };
-  const subject = caseOf(COPY, { inp: floats([1, 2, 3]), outp: floats([0, 0, 0]) }, [{ native: [version] }]);
-  const job = jobWithMargins(createTrial(subject).subject, (await realBackend('opencl')).info);
-  expect(job.dispatches[0].arguments.map(({ size }) => size)).toEqual(sizes);
-});
+  ['global', [4108, 4108], 4096, true],
+  ['constant', [12, 4108], 4096, true],
+  ['global', [4108, 4108], 0, false],
+])(
+  'with a %s input, the arguments have %j bytes, from %i if software is %s',
+  async (space, sizes, offset, software) => {
+    const source = { language: 'opencl', text: SOURCES.opencl('').replace('global', space) };
+    const version = { source, entryPoint: 'entry', arguments: [{ buffer: 'inp' }, { buffer: 'outp' }] };
+    const subject = caseOf(COPY, { inp: floats([1, 2, 3]), outp: floats([0, 0, 0]) }, [
+      { native: [version] },
+    ]);
+    const job = jobWithMargins(createTrial(subject).subject, {
+      ...(await realBackend('opencl')).info,
+      software,
+    });
+    expect(job.dispatches[0].arguments).toMatchObject(sizes.map((size) => ({ size, offset })));
+  },
+);

@@ -25,6 +25,8 @@ function marginsOf(subject: PreparedCase, info: DeviceInfo): Margins[] {
   const { minStorageBufferOffsetAlignment: storage = 1, minUniformBufferOffsetAlignment: uniform = 1 } =
     info.limits;
   return subject.buffers.map(({ bytes: { length } }) => {
+    // A margin before it makes a sub-buffer of an argument, and NVIDIA's OpenCL shows no store outside one.
+    if (info.languages.includes('opencl') && !info.software) return { before: 0, after: MARGIN_BYTES };
     if (!info.emulated) return { before: Math.max(MARGIN_BYTES, storage, uniform), after: MARGIN_BYTES };
     // An emulation has a page that cannot even be read on either side, and margins only up to those.
     const after = -length & 15;
