@@ -145,12 +145,3 @@ test.each([
 ])('a buffer that cannot be made is named with its file: %#', (options, message) => {
   expect(() => generate('data[id.x] = count;', options)).toThrow(message);
 });
-
-test('an atomic is tried at zero as a counter, and as a size where zero writes nothing', () => {
-  const type = 'List; struct List { used: atomic<u32>, items: array<u32> } const unused = 0';
-  expect(generate('data.items[atomicAdd(&data.used, 1)] = id.x;', { type }).account).toEqual([
-    expect.stringContaining('on data[256]; atomics outside arrays are 0'),
-  ]);
-  const [sized] = generate('if id.x < atomicLoad(&data.used) { data.items[id.x] = 1; }', { type }).account;
-  expect(sized).not.toContain('are 0');
-});

@@ -138,7 +138,6 @@ function caseFor(id: string, source: Source, kernel: Kernel, options: BareOption
         ),
       invocations,
       integers: fields.filter(({ scalar, inArray }) => !inArray && !isFloatName(scalar)).length,
-      hasCounter: fields.some(({ isAtomic, inArray }) => isAtomic && !inArray),
       width: workgroups[0] * kernel.workgroupSize[0],
       readsLength: tags.includes('builtin:arrayLength'),
     });

@@ -16,7 +16,6 @@ export interface Field {
   readonly path: string;
   readonly scalar: ScalarName;
   readonly inArray: boolean;
-  readonly isAtomic: boolean;
 }
 
 export type Draw = (random: Random) => number;
@@ -32,7 +31,7 @@ function filler(
 ): Fill {
   if (type.kind === 'scalar' || type.kind === 'atomic') {
     const scalar = scalarOf(type)!.name;
-    const draw = choose({ path, scalar, inArray, isAtomic: type.kind === 'atomic' });
+    const draw = choose({ path, scalar, inArray });
     return (view, offset, random) => writeScalar(view, offset, scalar, draw(random));
   }
   if (type.kind === 'array') {

@@ -17,8 +17,6 @@ export interface Recipe {
   readonly floatSizes?: boolean;
   readonly smallIntegers?: boolean;
   readonly smallFloats?: boolean;
-  /** Atomics outside arrays start at zero, as a program clears its counters. */
-  readonly cleared?: boolean;
 }
 
 export interface Attempt {
@@ -44,8 +42,6 @@ export interface Search {
   readonly invocations: number;
   /** How many integers outside arrays are generated. Each may be a size. */
   readonly integers: number;
-  /** Whether an atomic is among them. */
-  readonly hasCounter: boolean;
   /** Invocations along x. */
   readonly width: number;
   /** Whether the kernel calls `arrayLength`. */
@@ -58,12 +54,8 @@ const SCALES = [1, 2, 4, 16];
 const SHORTFALL = 2;
 
 /** How a field is drawn and, unless it is edge-heavy, the words for that. */
-export function ruleFor(
-  recipe: Recipe,
-  { scalar, inArray, isAtomic }: Field,
-): { draw: Draw; taming?: string } {
-  const { size, floatSizes, smallIntegers, smallFloats, cleared } = recipe;
-  if (cleared && isAtomic && !inArray) return { draw: () => 0, taming: 'atomics outside arrays are 0' };
+export function ruleFor(recipe: Recipe, { scalar, inArray }: Field): { draw: Draw; taming?: string } {
+  const { size, floatSizes, smallIntegers, smallFloats } = recipe;
   const isFloat = isFloatName(scalar);
   if (!inArray && size !== undefined && (!isFloat || floatSizes))
     return { draw: () => size, taming: `${isFloat ? 'floats' : 'integers'} outside arrays are ${size}` };
@@ -114,15 +106,14 @@ export function choose(search: Search): Choice {
   const { attempt, invocations, width } = search;
   const sizes = [...new Set([invocations, width, Math.floor(Math.sqrt(invocations)), 4])];
   const tried: Attempt[] = [];
-  const recipes = [false, true].flatMap((smallIntegers) =>
-    (search.hasCounter ? [true, false] : [false]).flatMap((cleared) =>
-      sizes.flatMap((size) =>
-        [false, true].map((floatSizes) => ({ size, floatSizes, smallIntegers, cleared })),
-      ),
-    ),
-  );
   for (const scale of SCALES) {
-    const attempts = recipes.map((recipe) => attempt({ ...recipe, scale, smallFloats: true }));
+    const attempts = [false, true].flatMap((smallIntegers) =>
+      sizes.flatMap((size) =>
+        [false, true].map((floatSizes) =>
+          attempt({ scale, size, floatSizes, smallIntegers, smallFloats: true }),
+        ),
+      ),
+    );
     tried.push(...attempts);
     const tame = best(attempts);
     if (Number.isFinite(tame.score)) return refine(search, tame, tried);
