@@ -34,11 +34,13 @@ test("a run's journal gets no line of another that shares its folder", () => {
 
 test.each([
   ['stopped', [0]],
+  ['twice stopped', [0, 1, 2]],
   ['finished', [0, 1, 2]],
 ])('of a mismatch, a crash and a timeout in a %s run, the batches %j are kept', (end, kept) => {
   const path = newPath();
   const journal = openJournal(path, { seed: 1 }, { reduce: false });
-  for (const [task, status] of ['mismatch', 'crash', 'timeout'].entries())
+  const batches = [...['mismatch', 'crash', 'timeout'].entries()];
+  for (const [task, status] of end === 'twice stopped' ? [...batches, ...batches] : batches)
     journal.add(task, {
       cases: [],
       results: [{ case: 's/0', backend: 'gpu', status, checked: 0, undetermined: 0 }],

@@ -17,6 +17,8 @@ const entrySchema = z.object({
   results: z.array(resultSchema),
 });
 
+type Entry = z.infer<typeof entrySchema>;
+
 function parseLine<T>(schema: z.ZodType<T>, text: string, path: string, line: number): T {
   try {
     return schema.parse(JSON.parse(text));
@@ -25,14 +27,26 @@ function parseLine<T>(schema: z.ZodType<T>, text: string, path: string, line: nu
   }
 }
 
-function entriesIn(text: string, path: string, identity: Identity): Map<number, Evaluation> {
+function entriesIn(text: string, path: string, identity: Identity): Entry[] {
   const [head = '', ...lines] = text.trimEnd().split('\n');
   const { run } = parseLine(headSchema, head, path, 1);
   const current: Identity = JSON.parse(JSON.stringify(identity));
   const changed = Object.keys(identity).find((part) => !isDeepStrictEqual(run[part], current[part]));
   if (changed) throw new InputError(`cannot resume: that run and this one differ in their ${changed}`, path);
-  const entries = lines.map((line, i) => parseLine(entrySchema, line, path, i + 2));
-  return new Map(entries.map(({ task, ...evaluation }) => [task, evaluation]));
+  return lines.map((line, i) => parseLine(entrySchema, line, path, i + 2));
+}
+
+/**
+ * A crash or a timeout may have come of what stopped the run, such as a lost device, and would end as `flaky`. So its
+ * batch is run again, but only once, or a run that is often stopped might never end.
+ */
+function settledIn(entries: readonly Entry[]): Entry[] {
+  const seen = new Set<number>();
+  return entries.filter(({ task, results }) => {
+    const isRepeat = seen.has(task);
+    seen.add(task);
+    return isRepeat || !results.some(({ status }) => status === 'crash' || status === 'timeout');
+  });
 }
 
 export interface Journal {
@@ -48,10 +62,6 @@ interface JournalOptions {
   readonly reduce: boolean;
 }
 
-/** What stopped a run, such as a lost device or a lack of memory, may have brought these about. They would be `flaky`. */
-const mayBeOfTheStop = ({ results }: Evaluation): boolean =>
-  results.some(({ status }) => status === 'crash' || status === 'timeout');
-
 const endLine = (reduced: boolean): string => `${JSON.stringify({ finished: true, reduced })}\n`;
 
 /** Throws `InputError` when asked to resume another run. With nothing to resume, it starts afresh. */
@@ -64,9 +74,9 @@ export function openJournal(path: string, identity: Identity, { resume, reduce }
     text === undefined || isFinished
       ? undefined
       : text.slice(0, text.lastIndexOf('\n') + 1).replace(endLine(false), '');
-  const earlier: Map<number, Evaluation> = kept === undefined ? new Map() : entriesIn(kept, path, identity);
-  if (!text?.endsWith(endLine(false)))
-    for (const [task, evaluation] of earlier) if (mayBeOfTheStop(evaluation)) earlier.delete(task);
+  const entries = kept === undefined ? [] : entriesIn(kept, path, identity);
+  const settled = text?.endsWith(endLine(false)) ? entries : settledIn(entries);
+  const earlier = new Map(settled.map(({ task, ...evaluation }) => [task, evaluation]));
   writeFile(path, kept ?? `${JSON.stringify({ gpuconform: 'journal', run: identity })}\n`);
   // Another run with the same --out replaces the file, and must get no lines of this one.
   const file = onDisk('write it', path, () => openSync(path, 'a'));
