@@ -68,15 +68,16 @@ function warnOfUnsteady({ results }: Run): void {
   }
 }
 
-/** A backend that checked nothing keeps its record, or later runs would pass without it. */
+/** A backend that checked nothing is left as it was, or later runs would pass without it and give no warning. */
 function update(path: string, run: Run, scope: Scope): Baseline {
   const latest = latestBaseline(path, run);
-  const idle = idleBackendsOf(run).filter((id) => latest && backendsOf(latest).has(id));
+  const idle = idleBackendsOf(run);
   const backends = run.backends.filter(({ id }) => !idle.includes(id));
   const baseline = updateBaseline(latest, { ...run, backends }, scope);
   writeFile(latest ? realpathSync(path) : path, formatBaseline(baseline));
   console.error(`Updated ${path}`);
-  for (const id of idle) warn(`nothing was checked on ${id}, so its record is not updated`);
+  for (const id of idle)
+    warn(`nothing was checked on ${id}, so it is not recorded; to accept that, delete its entries by hand`);
   warnOfUnsteady(run);
   return baseline;
 }
