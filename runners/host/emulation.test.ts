@@ -149,7 +149,8 @@ it('ends a CUDA kernel whose assertion fails', async () => {
 it("prefers a CUDA kernel's own fallback for what older devices lack", async () => {
   const statement = `unsigned use(); dst[i] = use(); }
     int __dp4a(int, int, int) { return 9; }
-    extern "C" unsigned use() { return __dp4a(1, 2, 3)`;
+    template <class T> T __ldcg(const T *) { return 0; }
+    extern "C" unsigned use() { const int one = 1; return __dp4a(1, 2, 3) + __ldcg(&one)`;
   expect(await wordsFrom('cuda', statement)).toEqual(Array(8).fill(9));
 });
 

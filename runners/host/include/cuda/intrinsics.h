@@ -47,9 +47,9 @@ inline unsigned __byte_perm(unsigned low, unsigned high, unsigned picks) {
 GPUCONFORM_DOT(int, signed char)
 GPUCONFORM_DOT(unsigned, unsigned char)
 
-// Hints for the cache make no difference here.
-#define GPUCONFORM_LOAD(name) template <class T> T name(const T *at) { return *at; }
-#define GPUCONFORM_STORE(name) template <class T, class From> void name(T *at, From x) { *at = x; }
+// Hints for the cache make no difference here. The packs let a kernel's own template be preferred.
+#define GPUCONFORM_LOAD(name) template <class T, class... None> T name(const T *at, None...) { return *at; }
+#define GPUCONFORM_STORE(name) template <class T, class From, class... None> void name(T *at, From x, None...) { *at = x; }
 GPUCONFORM_LOAD(__ldg) GPUCONFORM_LOAD(__ldca) GPUCONFORM_LOAD(__ldcg) GPUCONFORM_LOAD(__ldcs)
 GPUCONFORM_LOAD(__ldcv) GPUCONFORM_LOAD(__ldlu)
 GPUCONFORM_STORE(__stcg) GPUCONFORM_STORE(__stcs) GPUCONFORM_STORE(__stwb) GPUCONFORM_STORE(__stwt)
