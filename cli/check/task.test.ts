@@ -83,10 +83,12 @@ test('a pass names an output in which no value is checked', async () => {
     'k.wgsl': kernel('outp[i] = sin(inp[i] + 9);'),
     'open.json': caseFile({ buffers, defaultTolerance: false }),
     'held.json': caseFile({ buffers }),
+    'k.cl': 'kernel void entry(global const float *inp, global float *outp) {}',
+    'native.json': caseFile({ kernel: 'k.cl', entryPoint: 'entry', workgroupSize: [4] }),
   });
-  const { stdout } = await check(space, 'open.json', 'held.json', '--backend', 'cpu');
+  const { stdout } = await check(space, 'open.json', 'held.json', 'native.json', '--backend', 'cpu');
   expect(stdout).toMatch(/no value is checked: outp\n.*but a whole output is unchecked in 1 case/s);
-  expect(space.results().cases.map(({ unchecked }) => unchecked)).toEqual([['outp'], undefined]);
+  expect(space.results().cases.map(({ unchecked }) => unchecked)).toEqual([['outp'], undefined, undefined]);
 });
 
 test('a twin may leave out a scratch buffer but no output, and a version that nothing runs is told', async () => {

@@ -45,8 +45,10 @@ function bothInfos(a: CaseInfo, b: CaseInfo): CaseInfo {
   }
   const missedBefore = new Set(a.unexecuted?.map((place) => JSON.stringify(place)));
   const unexecuted = b.unexecuted?.filter((place) => missedBefore.has(JSON.stringify(place)));
+  const unchecked = b.unchecked?.filter((name) => a.unchecked?.includes(name));
   return {
     ...b,
+    unchecked: unchecked?.length ? unchecked : undefined,
     causes: causes.size > 0 ? [...causes.values()].sort((x, y) => y.count - x.count) : undefined,
     unexecuted: unexecuted?.length ? unexecuted : undefined,
   };

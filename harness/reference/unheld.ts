@@ -4,7 +4,7 @@ import { plural } from '../results/exit-code.ts';
 import { arbitraryIn } from './arbitrary.ts';
 import { formatStored } from './describe.ts';
 import { Errors, type Miss } from './errors.ts';
-import { hasTolerance } from './held.ts';
+import { hasTolerance, isRunWhole } from './held.ts';
 import { valuesOf } from './held-values.ts';
 import { nameOfValue } from './place.ts';
 import type { Prediction } from './predict.ts';
@@ -14,7 +14,8 @@ export function isUnchecked(subject: PreparedCase, prediction: Prediction, index
   const buffer = subject.buffers[index]!;
   const allocation = prediction.allocations[index]!;
   const { written } = allocation;
-  if (buffer.expect || !written.some(Boolean)) return false;
+  // Of a kernel that the reference does not run, it is not known which buffers are written.
+  if (buffer.expect || !isRunWhole(subject) || !written.some(Boolean)) return false;
   if (written.some((kind, slot) => kind !== 0 && !allocation.originAt(slot))) return false;
   let isHeld = false;
   if (hasTolerance(subject, buffer))
