@@ -9,6 +9,9 @@ import { requireFeatures, unadvertised } from './support.ts';
 import type { Trial } from './trial.ts';
 import { bareVerdict, type Verdict } from './verdict.ts';
 
+export const SLOW_EMULATION =
+  'the emulation runs one invocation at a time, so a large dispatch may need a longer --timeout';
+
 export function notDone(
   outcome: Exclude<Outcome, { kind: 'done' }>,
   kernels: readonly Kernel[],
@@ -17,11 +20,7 @@ export function notDone(
   const verdict = bareVerdict(outcome.kind, outcome.log);
   if (outcome.kind === 'rejected' && info.api === 'host' && !info.directLanguage)
     return withNote(verdict, 'the emulation has only part of the language, so a real compiler may take this');
-  if (outcome.kind === 'timeout' && info.api === 'host')
-    return withNote(
-      verdict,
-      'the emulation runs one invocation at a time, so a large dispatch may need a longer --timeout',
-    );
+  if (outcome.kind === 'timeout' && info.api === 'host') return withNote(verdict, SLOW_EMULATION);
   if (outcome.kind === 'crash' && info.api === 'host' && outcome.log.includes('SIGSEGV'))
     return withNote(
       verdict,

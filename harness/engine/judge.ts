@@ -5,7 +5,7 @@ import { withNote } from '../results/status.ts';
 import { timed } from './effort.ts';
 import { scratchFor, withoutBuffers, withPaddingAdvice } from './exemptions.ts';
 import { nativeVersionFor, runsHandWrittenC } from './job.ts';
-import { judgeInvalid, notDone } from './judge-refusal.ts';
+import { judgeInvalid, notDone, SLOW_EMULATION } from './judge-refusal.ts';
 import { judgeValues } from './judge-values.ts';
 import { jobWithMargins } from './margins.ts';
 import { judgeProbe } from './probe.ts';
@@ -112,9 +112,14 @@ async function withOtherOrder(
   const other = soleVerdict(trial, await judgeValid(trial, { ...backend, run }, timeoutMs));
   if (other.status === 'timeout' && maySpin(trial, backend))
     return withNote(verdict, 'it was judged in one order of invocations: from last to first it does not end');
+  // It has ended in time once.
+  const notes = other.notes?.filter((note) => note !== SLOW_EMULATION);
   return other.status === 'pass'
     ? verdict
-    : withNote(other, 'it passes if the invocations run from first to last: is a barrier missing?');
+    : withNote(
+        { ...other, notes },
+        'it passes if the invocations run from first to last: is a barrier missing?',
+      );
 }
 
 async function judgeWithout(
