@@ -43,7 +43,7 @@ export interface Rig {
   /** Digests of what this machine's config adds to the backends. */
   readonly settings?: readonly string[];
   /** Digests of the files of `command` runners. */
-  readonly programs?: readonly string[];
+  programs?(): string[];
 }
 
 export function absenceOf(
@@ -91,7 +91,7 @@ async function rigOf(
   const atOnce = Math.ceil(STARTS_AT_ONCE / backends.length);
   await pool.staff(shares, 'join', (jobs) => ({ backends, jobs }), atOnce);
   const settings = backends.flatMap(({ id }) => settingsOf(backendSpec(id, config)));
-  const programs = backends.flatMap(({ id }) => programsOf(backendSpec(id, config)));
+  const programs = (): string[] => backends.flatMap(({ id }) => programsOf(backendSpec(id, config)));
   return { pool, backends, missing: [...missing.keys()], settings, programs };
 }
 

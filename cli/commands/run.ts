@@ -38,12 +38,13 @@ function journalOf(work: Identity, rig: Rig, baseline: Baseline | undefined, opt
   const skips = [...(skipsIn(baseline, rig.backends) ?? [])].flatMap(([id, cases]) =>
     [...cases].map((each) => `${id} ${each}`),
   );
+  const programs = rig.programs?.() ?? [];
   const identity = {
     release: [VERSION, GENERATOR_VERSION],
     ...work,
     'backends, devices or drivers': rig.backends.map(deviceKey),
     config: rig.settings ?? [],
-    'runner programs': rig.programs?.length ? rig.programs : undefined,
+    'runner programs': programs.length > 0 ? programs : undefined,
     // Its other entries change no result of a batch.
     baseline: skips.length > 0 ? fingerprintOf(skips.sort()) : undefined,
   };

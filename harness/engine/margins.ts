@@ -42,9 +42,9 @@ const mayBeConstant = ({ usage }: BufferArgument, { language, source }: JobModul
 export function jobWithMargins(subject: PreparedCase, info: DeviceInfo): ReturnType<typeof runJob> {
   const job = runJob(subject, info);
   const margins = marginsOf(subject, info);
+  if (margins.every((each) => each === NONE)) return job;
   const allocations = job.allocations.map((bytes, i) => {
     const { before, after } = margins[i]!;
-    if (before + after === 0) return bytes;
     const widened = new Uint8Array(before + bytes.length + after).fill(fillerOf(i));
     widened.set(bytes, before);
     return widened;
