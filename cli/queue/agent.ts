@@ -104,13 +104,23 @@ export async function serveQueue(
 
   const offers = rig.backends.map(offer);
   const workers = offers.flatMap((each) => each.workers);
-  await Promise.all(workers.map((worker) => worker.waitUntilReady()));
-  log(`Ready: ${rig.backends.map(({ id, device }) => `${id} (${device})`).join(', ')}`);
-  await Promise.race([stopped, Promise.all(offers.map(({ withdrawn }) => withdrawn))]);
-  const isSpent = stillOffered().length === 0;
-  if (!isSpent) log('Finishing the work in hand; a second Ctrl-C ends the agent at once');
-  await finish(broker, workers, log).finally(() => {
-    for (const { leave } of offers) leave();
-  });
-  if (isSpent) throw new CannotTestError('every backend of this agent has been given up');
+  const serve = async (): Promise<void> => {
+    await Promise.all(workers.map((worker) => worker.waitUntilReady())).catch(({ message }: Error) => {
+      throw new CannotTestError(
+        `the queue's server did not take this agent's connections, two for each backend: ${message}`,
+      );
+    });
+    log(`Ready: ${rig.backends.map(({ id, device }) => `${id} (${device})`).join(', ')}`);
+    await Promise.all(offers.map(({ withdrawn }) => withdrawn));
+  };
+  try {
+    await Promise.race([stopped, serve()]);
+    if (stillOffered().length === 0)
+      throw new CannotTestError('every backend of this agent has been given up');
+    log('Finishing the work in hand; a second Ctrl-C ends the agent at once');
+  } finally {
+    await finish(broker, workers, log).finally(() => {
+      for (const { leave } of offers) leave();
+    });
+  }
 }

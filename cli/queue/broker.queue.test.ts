@@ -3,8 +3,12 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { eventually } from '../../runners/testing/processes.ts';
+import { within } from '../../runners/worker/within.ts';
 import { statusesOf, workspace } from '../testing/command.ts';
 import { freePort, printed, startValkey, valkeyProgram } from '../testing/valkey.ts';
+import { withBroker } from './broker.ts';
+import { Counter } from './counter.ts';
 import { withLab } from './lab.ts';
 
 /** A server that speaks only TLS, with a certificate of its own for `address`. */
@@ -85,4 +89,42 @@ test.each([
   if (when === 'on Ctrl-C') interruption.abort();
   vi.advanceTimersByTime(milliseconds);
   await expect(waiting).rejects.toThrow(reason);
+});
+
+async function plainServer(clients = 100) {
+  const port = await freePort();
+  return {
+    url: `redis://127.0.0.1:${port}`,
+    server: await startValkey(`--port ${port} --maxclients ${clients}`),
+  };
+}
+
+test("the copies of a broker's connection end with it, and stay ended", async () => {
+  const { url } = await plainServer();
+  const copy = await withBroker(url, async ({ options }) => {
+    const made = options.connection.duplicate();
+    onTestFinished(() => made.disconnect());
+    await made.ping();
+    return made;
+  });
+  await eventually(() => expect(copy.status).toBe('end'));
+  await expect(copy.connect()).rejects.toThrow('closed');
+});
+
+test('a counter closes though its server froze before it had connected', async () => {
+  const { url, server } = await plainServer();
+  const closing = withBroker(url, async (broker) => {
+    server.kill('SIGSTOP');
+    await new Counter(broker, 'work').close();
+    return 'closed';
+  });
+  expect(await within(30_000, closing)).toBe('closed');
+});
+
+test('an agent whose server has too few connections left exits 125 and says so', async () => {
+  const { url } = await plainServer(2);
+  const agent = workspace().gpuconform('agent', '--queue', url, '--backend', 'cpu', '--jobs', '1');
+  onTestFinished(() => agent.kill('SIGKILL'));
+  const stderr = expect.stringMatching(/^error: the queue's server did not take/m);
+  expect(await agent).toMatchObject({ exitCode: 125, stderr });
 });

@@ -1,5 +1,5 @@
 /** BullMQ, which is an optional dependency, and a connection to its server. */
-import type { Redis } from 'ioredis';
+import type { Redis, RedisOptions } from 'ioredis';
 import { InputError } from '../../harness/kernel/errors.ts';
 import { within } from '../../runners/worker/within.ts';
 import { CannotTestError } from '../rig.ts';
@@ -16,12 +16,12 @@ export interface Broker {
   readonly options: { readonly connection: Redis; readonly prefix: string };
 }
 
-/** A server that expects another protocol just hangs up, or waits. */
+/** A server that expects another protocol, or has too many clients, just hangs up, or waits. */
 function hintFor(url: string, cause: string): string {
   if (!/ECONNRESET|EPIPE|ETIMEDOUT|is closed|certificate required/.test(cause)) return '';
   return url.startsWith('rediss:')
     ? '\n  Check that this port takes TLS, and that the server has tls-auth-clients no.'
-    : '\n  If this port takes TLS, use rediss://.';
+    : '\n  If this port takes TLS, use rediss://. If not, the server may be at its maxclients.';
 }
 
 async function connect(connection: Redis, url: string, signal?: AbortSignal): Promise<void> {
@@ -51,6 +51,37 @@ async function connect(connection: Redis, url: string, signal?: AbortSignal): Pr
 }
 
 /**
+ * A connection, and the means to end it for good with all the copies that BullMQ makes of it. BullMQ opens a silent
+ * copy again, even while it closes, and a frozen server would hold that one open, and so the process, for ever.
+ */
+function connectionTo(url: string, Client: typeof Redis): { connection: Redis; end(): void } {
+  const copies: Redis[] = [];
+  let isOver = false;
+  class Connection extends Client {
+    override connect(): Promise<void> {
+      return isOver ? Promise.reject(new Error('Connection is closed.')) : super.connect();
+    }
+
+    override duplicate<Copy>(override?: RedisOptions): Copy {
+      const copy = new Connection({ ...this.options, ...override, replyMapping: 'legacy' });
+      copies.push(copy);
+      return copy as Copy;
+    }
+  }
+  const connection = new Connection(withPassword(url), {
+    lazyConnect: true,
+    maxRetriesPerRequest: null,
+    retryStrategy: () => (isOver ? null : RECONNECT_MS),
+  });
+  const end = (): void => {
+    isOver = true;
+    // To disconnect one that has ended would leave a timer, which holds the process for 2 s.
+    for (const each of [connection, ...copies]) if (each.status !== 'end') each.disconnect();
+  };
+  return { connection, end };
+}
+
+/**
  * Connects, has `use` work with the server, and disconnects. A connection that breaks later is made again.
  * `signal` ends only the first wait for the server.
  */
@@ -64,18 +95,11 @@ export async function withBroker<T>(
   const [bullmq, { Redis }] = await Promise.all([import('bullmq'), import('ioredis')]).catch(() => {
     throw new CannotTestError('--queue needs two optional packages: npm install bullmq ioredis');
   });
-  let isOver = false;
-  const connection = new Redis(withPassword(url), {
-    lazyConnect: true,
-    maxRetriesPerRequest: null,
-    // BullMQ's copies of the connection share this. One that is being refused outlasts its `close`.
-    retryStrategy: () => (isOver ? null : RECONNECT_MS),
-  });
+  const { connection, end } = connectionTo(url, Redis);
   try {
     await connect(connection, url, signal);
     return await use({ bullmq, options: { connection, prefix: 'gpuconform' } });
   } finally {
-    isOver = true;
-    connection.disconnect();
+    end();
   }
 }

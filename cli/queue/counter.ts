@@ -1,10 +1,10 @@
 /** The coordinator's end of one queue. */
 import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
-import { setTimeout } from 'node:timers/promises';
 import type { Job, Queue, QueueEvents } from 'bullmq';
 import pLimit from 'p-limit';
 import type { z } from 'zod';
+import { within } from '../../runners/worker/within.ts';
 import { CannotTestError } from '../rig.ts';
 import type { Broker } from './broker.ts';
 import { WITHDRAWN } from './orders.ts';
@@ -86,8 +86,8 @@ export class Counter {
     this.#limit.clearQueue();
     const withdrawn = Promise.allSettled([...this.#outstanding].map((id) => this.#queue.remove(id)));
     this.#outstanding.clear();
-    await Promise.race([withdrawn, setTimeout(FAREWELL_MS, undefined, { ref: false })]);
-    await Promise.allSettled([this.#events.close(), this.#queue.close()]);
+    await within(FAREWELL_MS, withdrawn);
+    await within(FAREWELL_MS, Promise.allSettled([this.#events.close(), this.#queue.close()]));
   }
 
   /** An order whose agent gives up its backend goes to another, if there is one. */
