@@ -7,6 +7,7 @@ import { isFailure, type Result, type Run } from '../harness/results/schema.ts';
 import { plainText } from '../reports/text.ts';
 import { GENERATOR_VERSION } from '../suites/version.ts';
 import { investigate } from './findings.ts';
+import { inert } from './github.ts';
 import { interruptibly } from './interruption.ts';
 import type { Journal } from './journal.ts';
 import type { SharedOptions } from './options.ts';
@@ -67,7 +68,8 @@ export function recordRun(
     } catch (error) {
       cutShort = true;
       if (error instanceof CannotTestError) removeReports(options.out);
-      if (begun && error instanceof CannotTestError) console.error(plainText(`error: ${error.message}`));
+      if (begun && error instanceof CannotTestError)
+        console.error(inert(plainText(`error: ${error.message}`)));
       else if (!signal.aborted) throw error;
     }
     return {

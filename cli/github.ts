@@ -9,10 +9,13 @@ import { onDisk } from './disk.ts';
 
 const inActions = (): boolean => process.env.GITHUB_ACTIONS === 'true';
 
+const WORKFLOW_COMMAND = /^\s*::|##\[/m;
+
 /** Actions obeys any line of output that looks like a workflow command, as one of a driver's log may. */
 export function inert(text: string): string {
+  if (!inActions() || !WORKFLOW_COMMAND.test(text)) return text;
   const token = randomUUID();
-  return inActions() ? `::stop-commands::${token}\n${text}\n::${token}::` : text;
+  return `::stop-commands::${token}\n${text}\n::${token}::`;
 }
 
 export function tellGitHub(run: Run, conclusion: Conclusion): void {

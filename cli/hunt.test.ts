@@ -13,10 +13,31 @@ const ANSWERS = {
 };
 
 /** A hunt of three batches, each of which fails on both backends. */
-function huntWith(call) {
-  const rig = { pool: { call, size: 3, appetite: 3 }, backends: [{ id: 'a' }, { id: 'b' }] };
-  return hunt(rig, new Rotation(ALL_SUITES, ['programs'], 1), { budget: 0 });
+function huntWith(call, baseline) {
+  const backends = ['a', 'b'].map((id) => ({ id, device: 'Card A', driver: '1.0' }));
+  const rig = { pool: { call, size: 3, appetite: 3 }, backends };
+  return hunt(rig, new Rotation(ALL_SUITES, ['programs'], 1), { budget: 0 }, baseline);
 }
+
+test.each([
+  [{}, true],
+  [{ device: 'card a' }, true],
+  [{ device: 'card b' }, false],
+  [{ driver: '2.0' }, false],
+  [{ fixed: true }, false],
+])('a block with %j excuses its finding, and has it avoided: %s', async (more, isKnown) => {
+  const finding = 'a-mismatch-00000001';
+  const block = { backend: 'a', finding, signature: { trigger: ['sign'] }, cases: {}, ...more };
+  const answers = { ...ANSWERS, triage: () => ({ findings: [], explanations: [finding] }) };
+  let avoided = [];
+  const call = async (method, argument) => {
+    if (method === 'hunt') avoided = argument.avoid.get('a');
+    return answers[method](argument);
+  };
+  const { finished, outcome } = huntWith(call, { known: [block] });
+  await finished;
+  expect([outcome().results.some(({ known }) => known), avoided.length > 0]).toEqual([isKnown, isKnown]);
+});
 
 test("failures are rerun side by side, and each backend's are explained one lot after another", async () => {
   const open = { hunt: 0, confirm: 0, triage: 0 };

@@ -3,15 +3,16 @@ import { join } from 'node:path';
 import type { Rotation } from '../harness/engine/rotation.ts';
 import { groupBy } from '../harness/kernel/group-by.ts';
 import type { KnownFinding } from '../harness/reduce/triage.ts';
-import type { Baseline } from '../harness/results/baseline.ts';
+import { type Baseline, openFaultsOf } from '../harness/results/baseline.ts';
 import { plural } from '../harness/results/exit-code.ts';
 import { HuntLog } from '../harness/results/hunt-log.ts';
-import { type Finding, isFailure, type Result } from '../harness/results/schema.ts';
+import { type BackendInfo, type Finding, isFailure, type Result } from '../harness/results/schema.ts';
 import { plainText } from '../reports/text.ts';
 import { Backlog } from './backlog.ts';
 import { skipsIn } from './baseline.ts';
 import type { Undertaking } from './campaign.ts';
 import { explain, type FindingOptions, findingsIn, type Investigation, rerun } from './findings.ts';
+import { inert } from './github.ts';
 import type { Rig } from './rig.ts';
 
 /** A finding is steered away from once it has been hit this often. */
@@ -27,8 +28,8 @@ interface Dossier {
   readonly backlog: Backlog;
 }
 
-function dossierFor(backend: string, baseline?: Baseline): Dossier {
-  const known = findingsIn(baseline, backend);
+function dossierFor(backend: BackendInfo, baseline?: Baseline): Dossier {
+  const known = findingsIn(baseline && openFaultsOf(baseline, backend), backend.id);
   return { known, listed: new Set(known.map(({ id }) => id)), hits: new Map(), backlog: new Backlog() };
 }
 
@@ -46,7 +47,7 @@ export interface HuntOptions extends FindingOptions {
 export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baseline?: Baseline): Undertaking {
   const deadline = Date.now() + options.budget;
   let backends = rig.backends.map(({ id }) => id);
-  const dossiers = new Map(backends.map((id) => [id, dossierFor(id, baseline)]));
+  const dossiers = new Map(rig.backends.map((backend) => [backend.id, dossierFor(backend, baseline)]));
   const skip = skipsIn(baseline, rig.backends);
   const log = new HuntLog();
   const findings: Finding[] = [];
@@ -60,7 +61,7 @@ export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baselin
       findings.push(finding);
       const heading = `New finding on ${finding.backend}, ${finding.status}: ${finding.title}`;
       const kernels = finding.attempts > 0 ? finding.kernels.join('\n').replace(/^/gm, '    ') : '';
-      console.log(plainText(`${heading}\n  ${join(options.out, finding.file)}\n${kernels}`));
+      console.log(inert(plainText(`${heading}\n  ${join(options.out, finding.file)}\n${kernels}`)));
     }
     for (const result of outcome.results) {
       dossier.hits.set(result.finding!, (dossier.hits.get(result.finding!) ?? 0) + 1);

@@ -19,6 +19,7 @@ import { runCommand } from './commands/run.ts';
 import { setupCommand } from './commands/setup.ts';
 import { translateCommand } from './commands/translate.ts';
 import { workerCommand } from './commands/worker.ts';
+import { inert } from './github.ts';
 import { CannotTestError } from './rig.ts';
 import { VERSION } from './version.ts';
 
@@ -45,7 +46,7 @@ function exitCodeFor(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
   const expected = error instanceof InputError || error instanceof CannotTestError;
   console.error(
-    plainText(`error: ${expected ? error.message : `gpuconform itself failed\n${inspect(error)}`}`),
+    inert(plainText(`error: ${expected ? error.message : `gpuconform itself failed\n${inspect(error)}`}`)),
   );
   return error instanceof InputError ? EXIT.badInput : EXIT.couldNotTest;
 }

@@ -19,6 +19,6 @@ export function publish(run: Run, options: ConcludeOptions & { readonly out: str
   const { code, reason } = conclude(run, options);
   console.log(inert(terminalReport(run, options.out)));
   tellGitHub(run, { code, reason });
-  console.log(plainText(`Report: ${page}\nExit ${code}: ${reason} (${run.seconds.toFixed(1)} s)`));
+  console.log(inert(plainText(`Report: ${page}\nExit ${code}: ${reason} (${run.seconds.toFixed(1)} s)`)));
   return code;
 }

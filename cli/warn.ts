@@ -1,5 +1,6 @@
 import { plainText } from '../reports/text.ts';
+import { inert } from './github.ts';
 
 export function warn(text: string): void {
-  console.error(plainText(`warning: ${text}`));
+  console.error(inert(plainText(`warning: ${text}`)));
 }

@@ -28,3 +28,10 @@ test('the summary has the verdict, the matrix and the logs, as text', () => {
   expect(html).toContain('<td><code>&lt;img src=x&gt; | b</code></td>');
   expect(html.replace(/<code.*?<\/code>/gs, '')).not.toMatch(/someone|forged|<b>/);
 });
+
+test("a driver's words in the verdict stay text", () => {
+  const reason = 'gpu was given up: <b>no</b> [device](https://example.org)';
+  expect(marked.parse(stepSummary(GATED_RUN, { code: 125, reason }))).toContain(
+    'given up: <code>&lt;b&gt;no&lt;/b&gt; [device](https://example.org)</code></h2>',
+  );
+});

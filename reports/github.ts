@@ -62,7 +62,8 @@ export function stepSummary(run: Run, { reason }: Conclusion): string {
   const groups = alarmGroups(run);
   const rest = groups.length - GROUPS_SHOWN;
   return `${[
-    `## gpuconform ${run.command}: ${reason}`,
+    // What follows a colon is a driver's.
+    `## gpuconform ${run.command}: ${reason.replace(/(?<=: ).*/s, code)}`,
     matrix(run),
     ...groups.slice(0, GROUPS_SHOWN).flatMap((group) => describeGroup(run, group)),
     ...(rest > 0 ? [`The HTML report has ${plural(rest, 'other group')}.`] : []),

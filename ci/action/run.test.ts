@@ -15,11 +15,11 @@ test("the action's step gives GitHub an exit code, a summary and an annotation o
     'k.wgsl':
       '@group(0) @binding(0) var<storage, read_write> x: u32; @compute @workgroup_size(1) fn f() { x = 1; }',
     'right.json': caseFile(1),
-    '$(wrong) *.json': caseFile(2),
+    '$(wrong) ##[*.json': caseFile(2),
   });
   const env = {
     INPUT_COMMAND: 'check',
-    INPUT_CASES: 'right.json\n$(wrong) *.json\n',
+    INPUT_CASES: 'right.json\n$(wrong) ##[*.json\n',
     INPUT_BACKEND: 'cpu',
     INPUT_OPTIONS: '--jobs 1\n--no-reduce',
     INPUT_OUT: 'my out',
@@ -34,7 +34,7 @@ test("the action's step gives GitHub an exit code, a summary and an annotation o
     reject: false,
   });
   expect([exitCode, read('output')]).toEqual([1, 'exit-code=1\n']);
-  expect(stdout).toMatch(/^::stop-commands::(.+)\n[\s\S]*\n::\1::\n::error file=\$\(wrong\) \*\.json,/m);
+  expect(stdout).toMatch(/^::stop-commands::(.+)\n[\s\S]*\n::\1::\n::error file=\$\(wrong\) ##\[\*\.json,/m);
   expect(read('summary.md')).toContain('## gpuconform check: 1 unexpected failure');
   expect(read('my out/junit.xml')).toContain('tests="2" failures="1"');
 });

@@ -36,7 +36,10 @@ test('merge gives the unsharded run, gates it, and names a shard that is wrong',
     driver: { backends: b.backends.map((backend) => ({ ...backend, driver: 'newer' })) },
     cut: { partial: true },
     short: { cases: b.cases.slice(1) },
+    moved: { backends: b.backends.map((backend) => ({ ...backend, device: 'another processor' })) },
   };
+  const known = [{ backend: 'faulty', device: 'another', cases: { [b.cases[0].id]: 'crash' } }];
+  space.write('limited.json', { ...JSON.parse(space.read('whole.json')), known });
   for (const [name, change] of Object.entries(altered))
     space.write(`${name}/results.json`, { ...b, ...change });
   const refusals = [
@@ -46,6 +49,7 @@ test('merge gives the unsharded run, gates it, and names a shard that is wrong',
     [['a', 'driver'], /driver: shard 2\/2 does not match .* of faulty/],
     [['a', 'cut'], /cut: shard 2\/2 was interrupted/],
     [['a', 'short'], /short: the shard lacks its case layout\/1/],
+    [['a', 'moved', '--baseline', 'limited.json'], /moved: shard 2\/2 ran faulty on another processor/],
     [['a', 'whole'], /whole: it is not a shard/],
     [['a', 'b', '--reduce-budget', '5'], /--reduce-budget needs --reduce/],
   ];

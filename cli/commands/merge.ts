@@ -7,7 +7,7 @@ import { shardOf } from '../../harness/engine/shard.ts';
 import { PROFILES } from '../../harness/engine/suite.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import { fingerprintOf } from '../../harness/kernel/hash.ts';
-import { merge, type Part, wholeSet } from '../../harness/results/merge.ts';
+import { merge, type Part, requireSameListings, wholeSet } from '../../harness/results/merge.ts';
 import type { FileSet } from '../../harness/results/save-case.ts';
 import type { Finding, Run } from '../../harness/results/schema.ts';
 import { GENERATOR_VERSION } from '../../suites/version.ts';
@@ -87,6 +87,7 @@ async function action(paths: readonly string[], options: MergeOptions, command: 
       throw new InputError('the shards were run with another baseline', options.baseline);
     if (options.reduce) throw new InputError('--reduce needs the --baseline that the shards were run with');
   }
+  if (baseline) requireSameListings(parts, baseline);
   const joined = merge(parts, new Map(batches.flatMap(({ ids }, place) => ids.map((id) => [id, place]))));
   const run = options.reduce
     ? await reducedTogether(joined, options, baseline)

@@ -22,6 +22,8 @@ const blockSchema = z.strictObject({
   finding: z.string().optional(),
   title: z.string().optional(),
   ...remarks,
+  /** Its last case has passed, so a hunt takes the fault for new. */
+  fixed: z.boolean().optional(),
   signature: signatureSchema.optional(),
   /**
    * `STATUS DIGEST`; `STATUS` alone for any digest; `garbage` for any values, right or wrong; `flaky` for any outcome;
@@ -93,7 +95,7 @@ export function compareLimits(one: BaselineBlock, other: BaselineBlock): number 
 
 /**
  * The entries that hold for a backend, by case. A block limited to its device or driver wins over one that is not.
- * Between equals, `skip` wins, then `flaky` and then the longer limit, wherever they stand.
+ * Between equals, `skip` wins, then `flaky`, the longer limit and the wider entry, wherever they stand.
  */
 export function listingsFor(baseline: Baseline, backend: BackendInfo): Map<string, Listing> {
   const rank = ({ block, expectation }: Listing): number =>
@@ -105,7 +107,19 @@ export function listingsFor(baseline: Baseline, backend: BackendInfo): Map<strin
         ([id, entry]) => [id, { block, expectation: expectationOf(entry) }] as const,
       ),
     );
-  return new Map(listings.sort(([, a], [, b]) => rank(a) - rank(b) || compareLimits(a.block, b.block)));
+  const width = ({ expectation }: Listing): number =>
+    Number(!expectation.includes(' ')) + Number(expectation === 'garbage');
+  return new Map(
+    listings.sort(
+      ([, a], [, b]) => rank(a) - rank(b) || compareLimits(a.block, b.block) || width(a) - width(b),
+    ),
+  );
+}
+
+/** The part of a baseline with the faults that a backend is still known to have. */
+export function openFaultsOf(baseline: Baseline, backend: BackendInfo): Baseline {
+  const isOpen = ({ fixed, cases }: BaselineBlock): boolean => !fixed || Object.keys(cases).length > 0;
+  return { ...baseline, known: baseline.known.filter((block) => appliesTo(block, backend) && isOpen(block)) };
 }
 
 function sorted<T>(record: Readonly<Record<string, T>>): Record<string, T> {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { baselineSchema, formatBaseline, listingsFor } from './baseline.ts';
+import { baselineSchema, formatBaseline, listingsFor, openFaultsOf } from './baseline.ts';
 import { mismatchOf, surprisesOf } from './gate.ts';
 import { carriedOver, updateBaseline } from './update-baseline.ts';
 
@@ -56,6 +56,16 @@ describe('the gate', () => {
     expect(surprises(runOf(FIRST), baseline)).toEqual([]);
     expect(surprises(runOf(FIRST, 'Card B'), baseline)).toEqual(['new s/2']);
     expect(surprises(runOf({ ...FIRST, 's/2': 'pass' }, 'Card B'), baseline)).toEqual([]);
+  });
+
+  test.each([
+    ['garbage', 'mismatch'],
+    ['garbage', 'mismatch aaaaaaaa'],
+    ['mismatch', 'mismatch aaaaaaaa'],
+  ])('takes %s over %s, wherever they stand', (...entries) => {
+    const known = entries.map((entry) => ({ backend: 'gpu', cases: { 's/2': entry } }));
+    for (const order of [known, known.toReversed()])
+      expect(listingsFor({ known: order }, runOf({}).backends[0]).get('s/2').expectation).toBe(entries[0]);
   });
 
   test('lets a case marked flaky do anything', () => {
@@ -194,6 +204,34 @@ describe('an update', () => {
       known: [],
       passed: { gpu: ['s/{1,2}'] },
     });
+  });
+
+  test('leaves a fault open until its last case passes, and again when it is back', () => {
+    const card = runOf({}).backends[0];
+    const failing = runOf({ 's/1': 'mismatch aaaaaaaa', 's/2': 'mismatch aaaaaaaa' });
+    let baseline = updateBaseline(undefined, failing, WHOLE);
+    baseline.known[0].note = 'reported';
+    const open = [runOf({ 's/1': 'pass' }), runOf({ 's/2': 'pass' }), runOf({}), failing].map((run) => {
+      baseline = baselineSchema.parse(JSON.parse(formatBaseline(updateBaseline(baseline, run, WHOLE))));
+      return openFaultsOf(baseline, card).known.length;
+    });
+    expect(open).toEqual([1, 0, 0, 1]);
+    expect(openFaultsOf(carriedOver(baseline, { generator: '1', seed: 2 }), card).known).toHaveLength(1);
+  });
+
+  test('to another seed keeps the limit of a device that is renewed later', () => {
+    const old = fresh();
+    old.known[0].device = 'card a';
+    const renewed = updateBaseline(carriedOver(old, runOf({})), runOf({ 's/2': 'pass' }, 'Card B'), WHOLE);
+    expect(updateBaseline(renewed, runOf(FIRST), WHOLE).known).toEqual(old.known);
+  });
+
+  test("keeps the garbage of all devices when one device's own entry passes", () => {
+    const known = [
+      { backend: 'gpu', cases: { 's/2': 'garbage' } },
+      { backend: 'gpu', device: 'card a', cases: { 's/2': 'rejected' } },
+    ];
+    expect(updateBaseline({ ...fresh(), known }, runOf({ 's/2': 'pass' }), WHOLE).known).toEqual([known[0]]);
   });
 
   test('to another seed keeps the notes of a finding', () => {

@@ -1,5 +1,6 @@
 /** Puts the shards of a run together again. */
 import { InputError } from '../kernel/errors.ts';
+import { type Baseline, listingsFor } from './baseline.ts';
 import { deviceKey } from './device.ts';
 import type { Finding, Run, Surprise } from './schema.ts';
 
@@ -54,6 +55,24 @@ export function wholeSet(parts: readonly Part[]): Part[] {
       `missing: shard ${missing.slice(0, 20).join(', ')}${missing.length > 20 ? ', ...' : ''}`,
     );
   return indices.map((index) => byIndex.get(index)!);
+}
+
+/** The merged run has the first shard's devices, and a software device's name may differ between shards. */
+export function requireSameListings(parts: readonly Part[], baseline: Baseline): void {
+  const first = parts[0]!;
+  for (const part of parts)
+    part.run.backends.forEach((backend, place) => {
+      const other = first.run.backends[place]!;
+      if (backend.device === other.device) return;
+      const [own, merged] = [backend, other].map((each) => listingsFor(baseline, each));
+      const odd = part.run.cases.find(({ id }) => own!.get(id)?.expectation !== merged!.get(id)?.expectation);
+      if (!odd) return;
+      throw new InputError(
+        `${nameOf(part)} ran ${backend.id} on ${backend.device}, and ${nameOf(first)} on ${other.device}, ` +
+          `of which the baseline expects different results for ${odd.id}; run the shards on one kind of processor`,
+        part.path,
+      );
+    });
 }
 
 function distinct<T>(items: readonly T[], keyOf: (item: T) => string): T[] {

@@ -4,6 +4,7 @@ import {
   type Baseline,
   type BaselineBlock,
   compareLimits,
+  expectationOf,
   isMark,
   listingsFor,
   meets,
@@ -12,6 +13,8 @@ import type { Scope } from './gate.ts';
 import { packIds, unpackIds } from './id-set.ts';
 import { type BackendInfo, isFailure, type Result, type Run } from './schema.ts';
 import { expectationFor, readsGarbage, varyingFindings } from './status.ts';
+
+const isEmpty = ({ cases }: BaselineBlock): boolean => Object.keys(cases).length === 0;
 
 /** Takes a case out of a block, which keeps what was written about it. */
 function strike(block: BaselineBlock, id: string): void {
@@ -67,17 +70,16 @@ function blockFor(
  * Removes the entry that a result did not meet, and those behind it that would take its place. A wider block is for
  * other devices too, so it yields only to a pass. The words on a case that still fails go to its new entry.
  */
-function withdraw(
-  { case: id, status }: Result,
-  listed: BaselineBlock,
-  blocks: readonly BaselineBlock[],
-): void {
+function withdraw(result: Result, listed: BaselineBlock, blocks: readonly BaselineBlock[]): void {
+  const { case: id, status } = result;
   if (isFailure(status)) delete listed.cases[id];
-  else strike(listed, id);
   for (const block of blocks) {
     const entry = block.cases[id];
-    if (entry && !isMark(entry) && (status === 'pass' || compareLimits(block, listed) === 0))
-      strike(block, id);
+    if (!entry || (block !== listed && isMark(entry))) continue;
+    if (status === 'pass' ? meets(result, expectationOf(entry)) : compareLimits(block, listed) !== 0)
+      continue;
+    strike(block, id);
+    if (status === 'pass') block.fixed = true;
   }
 }
 
@@ -112,7 +114,14 @@ export function updateBaseline(old: Baseline | undefined, run: Run, scope: Scope
   const empty: Baseline = { version: 1, generator: run.generator, seed: run.seed, known: [], passed: {} };
   const baseline = structuredClone(old ?? empty);
   for (const backend of run.backends) updateBackend(baseline, run, backend, scope);
+  // A fault is fixed only when all its cases are.
+  for (const block of baseline.known) if (!isEmpty(block)) delete block.fixed;
+  // A renewal empties the blocks of other devices, whose own update would not know of their limits.
+  const awaitsItsDevice = (block: BaselineBlock): boolean =>
+    Boolean(block.device || block.driver) && !run.backends.some((backend) => appliesTo(block, backend));
   // A block with remarks stays when its cases go: they may come back, and the words would be lost.
-  const known = baseline.known.filter(({ cases, note, bug }) => Object.keys(cases).length > 0 || note || bug);
+  const known = baseline.known.filter(
+    (block) => !isEmpty(block) || block.note || block.bug || awaitsItsDevice(block),
+  );
   return { ...baseline, known };
 }
