@@ -36,6 +36,9 @@ it('writes the source and its description, and replaces no hand-written file', a
   });
   expect((await gpuconform(...args, '--out=.')).exitCode).toBe(2);
   expect(read('my cloud.cu')).toBe('// mine');
+  expect((await gpuconform(...args, '--out=out')).stderr).not.toContain('warning');
+  const other = await gpuconform('translate', 'my cloud.wgsl', '--to=cuda', '--entry=second', '--out=out');
+  expect(other.stderr).toContain('held another entry point');
 });
 
 it("takes a case file's entry point", async () => {

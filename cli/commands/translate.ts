@@ -13,6 +13,7 @@ import { readText, stemOf } from '../../suites/files/files.ts';
 import { loadCaseFile } from '../../suites/files/load.ts';
 import { disk, writeFile } from '../disk.ts';
 import { assignments, integerFrom, overrideValue } from '../options.ts';
+import { warn } from '../warn.ts';
 
 interface TranslateOptions {
   readonly to: Target;
@@ -74,6 +75,9 @@ function translate(path: string, options: TranslateOptions): void {
         file,
       );
     }
+    const own = `"wgslEntryPoint": ${JSON.stringify(kernel.entryPoint.name)}`;
+    if (existsSync(file) && !readText(disk, `${file}.json`).includes(own))
+      warn(`${file} held another entry point, which is replaced; give each its own --out`);
     writeFile(`${file}.json`, description);
     writeFile(file, lowered.source);
     console.error(plainText(`Wrote ${file} and ${file}.json`));

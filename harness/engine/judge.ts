@@ -81,7 +81,13 @@ async function withControl(
     info: { ...backend.info, languages: [directLanguage], directLanguage: undefined },
     run: (job, limit) => backend.run(job.kind === 'run' ? { ...job, direct: true } : job, limit),
   };
-  const { status } = await judgeCase(trial, direct, timeoutMs);
+  // A hand-written version in that language is another kernel.
+  const dispatches = trial.subject.dispatches.map((step) => ({ ...step, native: undefined }));
+  const { status } = await judgeCase(
+    { ...trial, subject: { ...trial.subject, dispatches } },
+    direct,
+    timeoutMs,
+  );
   return new Map([[id, withNote(verdict, `control: without the translator, this device gives ${status}`)]]);
 }
 

@@ -1,15 +1,15 @@
-/** Nothing keeps a hand-written kernel within its buffers, so each gets margins in which a stray store shows. */
-import type { PreparedCase } from '../kernel/case.ts';
+/** Nothing keeps a hand-written or translated kernel within its buffers, so each gets margins in which a stray store shows. */
+import type { Language, PreparedCase } from '../kernel/case.ts';
 import { digest } from '../kernel/hash.ts';
 import type { Difference } from '../results/schema.ts';
 import { runJob, runsHandWrittenC } from './job.ts';
-import type { BufferArgument, DeviceInfo, JobModule } from './protocol.ts';
+import type { BufferArgument, DeviceInfo, JobDispatch, JobModule } from './protocol.ts';
 import type { Verdict } from './verdict.ts';
 
 const MARGIN_BYTES = 4096;
 
 /** In bytes. */
-interface Margins {
+export interface Margins {
   readonly before: number;
   readonly after: number;
 }
@@ -17,16 +17,25 @@ interface Margins {
 const NONE: Margins = { before: 0, after: 0 };
 
 /** As floats, ordinary negative numbers. They differ between buffers, so that a copy of one to another shows too. */
-const fillerOf = (index: number): number => 0xc1 + (index % 8);
+export const fillerOf = (index: number): number => 0xc1 + (index % 8);
 
-function marginsOf(subject: PreparedCase, info: DeviceInfo): Margins[] {
-  // WebGPU checks bounds itself.
-  if (!runsHandWrittenC(subject, info) || subject.outOfBounds) return subject.buffers.map(() => NONE);
+/** NVIDIA's OpenCL shows no store outside a sub-buffer, which an argument is unless it spans its whole allocation. */
+const needsWholeBuffers = (language: Language | undefined, { software }: DeviceInfo): boolean =>
+  language === 'opencl' && !software;
+
+/** WebGPU checks bounds itself. A translator must, even where the WGSL is out of bounds. */
+export function hasMargins(subject: PreparedCase, info: DeviceInfo): boolean {
+  const { directLanguage = 'wgsl' } = info;
+  if (directLanguage !== 'wgsl') return !needsWholeBuffers(directLanguage, info);
+  return runsHandWrittenC(subject, info) && !subject.outOfBounds;
+}
+
+export function marginsOf(subject: PreparedCase, info: DeviceInfo): Margins[] {
+  if (!hasMargins(subject, info)) return subject.buffers.map(() => NONE);
   const { minStorageBufferOffsetAlignment: storage = 1, minUniformBufferOffsetAlignment: uniform = 1 } =
     info.limits;
   return subject.buffers.map(({ bytes: { length } }) => {
-    // A margin before it makes a sub-buffer of an argument, and NVIDIA's OpenCL shows no store outside one.
-    if (info.languages.includes('opencl') && !info.software) return { before: 0, after: MARGIN_BYTES };
+    if (needsWholeBuffers(info.languages[0], info)) return { before: 0, after: MARGIN_BYTES };
     if (!info.emulated) return { before: Math.max(MARGIN_BYTES, storage, uniform), after: MARGIN_BYTES };
     // An emulation has a page that cannot even be read on either side, and margins only up to those.
     const after = -length & 15;
@@ -34,33 +43,40 @@ function marginsOf(subject: PreparedCase, info: DeviceInfo): Margins[] {
   });
 }
 
-/** A `constant` parameter of OpenCL has a small limit, which a margin could take it past. */
-const mayBeConstant = ({ usage }: BufferArgument, { language, source }: JobModule): boolean =>
-  language === 'opencl' && usage !== 'read_write' && /\b(__)?constant\b/.test(source);
+/** In WGSL it gives an array its length, and a `constant` parameter of OpenCL has a small limit. */
+const sizeMatters = ({ usage }: BufferArgument, { language, source }: JobModule): boolean =>
+  language === 'wgsl' ||
+  (language === 'opencl' && usage !== 'read_write' && /\b(__)?constant\b/.test(source));
 
-/** Like `runJob`. An argument that ends with its buffer takes in the margin, which an OpenCL sub-buffer would hide. */
-export function jobWithMargins(subject: PreparedCase, info: DeviceInfo): ReturnType<typeof runJob> {
-  const job = runJob(subject, info);
-  const margins = marginsOf(subject, info);
-  if (margins.every((each) => each === NONE)) return job;
-  const allocations = job.allocations.map((bytes, i) => {
-    const { before, after } = margins[i]!;
-    const widened = new Uint8Array(before + bytes.length + after).fill(fillerOf(i));
-    widened.set(bytes, before);
-    return widened;
-  });
-  const dispatches = job.dispatches.map((dispatch) => ({
+type RunJob = ReturnType<typeof runJob>;
+
+/** An argument that ends with its buffer takes in the margin, which an OpenCL sub-buffer would hide. */
+export function dispatchesWithin(job: RunJob, margins: readonly Margins[]): JobDispatch[] {
+  return job.dispatches.map((dispatch) => ({
     ...dispatch,
     arguments: dispatch.arguments.map((each) => {
       if (each.kind !== 'buffer') return each;
       const { before, after } = margins[each.allocation]!;
       const takesMargin =
         each.offset + each.size === job.allocations[each.allocation]!.length &&
-        !mayBeConstant(each, job.modules[dispatch.module]!);
+        !sizeMatters(each, job.modules[dispatch.module]!);
       return { ...each, offset: before + each.offset, size: each.size + (takesMargin ? after : 0) };
     }),
   }));
-  return { ...job, allocations, dispatches };
+}
+
+/** Like `runJob`. */
+export function jobWithMargins(subject: PreparedCase, info: DeviceInfo): RunJob {
+  const job = runJob(subject, info);
+  if (!hasMargins(subject, info)) return job;
+  const margins = marginsOf(subject, info);
+  const allocations = job.allocations.map((bytes, i) => {
+    const { before, after } = margins[i]!;
+    const widened = new Uint8Array(before + bytes.length + after).fill(fillerOf(i));
+    widened.set(bytes, before);
+    return widened;
+  });
+  return { ...job, allocations, dispatches: dispatchesWithin(job, margins) };
 }
 
 /** A twin reads no job, and gives back the bare buffers. */
@@ -80,6 +96,10 @@ export function withoutMargins(
   );
 }
 
+const NO_STORE = 'no store';
+
+export const isOverrun = ({ allowed }: Difference): boolean => allowed === NO_STORE;
+
 /** One for each margin that was stored to. Its bytes are counted from the start of the buffer. */
 export function overrunsIn(
   subject: PreparedCase,
@@ -93,7 +113,7 @@ export function overrunsIn(
       const margin = allocations[i]!.subarray(before + start, before + start + size);
       if (!margin.some(isChanged)) return [];
       const place = `${name}, bytes ${start + margin.findIndex(isChanged)} to ${start + margin.findLastIndex(isChanged)}`;
-      return [{ name: place, type: 'bytes', allowed: 'no store', actual: 'a store', inputs: [], remark }];
+      return [{ name: place, type: 'bytes', allowed: NO_STORE, actual: 'a store', inputs: [], remark }];
     };
     return [
       ...storesIn(-before, before, 'before its start'),

@@ -220,6 +220,32 @@ test('no reproducer is written that could not fail', async () => {
   expect(broken.get('report.md')).toContain('There is no stand-alone reproducer');
 });
 
+function handWritten(options = []) {
+  const subject = floats('u32', 'x[0] = x[1];');
+  const source = { language: 'opencl', text: 'kernel void entry(global uint *x) { x[0] = x[1]; }' };
+  subject.dispatches[0].native = [{ source, entryPoint: 'entry', arguments: [{ buffer: 'x' }], options }];
+  return subject;
+}
+
+test.each([
+  ['load', '= x[-1];', /WRONG x\[0\]: actual 3250700737/],
+  ['store', '= x[1]; x[-1] = 0;', /WRONG x: a store to byte -4,/],
+])("the program shows a hand-written kernel's stray %s", async (_, stray, line) => {
+  const { broken, mended } = await filesFor('opencl', handWritten(), (text) =>
+    text.replace('= x[1];', stray),
+  );
+  expect(await runOnPocl(broken)).toMatchObject(said(1, line));
+  expect(await runOnPocl(mended)).toMatchObject(said(0, /PASS/));
+});
+
+test.each([
+  [['-I', 'headers'], false],
+  [['-I', tmpdir()], true],
+])('a kernel with the options %j has a program: %s', async (options, has) => {
+  const { broken } = await filesFor('opencl', handWritten(options), (text) => text.replace('[1]', '[1] + 1'));
+  expect(broken.has('repro.c')).toBe(has);
+});
+
 test('a program with no device to run on, or the wrong driver, does not claim the fault', async () => {
   const { broken } = await filesFor('opencl', sums, (source) => source.replace(' ^ ', ' | '), {
     flags: ['-cl-nv-verbose'],

@@ -1,4 +1,5 @@
 /** A reproducer for OpenCL or CUDA: one C file. Users' text goes only into string literals. */
+import { fillerOf } from '../../harness/engine/margins.ts';
 import { DEFAULT_STANDARD, lastOptionsWin } from '../../harness/engine/nvrtc-options.ts';
 import type { JobDispatch } from '../../harness/engine/protocol.ts';
 import { conditionOf, hostSource, type Script, wordList, wordsOf } from './script.ts';
@@ -67,12 +68,34 @@ function launch({ workgroups, workgroupSize, arguments: args }: JobDispatch, ind
     : [`${head}, 0, NULL);`];
 }
 
-function run({ buffers, dispatches, checks }: Script): string[] {
-  const sizes = buffers.map(({ bytes }) => Math.max(1, bytes.length));
+function transfersOf({ buffers, margins }: Script): { uploads: string[]; download: string }[] {
+  return buffers.map(({ name, bytes: { length } }, i) => {
+    if (!margins) {
+      const data = `data${i}, ${Math.max(1, length)}`;
+      return {
+        uploads: [`Handle buffer${i} = upload(${data});`],
+        download: `download(buffer${i}, ${data});`,
+      };
+    }
+    const { before, after } = margins[i]!;
+    const fields = [cString(name), before, length, after, `0x${fillerOf(i).toString(16)}`, 'NULL'];
+    return {
+      uploads: [
+        `Guarded guarded${i} = {${fields.join(', ')}};`,
+        `Handle buffer${i} = upload_guarded(&guarded${i}, data${i});`,
+      ],
+      download: `download_guarded(buffer${i}, &guarded${i}, data${i});`,
+    };
+  });
+}
+
+function run(script: Script): string[] {
+  const { dispatches, checks } = script;
+  const transfers = transfersOf(script);
   return [
-    ...sizes.map((size, i) => `Handle buffer${i} = upload(data${i}, ${size});`),
+    ...transfers.flatMap(({ uploads }) => uploads),
     ...dispatches.flatMap(launch),
-    ...sizes.map((size, i) => `download(buffer${i}, data${i}, ${size});`),
+    ...transfers.map(({ download }) => download),
     ...checks.map((check) => {
       const place = `"${check.type}", data${check.buffer}, ${check.offset}`;
       return `CHECK(${cString(check.name)}, ${place}, ${conditionOf(check, '==', 'INFINITY')}, ${cString(check.allowed)});`;
@@ -94,6 +117,7 @@ export function hostProgram(script: Script, host: Host, command: string): string
     `// ${command}\n// The kernel, its inputs and main() are at the end.`,
     hostSource('common.c'),
     hostSource(`${host}.c`),
+    ...(script.margins?.length ? [hostSource('margins.c')] : []),
     ...data(script),
     '',
     'int main(int argc, char **argv) {',

@@ -1,5 +1,6 @@
 /** A program that shows a finding without gpuconform. */
 import { compileJob } from '../../harness/engine/job.ts';
+import { dispatchesWithin, hasMargins, isOverrun, marginsOf } from '../../harness/engine/margins.ts';
 import type { Job } from '../../harness/engine/protocol.ts';
 import type { Language } from '../../harness/kernel/case.ts';
 import { isByValue } from '../../harness/results/status.ts';
@@ -11,6 +12,9 @@ import type { Script } from './script.ts';
 
 /** The inputs are written out as source text. */
 const MOST_INPUT_BYTES = 2 ** 20;
+
+/** A program that is built elsewhere would be refused for lack of these, and so claim the fault for ever. */
+const RELATIVE_INCLUDES = /(^|\s)(-I|--include-path)(?![\s="]*([\\/]|[A-Za-z]:))/;
 
 export type Reproducer =
   /** `command` builds and runs it; a page has none. */
@@ -45,8 +49,18 @@ function scriptOf(evidence: Evidence, job: Exclude<Job, { kind: 'probe' }>): Omi
   // An emulation's flags are for g++.
   const common = { modules: job.modules, device, flags: emulated ? [] : flags };
   if (job.kind === 'run') {
-    const { dispatches } = job;
-    return { ...common, invalid: false, pipelines: dispatches, buffers: subject.buffers, dispatches };
+    // The program is for the real API, even where an emulation found the fault.
+    const real = { ...evidence.device, emulated: false };
+    const margins = hasMargins(subject, real) ? marginsOf(subject, real) : undefined;
+    const dispatches = margins ? dispatchesWithin(job, margins) : job.dispatches;
+    return {
+      ...common,
+      invalid: false,
+      pipelines: dispatches,
+      buffers: subject.buffers,
+      margins,
+      dispatches,
+    };
   }
   const pipelines = job.pipelines.length > 0 ? job.pipelines : [{ module: 0 }];
   return { ...common, invalid: !controlFailed(evidence), pipelines, buffers: [], dispatches: [] };
@@ -62,12 +76,15 @@ export function reproducerOf(evidence: Evidence): Reproducer {
   const write = WRITERS[language];
   if (!write) return none(`none is written for ${language}`);
   if (language === 'wgsl' && device.directLanguage) return none('the kernel goes through a translator');
+  if (job.modules.some(({ options = [] }) => RELATIVE_INCLUDES.test(options.join(' '))))
+    return none('the kernel takes headers from a folder that `-I` names by a relative path');
   const script = scriptOf(evidence, job);
   if (script.buffers.reduce((sum, { bytes }) => sum + bytes.length, 0) > MOST_INPUT_BYTES)
     return none(`the buffers hold more than ${MOST_INPUT_BYTES} bytes`);
   if (job.kind === 'compile') return write({ ...script, checks: [] });
   const result = finding.results[0]!;
   const { telling, others } = checksOf(trial, result, language);
-  if (isByValue(result) && telling.length === 0) return none('no bound on a single value shows the fault');
+  if (isByValue(result) && telling.length === 0 && !result.differences?.some(isOverrun))
+    return none('no bound on a single value shows the fault');
   return write({ ...script, checks: [...telling, ...others] });
 }

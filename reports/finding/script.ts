@@ -1,6 +1,7 @@
 /** What every stand-alone reproducer does, and the pieces of source text that they share. */
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import type { Margins } from '../../harness/engine/margins.ts';
 import type { JobDispatch, JobModule, Pipeline } from '../../harness/engine/protocol.ts';
 import type { Check } from './checks.ts';
 
@@ -11,6 +12,8 @@ export interface Script {
   /** The kernel is invalid, so a refusal is the right outcome. */
   readonly invalid: boolean;
   readonly buffers: readonly { readonly name: string; readonly bytes: Uint8Array }[];
+  /** Of each buffer, for a hand-written kernel. */
+  readonly margins?: readonly Margins[];
   /** Each runs the pipeline of the same index. */
   readonly dispatches: readonly JobDispatch[];
   readonly checks: readonly Check[];

@@ -55,7 +55,7 @@ describe('the CUDA runner, with NVRTC and a stand-in driver', () => {
   });
 
   it.each([
-    [2 ** 11, 'crash'],
+    [2 ** 15, 'crash'],
     [2 ** 21, 'unsupported'],
   ])('answers no room for %i bytes with %s', async (bytes, kind) => {
     const allocations = [new Uint8Array(bytes), new Uint8Array(20)];

@@ -8,6 +8,7 @@ const source = await text(process.stdin);
 const FAULTS = {
   none: (code) => code,
   wrong: (code) => code.replace('1000', '1001'),
+  stray: (code) => code.replace(/\}\s*$/, 'dst[5] = 7; }'),
   garbage: () => 'not OpenCL C',
   silent: () => '',
   refuse: () => {

@@ -20,7 +20,7 @@ const NAGA = {
   translator: [...script('naga.mjs'), '{input}', '{output}'],
 };
 
-async function verdictOf(spec, comment = '', constants = undefined) {
+async function verdictOf(spec, comment = '', constants = undefined, native = undefined) {
   const text = `// ${comment}
     ${constants ? 'override k: u32;' : 'const k = 0u;'}
     @group(1) @binding(3) var<storage, read_write> dst: array<u32>;
@@ -31,7 +31,7 @@ async function verdictOf(spec, comment = '', constants = undefined) {
     id: 'case',
     tags: [],
     buffers: [{ name: 'dst', bytes: bytesOf([9, 9, 9, 9, 9]) }],
-    dispatches: [{ kernel: { language: 'wgsl', text }, workgroups: [1, 1, 1], constants }],
+    dispatches: [{ kernel: { language: 'wgsl', text }, workgroups: [1, 1, 1], constants, native }],
   });
   return judgeCase(trial, await realBackend(spec), 120_000);
 }
@@ -62,8 +62,17 @@ test('a wrong ABI is laid on the config, not on the driver', async () => {
   });
 });
 
-test('a wrong value comes with a control', async () => {
-  expect(await verdictOf(TO_OPENCL, 'fault: wrong')).toMatchObject({
+test('a store past the end of a buffer is a mismatch', async () => {
+  expect(await verdictOf(TO_OPENCL, 'fault: stray')).toMatchObject({
+    status: 'mismatch',
+    differences: [{ name: 'dst, bytes 20 to 23' }],
+  });
+});
+
+test('a wrong value comes with a control, which is not the hand-written version', async () => {
+  const source = { language: 'opencl', text: 'kernel void idle(global uint *dst) {}' };
+  const native = [{ source, entryPoint: 'idle', arguments: [{ buffer: 'dst' }] }];
+  expect(await verdictOf(TO_OPENCL, 'fault: wrong', undefined, native)).toMatchObject({
     status: 'mismatch',
     notes: ['control: without the translator, this device gives pass'],
   });
@@ -101,4 +110,18 @@ test('a translator is still asked about an invalid kernel with an override', asy
   const modules = [{ language: 'wgsl', source: 'override k: u32 = 1.5;' }];
   const job = { kind: 'compile', modules, pipelines: [{ module: 0, entryPoint: 'main' }] };
   expect(await lax.run(job)).toEqual({ kind: 'done' });
+});
+
+test.each([
+  ['fn f() {} /* @compute fn no() */ @compute @workgroup_size(1) fn größe() { x }', 'done', 'größe'],
+  ['fn f() { x }', 'unsupported', undefined],
+])('with no entry point named, %j is %s', async (source, kind, log) => {
+  const open = () => ({
+    info: { languages: ['opencl'], libraries: [], flags: [] },
+    run: ({ modules }) => ({ kind: 'done', log: modules[0].source.trim() }),
+  });
+  const translator = [process.execPath, '-p', 'process.argv[1]', '{entryPoint}'];
+  const echo = await withTranslator({ open }).open({ translator });
+  const job = { kind: 'compile', modules: [{ language: 'wgsl', source }], pipelines: [] };
+  expect(await echo.run(job)).toMatchObject({ kind, ...(log && { log }) });
 });

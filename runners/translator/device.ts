@@ -134,7 +134,9 @@ async function translateJob(
     for (const pipeline of job.pipelines) pipelines.push((await translated(pipeline)).pipeline);
     if (pipelines.length > 0) return { ...job, modules, pipelines };
     for (const { source } of job.modules)
-      modules.push(await translate(command, source, { entryPoint: '' }, target));
+      modules.push(
+        await translate(command, source, { entryPoint: firstEntryPoint(source, command) }, target),
+      );
     return { ...job, modules };
   }
   const dispatches: JobDispatch[] = [];
@@ -149,6 +151,14 @@ async function translateJob(
     });
   }
   return { ...job, modules, dispatches };
+}
+
+/** An invalid case need not name one, and a translator that refused an empty name would seem to have found the mistake. */
+function firstEntryPoint(source: string, command: readonly string[]): string {
+  const [, name = ''] = /@\s*compute\b.*?\bfn\s+([^\s(]+)/s.exec(withoutComments(source)) ?? [];
+  if (name === '' && mentions(command, 'entryPoint'))
+    throw new JobFailure('unsupported', 'the translator takes {entryPoint}, and the kernel has none');
+  return name;
 }
 
 /** In a kernel, every override has its value as its initializer, so it can be a `const`. */

@@ -7,7 +7,7 @@
 
 enum { INVALID_VALUE = 1, OUT_OF_MEMORY = 2, NO_DEVICE = 100, ILLEGAL_ADDRESS = 700 };
 
-enum { ROOM = 1024, LOCAL_SIZE = 3 };
+enum { ROOM = 16384, LOCAL_SIZE = 3 };
 
 static int sticky, stack;
 
