@@ -74,10 +74,13 @@ export function judgeValues(
       }
     }
     verdicts.set(id, {
-      ...unheld.reduce(withNote, withOverruns(withDrift(verdict, drifts), overruns)),
+      ...unheld.reduce(withNote, withDrift(verdict, drifts)),
       accuracy: accuracy?.get(id),
       images: picturesOf(trial, allocations),
     });
   }
-  return verdicts;
+  if (overruns.length === 0) return verdicts;
+  // In a batch they belong to no part, so they go under its own id.
+  const own = verdicts.get(subject.id) ?? { status: 'pass', checked: 0, undetermined: 0 };
+  return verdicts.set(subject.id, withOverruns(own, overruns));
 }

@@ -75,10 +75,11 @@ async function withControl(
   const { id, parts } = trial.subject;
   const { directLanguage } = backend.info;
   const verdict = verdicts.get(id);
-  if (!directLanguage || parts || verdict?.status !== 'mismatch') return verdicts;
+  if (!directLanguage || backend.isControl || parts || verdict?.status !== 'mismatch') return verdicts;
   const direct: Backend = {
     ...backend,
-    info: { ...backend.info, languages: [directLanguage], directLanguage: undefined },
+    isControl: true,
+    info: { ...backend.info, languages: [directLanguage] },
     run: (job, limit) => backend.run(job.kind === 'run' ? { ...job, direct: true } : job, limit),
   };
   // A hand-written version in that language is another kernel.

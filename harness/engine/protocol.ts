@@ -128,6 +128,8 @@ export interface Backend {
   readonly abandoned?: string | undefined;
   /** The buffers of a case that it is not given. */
   readonly lacks?: readonly string[];
+  /** It bypasses its translator, to show whose fault a wrong value is. */
+  readonly isControl?: boolean;
   /** Never rejects: whatever happens is an outcome. */
   run(job: Job, timeoutMs: number): Promise<Outcome>;
   /** Ends the worker. A later `run` starts a fresh one. */

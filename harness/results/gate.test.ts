@@ -219,12 +219,15 @@ describe('an update', () => {
     expect(openFaultsOf(carriedOver(baseline, { generator: '1', seed: 2 }), card).known).toHaveLength(1);
   });
 
-  test('to another seed keeps the limit of a device that is renewed later', () => {
-    const old = fresh();
-    old.known[0].device = 'card a';
-    const renewed = updateBaseline(carriedOver(old, runOf({})), runOf({ 's/2': 'pass' }, 'Card B'), WHOLE);
-    expect(updateBaseline(renewed, runOf(FIRST), WHOLE).known).toEqual(old.known);
-  });
+  test.each(['Card A', 'Card B'])(
+    'to another seed, on %s, keeps the limit of a case that is run later',
+    (card) => {
+      const old = fresh();
+      old.known[0].device = 'card a';
+      const renewed = updateBaseline(carriedOver(old, runOf({})), runOf({ 's/1': 'pass' }, card), WHOLE);
+      expect(updateBaseline(renewed, runOf(FIRST), WHOLE).known).toEqual(old.known);
+    },
+  );
 
   test("keeps the garbage of all devices when one device's own entry passes", () => {
     const known = [

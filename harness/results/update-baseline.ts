@@ -116,12 +116,12 @@ export function updateBaseline(old: Baseline | undefined, run: Run, scope: Scope
   for (const backend of run.backends) updateBackend(baseline, run, backend, scope);
   // A fault is fixed only when all its cases are.
   for (const block of baseline.known) if (!isEmpty(block)) delete block.fixed;
-  // A renewal empties the blocks of other devices, whose own update would not know of their limits.
-  const awaitsItsDevice = (block: BaselineBlock): boolean =>
-    Boolean(block.device || block.driver) && !run.backends.some((backend) => appliesTo(block, backend));
+  // A renewal empties the blocks of cases and devices that it does not run, which would come back with no limit.
+  const keepsLimit = ({ device, driver, fixed }: BaselineBlock): boolean =>
+    Boolean(device || driver) && !fixed;
   // A block with remarks stays when its cases go: they may come back, and the words would be lost.
   const known = baseline.known.filter(
-    (block) => !isEmpty(block) || block.note || block.bug || awaitsItsDevice(block),
+    (block) => !isEmpty(block) || block.note || block.bug || keepsLimit(block),
   );
   return { ...baseline, known };
 }

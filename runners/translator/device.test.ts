@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { judgeCase } from '../../harness/engine/judge.ts';
+import { suiteOf } from '../../cli/suites.ts';
+import { judge, judgeCase } from '../../harness/engine/judge.ts';
+import { generateCase } from '../../harness/engine/suite.ts';
 import { createTrial } from '../../harness/engine/trial.ts';
 import { bytesOf } from '../known-kernels.ts';
 import { realBackend } from '../testing/backends.ts';
@@ -67,6 +69,31 @@ test('a store past the end of a buffer is a mismatch', async () => {
     status: 'mismatch',
     differences: [{ name: 'dst, bytes 20 to 23' }],
   });
+});
+
+/** A real backend that also changes the last byte of the last margin, with or without its translator. */
+async function overrunning() {
+  const backend = await realBackend(TO_OPENCL);
+  const run = async (job, limit) => {
+    const outcome = await backend.run(job, limit);
+    outcome.allocations.at(-1).fill(0, -1);
+    return outcome;
+  };
+  return { info: backend.info, run };
+}
+
+const SHARERS = ['builtins/abs/u32/storage', 'builtins/reverseBits/u32/storage'];
+const trialOf = (ids) => createTrial(generateCase(suiteOf(ids[0]), ids, 1));
+
+test('a stray store in a batch is laid on none of its cases', async () => {
+  const { verdicts } = await judge(trialOf(SHARERS), await overrunning(), 120_000);
+  expect(SHARERS.map((id) => verdicts.get(id).status)).toEqual(['pass', 'pass']);
+  expect([...verdicts.values()].filter(({ status }) => status === 'mismatch')).toHaveLength(1);
+});
+
+test("a driver's own stray store shows in the control too", async () => {
+  const { notes } = await judgeCase(trialOf(['robustness/0']), await overrunning(), 120_000);
+  expect(notes).toEqual(['control: without the translator, this device gives mismatch']);
 });
 
 test('a wrong value comes with a control, which is not the hand-written version', async () => {
