@@ -75,7 +75,7 @@ function withdraw(result: Result, listed: BaselineBlock, blocks: readonly Baseli
   if (isFailure(status)) delete listed.cases[id];
   for (const block of blocks) {
     const entry = block.cases[id];
-    if (!entry || (block !== listed && isMark(entry))) continue;
+    if (!entry || isMark(entry)) continue;
     if (status === 'pass' ? meets(result, expectationOf(entry)) : compareLimits(block, listed) !== 0)
       continue;
     strike(block, id);
