@@ -4,10 +4,8 @@ import type { Case } from '../harness/kernel/case.ts';
 import type { Baseline } from '../harness/results/baseline.ts';
 import { plural } from '../harness/results/exit-code.ts';
 import { isFailure, type Result, type Run } from '../harness/results/schema.ts';
-import { plainText } from '../reports/text.ts';
 import { GENERATOR_VERSION } from '../suites/version.ts';
 import { investigate } from './findings.ts';
-import { inert } from './github.ts';
 import { interruptibly } from './interruption.ts';
 import type { Journal } from './journal.ts';
 import type { SharedOptions } from './options.ts';
@@ -18,6 +16,7 @@ import { withLab } from './queue/lab.ts';
 import { Review } from './review.ts';
 import { CannotTestError, type Rig, type RigOptions, withRig } from './rig.ts';
 import { VERSION } from './version.ts';
+import { printError } from './warn.ts';
 
 /** One kernel's worth of work. */
 export interface Task {
@@ -68,8 +67,7 @@ export function recordRun(
     } catch (error) {
       cutShort = true;
       if (error instanceof CannotTestError) removeReports(options.out);
-      if (begun && error instanceof CannotTestError)
-        console.error(inert(plainText(`error: ${error.message}`)));
+      if (begun && error instanceof CannotTestError) printError(error.message);
       else if (!signal.aborted) throw error;
     }
     return {

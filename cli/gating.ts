@@ -9,11 +9,10 @@ import { backendsOf, markKnown, mismatchOf, type Scope, surprisesOf } from '../h
 import type { Run } from '../harness/results/schema.ts';
 import { RERUN_GAVE } from '../harness/results/status.ts';
 import { carriedOver, updateBaseline } from '../harness/results/update-baseline.ts';
-import { plainText } from '../reports/text.ts';
 import { GENERATOR_VERSION } from '../suites/version.ts';
 import { readBaseline } from './baseline.ts';
 import { writeFile } from './disk.ts';
-import { warn } from './warn.ts';
+import { printError, warn } from './warn.ts';
 
 export interface GateOptions {
   readonly reportOnly?: boolean;
@@ -95,7 +94,7 @@ export function gated(run: Run, old: Baseline | undefined, scope: Scope, options
       baseline = update(path, run, scope);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    console.error(plainText(`error: ${error.message}`));
+    printError(error.message);
     return { ...run, unusable: [{ file: path, message: error.message }] };
   }
   if (!baseline) return run;

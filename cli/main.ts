@@ -3,7 +3,6 @@ import { inspect } from 'node:util';
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../harness/kernel/errors.ts';
 import { EXIT } from '../harness/results/exit-code.ts';
-import { plainText } from '../reports/text.ts';
 import { agentCommand } from './commands/agent.ts';
 import { bisectCommand } from './commands/bisect.ts';
 import { checkCommand, reduceCommand } from './commands/check.ts';
@@ -19,9 +18,9 @@ import { runCommand } from './commands/run.ts';
 import { setupCommand } from './commands/setup.ts';
 import { translateCommand } from './commands/translate.ts';
 import { workerCommand } from './commands/worker.ts';
-import { inert } from './github.ts';
 import { CannotTestError } from './rig.ts';
 import { VERSION } from './version.ts';
+import { printError } from './warn.ts';
 
 const COMMANDS = [
   setupCommand,
@@ -45,9 +44,7 @@ const COMMANDS = [
 function exitCodeFor(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
   const expected = error instanceof InputError || error instanceof CannotTestError;
-  console.error(
-    inert(plainText(`error: ${expected ? error.message : `gpuconform itself failed\n${inspect(error)}`}`)),
-  );
+  printError(expected ? error.message : `gpuconform itself failed\n${inspect(error)}`);
   return error instanceof InputError ? EXIT.badInput : EXIT.couldNotTest;
 }
 

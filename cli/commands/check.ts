@@ -31,7 +31,7 @@ import {
 } from '../options.ts';
 import { publish } from '../publish.ts';
 import { CannotTestError } from '../rig.ts';
-import { warn } from '../warn.ts';
+import { printError, warn } from '../warn.ts';
 
 interface CheckOptions extends SharedOptions {
   readonly seed: number;
@@ -169,7 +169,7 @@ async function check(
     if (problems.length === 0 || !(error instanceof CannotTestError)) throw error;
     console.error(plainText(error.message));
   }
-  for (const problem of problems) console.error(plainText(`error: ${problem.message}`));
+  for (const problem of problems) printError(problem.message);
   if (problems.length > 0) process.exitCode = EXIT.badInput;
 }
 

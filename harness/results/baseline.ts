@@ -116,9 +116,13 @@ export function listingsFor(baseline: Baseline, backend: BackendInfo): Map<strin
   );
 }
 
+export function isEmpty({ cases }: BaselineBlock): boolean {
+  return Object.keys(cases).length === 0;
+}
+
 /** The part of a baseline with the faults that a backend is still known to have. */
 export function openFaultsOf(baseline: Baseline, backend: BackendInfo): Baseline {
-  const isOpen = ({ fixed, cases }: BaselineBlock): boolean => !fixed || Object.keys(cases).length > 0;
+  const isOpen = (block: BaselineBlock): boolean => !block.fixed || !isEmpty(block);
   return { ...baseline, known: baseline.known.filter((block) => appliesTo(block, backend) && isOpen(block)) };
 }
 

@@ -5,6 +5,7 @@ import {
   type BaselineBlock,
   compareLimits,
   expectationOf,
+  isEmpty,
   isMark,
   listingsFor,
   meets,
@@ -13,8 +14,6 @@ import type { Scope } from './gate.ts';
 import { packIds, unpackIds } from './id-set.ts';
 import { type BackendInfo, isFailure, type Result, type Run } from './schema.ts';
 import { expectationFor, readsGarbage, varyingFindings } from './status.ts';
-
-const isEmpty = ({ cases }: BaselineBlock): boolean => Object.keys(cases).length === 0;
 
 /** Takes a case out of a block, which keeps what was written about it. */
 function strike(block: BaselineBlock, id: string): void {
