@@ -229,6 +229,15 @@ describe('an update', () => {
     },
   );
 
+  test("to another seed keeps a device's cases of a fault out of the block for all", () => {
+    const cardA = runOf({ 's/1': 'mismatch bbbbbbbb', 's/2': 'mismatch aaaaaaaa' });
+    const cardB = runOf(FIRST, 'Card B');
+    const old = fresh();
+    old.known.push({ ...old.known[0], device: 'card a', cases: { 's/1': 'mismatch bbbbbbbb' } });
+    const renewed = updateBaseline(updateBaseline(carriedOver(old, cardA), cardA, WHOLE), cardB, WHOLE);
+    expect([surprises(cardA, renewed), surprises(cardB, renewed)]).toEqual([[], []]);
+  });
+
   test("keeps the garbage of all devices when one device's own entry passes", () => {
     const known = [
       { backend: 'gpu', cases: { 's/2': 'garbage' } },

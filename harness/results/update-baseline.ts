@@ -34,7 +34,10 @@ export function carriedOver(
   return { ...baseline, generator, seed, known, passed: {} };
 }
 
-/** A case that was listed for one device or driver stays so, or it would contend with the entry for the others. */
+/**
+ * The narrowest block of the fault, since another device may pass the case. One that was listed for one device or
+ * driver stays so, or it would contend with the entry for the others.
+ */
 function blockFor(
   known: BaselineBlock[],
   run: Run,
@@ -42,12 +45,14 @@ function blockFor(
   result: Result,
   former?: BaselineBlock,
 ): BaselineBlock {
-  const existing = known.find(
-    (block) =>
-      appliesTo(block, backend) &&
-      block.finding === result.finding &&
-      (!former || compareLimits(block, former) >= 0),
-  );
+  const [existing] = known
+    .filter(
+      (block) =>
+        appliesTo(block, backend) &&
+        block.finding === result.finding &&
+        (!former || compareLimits(block, former) >= 0),
+    )
+    .sort((a, b) => compareLimits(b, a));
   if (existing) return existing;
   const { title, signature } = run.findings.find(({ id }) => id === result.finding) ?? {};
   const block = {
