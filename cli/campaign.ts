@@ -10,13 +10,13 @@ import { interruptibly } from './interruption.ts';
 import type { Journal } from './journal.ts';
 import type { SharedOptions } from './options.ts';
 import { claimFolder, removeReports } from './out-folder.ts';
+import { printError } from './print.ts';
 import { startProgress } from './progress.ts';
 import { withoutPassword } from './queue/address.ts';
 import { withLab } from './queue/lab.ts';
 import { Review } from './review.ts';
 import { CannotTestError, type Rig, type RigOptions, withRig } from './rig.ts';
 import { VERSION } from './version.ts';
-import { printError } from './warn.ts';
 
 /** One kernel's worth of work. */
 export interface Task {

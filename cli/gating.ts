@@ -12,7 +12,7 @@ import { carriedOver, updateBaseline } from '../harness/results/update-baseline.
 import { GENERATOR_VERSION } from '../suites/version.ts';
 import { readBaseline } from './baseline.ts';
 import { writeFile } from './disk.ts';
-import { printError, warn } from './warn.ts';
+import { printError, remark, warn } from './print.ts';
 
 export interface GateOptions {
   readonly reportOnly?: boolean;
@@ -74,7 +74,7 @@ function update(path: string, run: Run, scope: Scope): Baseline {
   const backends = run.backends.filter(({ id }) => !idle.includes(id));
   const baseline = updateBaseline(latest, { ...run, backends }, scope);
   writeFile(latest ? realpathSync(path) : path, formatBaseline(baseline));
-  console.error(`Updated ${path}`);
+  remark(`Updated ${path}`);
   for (const id of idle)
     warn(`nothing was checked on ${id}, so it is not recorded; to accept that, delete its entries by hand`);
   warnOfUnsteady(run);

@@ -7,12 +7,11 @@ import { type Baseline, openFaultsOf } from '../harness/results/baseline.ts';
 import { plural } from '../harness/results/exit-code.ts';
 import { HuntLog } from '../harness/results/hunt-log.ts';
 import { type BackendInfo, type Finding, isFailure, type Result } from '../harness/results/schema.ts';
-import { plainText } from '../reports/text.ts';
 import { Backlog } from './backlog.ts';
 import { skipsIn } from './baseline.ts';
 import type { Undertaking } from './campaign.ts';
 import { explain, type FindingOptions, findingsIn, type Investigation, rerun } from './findings.ts';
-import { inert } from './github.ts';
+import { print } from './print.ts';
 import type { Rig } from './rig.ts';
 
 /** A finding is steered away from once it has been hit this often. */
@@ -61,7 +60,7 @@ export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baselin
       findings.push(finding);
       const heading = `New finding on ${finding.backend}, ${finding.status}: ${finding.title}`;
       const kernels = finding.attempts > 0 ? finding.kernels.join('\n').replace(/^/gm, '    ') : '';
-      console.log(inert(plainText(`${heading}\n  ${join(options.out, finding.file)}\n${kernels}`)));
+      print(`${heading}\n  ${join(options.out, finding.file)}\n${kernels}`);
     }
     for (const result of outcome.results) {
       dossier.hits.set(result.finding!, (dossier.hits.get(result.finding!) ?? 0) + 1);

@@ -18,9 +18,9 @@ import { runCommand } from './commands/run.ts';
 import { setupCommand } from './commands/setup.ts';
 import { translateCommand } from './commands/translate.ts';
 import { workerCommand } from './commands/worker.ts';
+import { printError } from './print.ts';
 import { CannotTestError } from './rig.ts';
 import { VERSION } from './version.ts';
-import { printError } from './warn.ts';
 
 const COMMANDS = [
   setupCommand,

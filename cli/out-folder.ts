@@ -18,7 +18,7 @@ import { InputError } from '../harness/kernel/errors.ts';
 import type { FileSet } from '../harness/results/save-case.ts';
 import type { Run } from '../harness/results/schema.ts';
 import { onDisk, writeFile } from './disk.ts';
-import { warn } from './warn.ts';
+import { warn } from './print.ts';
 
 export const JOURNAL = 'journal.jsonl';
 const REPORTS = ['results.json', 'index.html', 'junit.xml'];

@@ -4,10 +4,10 @@ import type { Run } from '../harness/results/schema.ts';
 import { htmlReport } from '../reports/html/report.ts';
 import { junitReport } from '../reports/junit.ts';
 import { terminalReport } from '../reports/terminal.ts';
-import { plainText } from '../reports/text.ts';
 import { writeFile } from './disk.ts';
-import { inert, tellGitHub } from './github.ts';
+import { tellGitHub } from './github.ts';
 import { removeStaleFindings } from './out-folder.ts';
+import { print } from './print.ts';
 
 /** Writes the results and the reports, prints the summary, and gives the exit code. */
 export function publish(run: Run, options: ConcludeOptions & { readonly out: string }): number {
@@ -17,8 +17,8 @@ export function publish(run: Run, options: ConcludeOptions & { readonly out: str
   writeFile(join(options.out, 'junit.xml'), junitReport(run));
   removeStaleFindings(options.out, run);
   const { code, reason } = conclude(run, options);
-  console.log(inert(terminalReport(run, options.out)));
+  print(terminalReport(run, options.out));
   tellGitHub(run, { code, reason });
-  console.log(inert(plainText(`Report: ${page}\nExit ${code}: ${reason} (${run.seconds.toFixed(1)} s)`)));
+  print(`Report: ${page}\nExit ${code}: ${reason} (${run.seconds.toFixed(1)} s)`);
   return code;
 }

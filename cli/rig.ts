@@ -8,9 +8,9 @@ import { programsOf } from '../runners/command/programs.ts';
 import { backendSpec, type Config, defaultBackendIds, loadConfig } from '../runners/config.ts';
 import type { BackendSpec, BackendUnavailable } from '../runners/runner.ts';
 import type { Lane, LaneSettings, Opening } from './lane.ts';
+import { warn } from './print.ts';
 import { firstThreads, sharesOf, type Workload } from './shares.ts';
 import { tuneForShortLivedCode } from './tuning.ts';
-import { warn } from './warn.ts';
 
 /** Nothing can be tested. Commands exit 125 on it. */
 export class CannotTestError extends Error {

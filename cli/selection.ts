@@ -1,7 +1,7 @@
 import { idlePartsOf } from '../harness/engine/patterns.ts';
 import { type PlannedBatch, plan, type Selection } from '../harness/engine/plan.ts';
+import { warn } from './print.ts';
 import { ALL_SUITES } from './suites.ts';
-import { warn } from './warn.ts';
 
 type Request = Pick<Selection, 'patterns' | 'profile'>;
 

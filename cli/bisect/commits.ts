@@ -1,9 +1,9 @@
 /** Bisection over a git range, with a build of each commit. */
 import { join } from 'node:path';
 import { EXIT } from '../../harness/results/exit-code.ts';
-import { plainText } from '../../reports/text.ts';
 import { writeFile } from '../disk.ts';
 import { onInterruption } from '../interruption.ts';
+import { remark } from '../print.ts';
 import { builds } from './build.ts';
 import { Checkout } from './checkout.ts';
 import { narrow } from './narrow.ts';
@@ -55,6 +55,6 @@ export async function bisectCommits(search: CommitSearch): Promise<Bisection> {
   await Promise.allSettled([searched]);
   const stranded = await checkout.restore();
   stopListening();
-  if (stranded) console.error(plainText(stranded));
+  if (stranded) remark(stranded);
   return { steps, ...(await searched), ...(stranded && { code: EXIT.badInput }) };
 }

@@ -3,10 +3,10 @@
 import { gistOf, type Verdict } from '../../harness/engine/verdict.ts';
 import type { Case } from '../../harness/kernel/case.ts';
 import { EXIT } from '../../harness/results/exit-code.ts';
-import { plainText } from '../../reports/text.ts';
 import { type BackendSpec, BackendUnavailable } from '../../runners/runner.ts';
 import { openBackend } from '../../runners/session.ts';
 import { confirmedResult } from '../library/flakes.ts';
+import { print } from '../print.ts';
 
 /** A verdict, or why there is none. */
 export type Reading = { readonly verdict: Verdict } | { readonly untested: string };
@@ -67,5 +67,5 @@ export function describeReading(reading: Reading): string {
 }
 
 export function announce(label: string, reading: Reading): void {
-  console.log(plainText(`${label}: ${describeReading(reading)}`));
+  print(`${label}: ${describeReading(reading)}`);
 }

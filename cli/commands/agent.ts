@@ -1,7 +1,7 @@
 import { Command } from 'commander';
-import { plainText } from '../../reports/text.ts';
 import { firstInterruption } from '../interruption.ts';
 import { withRigOptions } from '../options.ts';
+import { remark } from '../print.ts';
 import { queueOption } from '../queue/address.ts';
 import { serveQueue } from '../queue/agent.ts';
 import { withBroker } from '../queue/broker.ts';
@@ -10,11 +10,10 @@ import { ALL_SUITES } from '../suites.ts';
 import { tuneForHoursOfWork } from '../tuning.ts';
 
 function action(options: RigOptions & { readonly queue: string }): Promise<void> {
-  const log = (line: string): void => console.error(plainText(line));
   tuneForHoursOfWork(options.jobs);
   return withBroker(options.queue, (broker) =>
     withRig({ ...options, workload: { batches: Infinity, suites: ALL_SUITES } }, (rig) =>
-      serveQueue(broker, rig, firstInterruption(), log),
+      serveQueue(broker, rig, firstInterruption(), remark),
     ),
   );
 }

@@ -4,7 +4,6 @@ import { Command, InvalidArgumentError } from 'commander';
 import { createTrial } from '../../harness/engine/trial.ts';
 import type { Case } from '../../harness/kernel/case.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
-import { plainText } from '../../reports/text.ts';
 import { backendSpec, loadConfig } from '../../runners/config.ts';
 import { loadCaseFile } from '../../suites/files/load.ts';
 import { bisectBackends } from '../bisect/backends.ts';
@@ -12,6 +11,7 @@ import { bisectCommits, type CommitSearch } from '../bisect/commits.ts';
 import { type Bisection, readVersion } from '../bisect/version.ts';
 import { disk, onDisk, writeFile } from '../disk.ts';
 import { type SharedOptions, withSharedOptions } from '../options.ts';
+import { print } from '../print.ts';
 
 interface BisectOptions extends SharedOptions {
   readonly git?: CommitSearch['range'];
@@ -54,7 +54,7 @@ async function bisect(path: string, options: BisectOptions): Promise<void> {
   // A search that ends in an error must not leave an earlier one's answer.
   onDisk('remove it', file, () => rmSync(file, { force: true }));
   const { steps, suspects, code, conclusion } = await search(subject, options);
-  console.log(plainText(`\n${conclusion}`));
+  print(`\n${conclusion}`);
   const record = {
     version: 1,
     suspects,

@@ -10,7 +10,6 @@ import { EXIT } from '../../harness/results/exit-code.ts';
 import { parseJson } from '../../harness/results/json.ts';
 import { saveCase } from '../../harness/results/save-case.ts';
 import type { Run } from '../../harness/results/schema.ts';
-import { plainText } from '../../reports/text.ts';
 import { bareCases } from '../../suites/files/bare.ts';
 import { triple } from '../../suites/files/native.ts';
 import { campaign, type Task } from '../campaign.ts';
@@ -29,9 +28,9 @@ import {
   seedOption,
   withSharedOptions,
 } from '../options.ts';
+import { printError, remark, warn } from '../print.ts';
 import { publish } from '../publish.ts';
 import { CannotTestError } from '../rig.ts';
-import { printError, warn } from '../warn.ts';
 
 interface CheckOptions extends SharedOptions {
   readonly seed: number;
@@ -69,7 +68,7 @@ function save(subject: Case, folder: string): void {
     throw new InputError('--save would overwrite it; name another folder', path);
   });
   for (const [path, data] of fresh) writeFile(path, data);
-  console.error(plainText(`${subject.id}: saved as ${files.at(-1)![0]}`));
+  remark(`${subject.id}: saved as ${files.at(-1)![0]}`);
 }
 
 async function load(path: string, options: CheckOptions): Promise<Subject[]> {
@@ -85,7 +84,7 @@ async function load(path: string, options: CheckOptions): Promise<Subject[]> {
   const constants = constant && Object.fromEntries(constant);
   const stated = { seed, entryPoint: entry, workgroups, constants, lengths: length, contents: buffer };
   return bareCases(disk, path, stated, warn).map(({ subject, account, avoided }) => {
-    for (const line of account) console.error(plainText(`${subject.id}: ${line}`));
+    for (const line of account) remark(`${subject.id}: ${line}`);
     if (options.save !== undefined) save(subject, options.save);
     return { file: path, first: subject, avoided: avoided.length > 0 ? avoided : undefined };
   });
@@ -167,7 +166,7 @@ async function check(
     }
   } catch (error) {
     if (problems.length === 0 || !(error instanceof CannotTestError)) throw error;
-    console.error(plainText(error.message));
+    remark(error.message);
   }
   for (const problem of problems) printError(problem.message);
   if (problems.length > 0) process.exitCode = EXIT.badInput;

@@ -10,7 +10,7 @@ import {
 import type { Result, Run } from '../../harness/results/schema.ts';
 import { expectationFor } from '../../harness/results/status.ts';
 import { backendLabel, replayCommand } from '../../reports/summary.ts';
-import { plainText } from '../../reports/text.ts';
+import { print } from '../print.ts';
 import { readRun } from '../read-run.ts';
 
 /** Of each kind, unless `--all` is given. */
@@ -50,7 +50,7 @@ function compare(oldPath: string, newPath: string, options: { readonly all?: boo
     ...describeChanges(changes, after, options.all ? Number.POSITIVE_INFINITY : CHANGES_SHOWN),
     `Exit ${code}: ${reason}`,
   ];
-  console.log(plainText(lines.join('\n')));
+  print(lines.join('\n'));
   process.exitCode = code;
 }
 

@@ -1,10 +1,10 @@
 import { Command, Option } from 'commander';
 import { EXIT } from '../../harness/results/exit-code.ts';
-import { plainText } from '../../reports/text.ts';
 import { backendSpec, loadConfig } from '../../runners/config.ts';
 import { checkContract } from '../../runners/contract.ts';
 import { type BackendUnavailable, openBackend } from '../../runners/session.ts';
 import { duration } from '../options.ts';
+import { print } from '../print.ts';
 import { CannotTestError } from '../rig.ts';
 
 export function contractCommand(): Command {
@@ -22,11 +22,11 @@ export function contractCommand(): Command {
       const backend = await openBackend(spec).catch((error: BackendUnavailable) => {
         throw new CannotTestError(`${id}: ${error.message}`);
       });
-      console.log(plainText(`${id}: ${backend.info.device}`));
+      print(`${id}: ${backend.info.device}`);
       const verdicts: string[] = [];
       for await (const { name, verdict, detail } of checkContract(backend, options.timeout)) {
         verdicts.push(verdict);
-        console.log(plainText(`  ${verdict.padEnd(16)}${name}${detail ? `: ${detail}` : ''}`));
+        print(`  ${verdict.padEnd(16)}${name}${detail ? `: ${detail}` : ''}`);
       }
       await backend.close();
       if (verdicts.includes('fail')) process.exitCode = EXIT.failed;

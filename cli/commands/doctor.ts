@@ -1,10 +1,10 @@
 import { Command } from 'commander';
 import { EXIT } from '../../harness/results/exit-code.ts';
-import { plainText } from '../../reports/text.ts';
 import { backendIds, backendSpec, defaultBackendIds, loadConfig } from '../../runners/config.ts';
 import { type Diagnosis, diagnose } from '../../runners/diagnosis.ts';
 import type { DeviceSummary } from '../../runners/runner.ts';
 import { backendList } from '../options.ts';
+import { print } from '../print.ts';
 
 interface DoctorOptions {
   readonly json?: boolean;
@@ -28,7 +28,7 @@ export function doctorCommand(): Command {
       // One at a time: on a small machine, a dozen drivers that start together can miss their deadline.
       for (const spec of specs) {
         const diagnosis = { ...(await diagnose(spec)), default: defaults.includes(spec.id) };
-        if (!options.json) console.log(plainText(describe(diagnosis)));
+        if (!options.json) print(describe(diagnosis));
         backends.push(diagnosis);
       }
       if (options.json) console.log(JSON.stringify({ version: 1, backends }, null, 2));

@@ -3,7 +3,6 @@ import { Command } from 'commander';
 import { InputError } from '../../harness/kernel/errors.ts';
 import { bundled, htmlDocument } from '../../reports/html/document.ts';
 import { counted } from '../../reports/standing.ts';
-import { plainText } from '../../reports/text.ts';
 import { GENERATOR_VERSION } from '../../suites/version.ts';
 import type { CommandOptions } from '../check/case-files.ts';
 import { writeFile } from '../disk.ts';
@@ -11,6 +10,7 @@ import { type Assignment, caseCount, packAssignment } from '../export/assignment
 import { fileTasks, isFile, suiteTasks } from '../export/tasks.ts';
 import { flag, profileOption, type SelectionOptions, seedOption, timeoutOption } from '../options.ts';
 import { claimFolder } from '../out-folder.ts';
+import { print } from '../print.ts';
 import { VERSION } from '../version.ts';
 
 async function exportPage(
@@ -53,7 +53,7 @@ async function exportPage(
       runsCases: true,
     }),
   );
-  console.log(plainText(`Page: ${page} (${counted(caseCount(tasks), 'case')})`));
+  print(`Page: ${page} (${counted(caseCount(tasks), 'case')})`);
 }
 
 export function exportCommand(): Command {

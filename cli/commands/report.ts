@@ -6,11 +6,10 @@ import { htmlReport } from '../../reports/html/report.ts';
 import { markdownReport } from '../../reports/markdown.ts';
 import { countPhrases, standingOf } from '../../reports/standing.ts';
 import { caveatsOf, columnsOf, type NamedRun } from '../../reports/survey.ts';
-import { plainText } from '../../reports/text.ts';
 import { writeFile } from '../disk.ts';
 import { claimFolder, staleBadgesIn } from '../out-folder.ts';
+import { print, warn } from '../print.ts';
 import { readRun } from '../read-run.ts';
-import { warn } from '../warn.ts';
 
 /** A report gets published, so a run is named by no more of its path than tells it from the others. */
 function readRuns(paths: readonly string[]): NamedRun[] {
@@ -40,7 +39,7 @@ function report(paths: readonly string[], { out }: { readonly out: string }): vo
     const counts = countPhrases(standingOf(column.results)).join(', ') || 'not run';
     return `${column.label}, ${column.backend.device}: ${counts} (${stem}.md, .svg)`;
   });
-  console.log(plainText([...lines, ...caveatsOf(runs), `Report: ${join(out, 'index.html')}`].join('\n')));
+  print([...lines, ...caveatsOf(runs), `Report: ${join(out, 'index.html')}`].join('\n'));
 }
 
 export function reportCommand(): Command {

@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import { install, packagesFor, SetupError } from '../../runners/setup/install.ts';
 import { cacheDirectory, PACKAGES } from '../../runners/setup/packages.ts';
+import { print } from '../print.ts';
 import { CannotTestError } from '../rig.ts';
 
 export function setupCommand(): Command {
@@ -10,10 +11,10 @@ export function setupCommand(): Command {
     .addOption(new Option('--with <package...>', 'also install an optional package').choices(optional))
     .action(async (options: { with?: string[] }) => {
       const names = packagesFor(options.with ?? []);
-      await install(names, console.log).catch((error) => {
+      await install(names, print).catch((error) => {
         throw error instanceof SetupError ? new CannotTestError(error.message) : error;
       });
       const installed = names.map((name) => `${name} ${PACKAGES[name].version}`);
-      console.log(`Ready in ${cacheDirectory()}: ${installed.join(', ')}`);
+      print(`Ready in ${cacheDirectory()}: ${installed.join(', ')}`);
     });
 }

@@ -8,12 +8,11 @@ import { lower } from '../../harness/lower/lower.ts';
 import { compile } from '../../harness/wgsl/compile.ts';
 import { inFile } from '../../harness/wgsl/refusal.ts';
 import { specialize } from '../../harness/wgsl/specialize.ts';
-import { plainText } from '../../reports/text.ts';
 import { readText, stemOf } from '../../suites/files/files.ts';
 import { loadCaseFile } from '../../suites/files/load.ts';
 import { disk, writeFile } from '../disk.ts';
 import { assignments, integerFrom, overrideValue } from '../options.ts';
-import { warn } from '../warn.ts';
+import { remark, warn } from '../print.ts';
 
 interface TranslateOptions {
   readonly to: Target;
@@ -80,7 +79,7 @@ function translate(path: string, options: TranslateOptions): void {
       warn(`${file} held another entry point, which is replaced; give each its own --out`);
     writeFile(`${file}.json`, description);
     writeFile(file, lowered.source);
-    console.error(plainText(`Wrote ${file} and ${file}.json`));
+    remark(`Wrote ${file} and ${file}.json`);
   }
   if (options.json) process.stdout.write(description);
   else if (options.out === undefined) process.stdout.write(lowered.source);

@@ -10,9 +10,9 @@ import { SUITES } from '../../suites/index.ts';
 import { type CommandOptions, type Subject, subjectsIn } from '../check/case-files.ts';
 import { namedApart } from '../check/names.ts';
 import { disk } from '../disk.ts';
+import { warn } from '../print.ts';
 import { planSelection } from '../selection.ts';
 import { suiteOf } from '../suites.ts';
-import { warn } from '../warn.ts';
 import type { Task } from './assignment.ts';
 
 /** The most that the buffers of a page's cases may add up to. A phone must hold them several times over. */

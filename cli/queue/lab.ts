@@ -5,8 +5,8 @@ import { type Evaluation, undescribed } from '../../harness/engine/evaluate.ts';
 import type { PlannedBatch } from '../../harness/engine/plan.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import { type BackendInfo, backendSchema } from '../../harness/results/schema.ts';
-import { plainText } from '../../reports/text.ts';
 import type { Lane } from '../lane.ts';
+import { remark } from '../print.ts';
 import { CannotTestError, type Crew, type Rig, type RigOptions } from '../rig.ts';
 import { type Broker, withBroker } from './broker.ts';
 import { Counter } from './counter.ts';
@@ -116,7 +116,7 @@ async function overBroker<T>(broker: Broker, options: RigOptions, use: (rig: Rig
     const answered = new AbortController();
     watch(receptionOf(id), id, answered.signal);
     setTimeout(QUIET_WAIT_MS, undefined, { signal: AbortSignal.any([ending.signal, answered.signal]) }).then(
-      () => console.error(plainText(`Waiting for an agent that offers ${id}`)),
+      () => remark(`Waiting for an agent that offers ${id}`),
       () => {},
     );
     return counterFor(receptionOf(id))
