@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import type { Rotation } from '../harness/engine/rotation.ts';
 import { groupBy } from '../harness/kernel/group-by.ts';
+import { isVague } from '../harness/reduce/signature.ts';
 import type { KnownFinding } from '../harness/reduce/triage.ts';
 import { type Baseline, openFaultsOf } from '../harness/results/baseline.ts';
 import { plural } from '../harness/results/exit-code.ts';
@@ -11,7 +12,7 @@ import { Backlog } from './backlog.ts';
 import { skipsIn } from './baseline.ts';
 import type { Undertaking } from './campaign.ts';
 import { explain, type FindingOptions, findingsIn, type Investigation, rerun } from './findings.ts';
-import { print } from './print.ts';
+import { print, warn } from './print.ts';
 import type { Rig } from './rig.ts';
 
 /** A finding is steered away from once it has been hit this often. */
@@ -36,6 +37,16 @@ function triggersOf({ known, listed, hits }: Dossier): string[][] {
   return known
     .filter(({ id }) => listed.has(id) || (hits.get(id) ?? 0) >= FREQUENT)
     .map(({ signature }) => signature.trigger);
+}
+
+function warnOfVagueExcuses({ known, listed, hits }: Dossier): void {
+  for (const [id, count] of hits) {
+    const signature = known.find((each) => each.id === id)?.signature;
+    if (listed.has(id) && signature && isVague(signature))
+      warn(
+        `the baseline's ${id} excused ${plural(count, 'failure')}, but any new fault with its symptom would look the same: ${signature.symptom}`,
+      );
+  }
 }
 
 export interface HuntOptions extends FindingOptions {
@@ -121,9 +132,10 @@ export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baselin
     console.error(`${counts.join(', ')}, ${left} s left`);
   }, STATUS_INTERVAL_MS);
   return {
-    finished: Promise.all(Array.from({ length: rig.pool.appetite }, work)).finally(() =>
-      clearInterval(status),
-    ),
+    finished: Promise.all(Array.from({ length: rig.pool.appetite }, work)).finally(() => {
+      clearInterval(status);
+      dossiers.forEach(warnOfVagueExcuses);
+    }),
     outcome: () => ({ cases: [], results: [...log.results, ...unexamined], findings }),
   };
 }

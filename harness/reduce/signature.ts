@@ -3,6 +3,7 @@ import { gistOf } from '../engine/verdict.ts';
 import type { Case } from '../kernel/case.ts';
 import { digest } from '../kernel/hash.ts';
 import type { Signature, Status } from '../results/schema.ts';
+import { NOT_REDUCED } from '../results/status.ts';
 import { draftOf } from './draft.ts';
 import type { Failure } from './reduce.ts';
 import { RANKS, type Rank, traitsOf } from './traits.ts';
@@ -37,16 +38,25 @@ function withoutOperation(gist: string): string {
   return gist.replace(/\w+(?= (built-?in|operation)\b)/g, 'NAME');
 }
 
+const FLAKE = 'a result that does not repeat';
+const HANG = 'no answer in time';
+const BARE_ENDING = / (was ended by SIG\w+|(exited|crashed) with (exit )?code N)$/;
+
 /** What identifies the fault with no reduction, if anything does. */
 export function symptomOf({ subject, verdict: { status, message, native } }: Failure): string | undefined {
   if (subject.probe) return `the probe ${subject.probe.name}`;
   if (status === 'rejected' || status === 'crash') return withoutOperation(gistOf(message ?? ''));
-  if (status === 'flaky') return 'a result that does not repeat';
-  if (status === 'timeout') return 'no answer in time';
+  if (status === 'flaky') return FLAKE;
+  if (status === 'timeout') return HANG;
   if (status === 'accepted') return subject.id.split('/').slice(0, 2).join('/');
   return native
     ? `the hand-written ${hasTraits(subject) ? 'version' : 'kernel'} of ${subject.id}`
     : undefined;
+}
+
+/** Whether failures that have nothing to do with each other would all get this signature. */
+export function isVague({ symptom = '' }: Signature): boolean {
+  return [FLAKE, HANG].includes(symptom) || BARE_ENDING.test(symptom) || symptom.startsWith(NOT_REDUCED);
 }
 
 export function signatureOf(failure: Failure): Signature {
