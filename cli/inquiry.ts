@@ -14,7 +14,6 @@ import { type KnownFinding, Triage } from '../harness/reduce/triage.ts';
 import type { FileSet } from '../harness/results/save-case.ts';
 import { type Finding, type Result, resultSchema } from '../harness/results/schema.ts';
 import { findingFiles } from '../reports/finding/folder.ts';
-import { RUNNERS } from '../runners/registry.ts';
 import { suiteOf } from './suites.ts';
 
 export interface InquiryRequest {
@@ -49,7 +48,7 @@ interface Discovery {
 
 async function document(
   { known, origin, reduction: { subject, verdict, attempts, minimal } }: Discovery,
-  backend: Pick<Backend, 'id' | 'info'>,
+  { configured, ...backend }: Pick<Backend, 'id' | 'info'> & { readonly configured: boolean },
   askOthers: (trial: Trial) => Promise<Omit<Result, 'case'>[]>,
 ): Promise<Inquiry['findings'][number]> {
   const trial = createTrial({ ...subject, parts: undefined });
@@ -69,7 +68,6 @@ async function document(
     sources: 'modules' in job ? job.modules.map(({ language, source }) => ({ language, text: source })) : [],
     results,
   };
-  const configured = !Object.hasOwn(RUNNERS, backend.id);
   return { finding, files: findingFiles({ finding, trial, job, device: backend.info, configured }) };
 }
 
@@ -94,12 +92,15 @@ export async function rerunOn(
   return results;
 }
 
-/** The failures are those of the first of `backends`. The others run each new finding. */
+/**
+ * The failures are those of the first of `backends`. The others run each new finding. `configured` tells whether the
+ * first is an entry of the config, which may have a built-in's name.
+ */
 export async function inquire(
   request: InquiryRequest,
   [own, ...others]: readonly string[],
   lender: Lender,
-  timeoutMs: number,
+  { timeoutMs, configured }: { readonly timeoutMs: number; readonly configured: boolean },
 ): Promise<Inquiry> {
   const discoveries: Discovery[] = [];
   const explanations: string[] = [];
@@ -120,6 +121,7 @@ export async function inquire(
       ),
     );
   const findings: Inquiry['findings'][number][] = [];
-  for (const discovery of discoveries) findings.push(await document(discovery, device, askOthers));
+  for (const discovery of discoveries)
+    findings.push(await document(discovery, { ...device, configured }, askOthers));
   return { findings, explanations, attempts, abandoned };
 }

@@ -149,7 +149,8 @@ const lane = {
 
   /** Reduces and groups failures of the first of `backends`. The others run each new finding. */
   async triage({ backends, ...request }: Work & InquiryRequest): Promise<Inquiry> {
-    return inquire(request, backends, roster!, timeoutMs);
+    const configured = specs.some(({ id, directory }) => id === backends[0] && directory !== undefined);
+    return inquire(request, backends, roster!, { timeoutMs, configured });
   },
 
   async close(): Promise<void> {

@@ -6,6 +6,7 @@ import { PROFILES, type Profile } from '../harness/engine/suite.ts';
 import type { RigOptions } from './rig.ts';
 
 export const DEFAULT_SEED = 1;
+export const DEFAULT_TIMEOUT_MS = 30_000;
 /** The longest delay that a timer can hold. */
 const MAX_DURATION = 2 ** 31 - 1;
 
@@ -67,7 +68,7 @@ export function profileOption(byDefault: Profile): Option {
 export function timeoutOption(): Option {
   return new Option('--timeout <duration>', 'how long one kernel may take')
     .argParser(duration)
-    .default(30_000, '30s');
+    .default(DEFAULT_TIMEOUT_MS, '30s');
 }
 
 export function withPatterns(command: Command): Command {

@@ -80,6 +80,18 @@ test('--report-only exits 0 on a failure', async () => {
   expect([exitCode, victim.status]).toEqual([0, 'crash']);
 });
 
+test("a replay keeps the timeout, and a finding tells an entry of the config that has a built-in's name", async () => {
+  const env = { FAULT: 'rewrite', FAULT_WHEN: 'laps', FAULT_FROM: '\\* 33u', FAULT_TO: '* 32u' };
+  const space = workspace({
+    'gpuconform.config.json': { backends: { dawn: { runner: 'webgpu', module, env } } },
+  });
+  const options = ['--backend', 'dawn', '--jobs', '1', '--no-reduce', '--timeout', '1m'];
+  const { stdout } = await space.gpuconform('run', VICTIM, ...options);
+  expect(stdout).toMatch(/replay: .* --timeout 60000ms$/m);
+  const [{ file }] = space.results().findings;
+  expect(space.read(join('gpuconform-out', file, '../report.md'))).toContain("the reporter's config");
+});
+
 test('the regression cases have their known statuses on the pinned devices', async () => {
   const space = workspace();
   await space.gpuconform('run', 'regressions', '--backend', 'cpu,dawn,wgpu-native,opencl', '--no-reduce');

@@ -161,7 +161,11 @@ function otherBackends([, ...others]: readonly Result[]): string[] {
 function steps({ finding, configured }: Evidence, reproducer: Reproducer): string[] {
   const replay = [
     codeBlock(shellCommand(['npx', 'gpuconform', 'check', 'case.json', '--backend', finding.backend]), 'sh'),
-    ...(configured ? ["That backend is an entry of the reporter's config; put your own in its place."] : []),
+    ...(configured
+      ? [
+          "That backend is an entry of the reporter's config; name yours with `--config FILE`, or put your own backend in its place.",
+        ]
+      : []),
   ];
   if (reproducer.kind === 'none')
     return [
