@@ -26,6 +26,9 @@ test.each([
   ['x: 1 pass, partial', AMBER, runOf([pass], { shard: { index: 1, count: 2 } })],
   ['x: 1 pass, partial', AMBER, runOf([pass], { unusable: [{ message: 'k.wgsl: bad' }] })],
   ['x: 1 pass, partial', AMBER, runOf([pass], { gate: gateOf('y') })],
+  ['x: 1 pass, partial', AMBER, runOf([pass], { command: 'check', cases: [{ id: 'b', defects: [{}] }] })],
+  ['x: 1 pass, partial', AMBER, runOf([pass, resultOf('b', 'y', 'pass')], { cases: [{ id: 'b' }] })],
+  ['x: 1 pass', GREEN, runOf([pass, resultOf('b', 'y', 'pass')], { cases: [{ id: 'a' }] })],
   ['x: 1 pass, off its baseline', RED, runOf([pass], { gate: gateOf('x') })],
   ['x: 1 fail, 1 pass', RED, runOf([pass, resultOf('b', 'x', 'undetermined', { tooLittle: true })])],
   [

@@ -1,7 +1,7 @@
 /** A status badge for one backend, as SVG. */
 import { countPhrases, standingOf } from './standing.ts';
 import { backendLabel } from './summary.ts';
-import { type Column, gapsIn, surprisesIn } from './survey.ts';
+import { type Column, isPartial, surprisesIn } from './survey.ts';
 import { markupText } from './text.ts';
 import { columnTone, type Tone } from './tone.ts';
 
@@ -30,7 +30,7 @@ export function badge(column: Column): string {
   const phrases = [
     ...countPhrases(standingOf(column.results)),
     ...(surprisesIn(column).length > 0 ? ['off its baseline'] : []),
-    ...(gapsIn(column.run).length > 0 ? ['partial'] : []),
+    ...(isPartial(column) ? ['partial'] : []),
   ];
   const message = phrases.join(', ') || 'not run';
   const width = widthOf(label) + widthOf(message);

@@ -48,3 +48,8 @@ test('a reduced kernel that no other backend can pass leaves the hint to the fir
   const run = runOf([refusal, resultOf('a', 'y', 'pass')], { findings });
   expect(suspicionOf(faultsIn(run)[0]).suspect).toBe('x itself');
 });
+
+test('a backend that was given up is no fault of the harness', () => {
+  const [fault] = faultsIn(runOf([resultOf('a', 'x', 'error', { abandoned: true, message: 'it died' })]));
+  expect(suspicionOf(fault).suspect).toBe('x or its driver');
+});

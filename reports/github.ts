@@ -64,6 +64,7 @@ export function stepSummary(run: Run, { reason }: Conclusion): string {
   return `${[
     // What follows a colon is a driver's.
     `## gpuconform ${run.command}: ${reason.replace(/(?<=: ).*/s, code)}`,
+    ...(run.shard ? [`This is shard ${run.shard.index} of ${run.shard.count}.`] : []),
     matrix(run),
     ...groups.slice(0, GROUPS_SHOWN).flatMap((group) => describeGroup(run, group)),
     ...(rest > 0 ? [`The HTML report has ${plural(rest, 'other group')}.`] : []),

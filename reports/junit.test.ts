@@ -49,3 +49,8 @@ test.each([
 ])('a run does not read as a pass when %s', (_, run, result, outcomes) => {
   expect(parse(junitReport(runOf([resultOf('a', 'x', 'pass', result)], run))).outcomes).toEqual(outcomes);
 });
+
+test('a case that the baseline skips is a skipped test', () => {
+  const run = runOf([resultOf('a', 'x', 'pass')], { cases: [{ id: 'a' }, { id: 'b' }] });
+  expect(parse(junitReport(run)).outcomes).toEqual({ a: 'testcase', b: 'skipped' });
+});

@@ -1,5 +1,6 @@
 /** A run as JUnit XML. Its failures are just those that fail the run: a known failure is a skipped test. */
 import { groupBy } from '../harness/kernel/group-by.ts';
+import { skippedIn } from '../harness/results/exit-code.ts';
 import { isFailure, type Result, type Run } from '../harness/results/schema.ts';
 import { type Alarm, alarmDetails, alarmsOf } from './alarms.ts';
 import { isOfFiles } from './summary.ts';
@@ -65,6 +66,11 @@ export function junitReport(run: Run): string {
   const tests = [
     ...alarms.map((alarm) => alarmedTest(run, alarm)),
     ...run.results.filter((result) => !alarmed.has(result)).map(quietTest),
+    ...run.backends.flatMap(({ id: backend }) =>
+      skippedIn(run, backend).map(
+        (name): Test => ({ backend, name, outcome: 'skipped', message: 'the baseline skips it' }),
+      ),
+    ),
   ];
   const suiteOf = ({ backend, name }: Test): string =>
     `${backend}.${isOfFiles(run) ? 'files' : name.split('/')[0]}`;

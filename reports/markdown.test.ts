@@ -53,3 +53,18 @@ test('it fits a comment however much is broken, and says what it left out', () =
   expect(text.length).toBeLessThan(MARKDOWN_LIMIT);
   expect(text).toMatch(/The HTML report has \d+ more.\n$/);
 });
+
+test('it says that a case was skipped', () => {
+  const run = runOf([resultOf('a', 'x', 'pass')], { cases: [{ id: 'a' }, { id: 'b' }] });
+  expect(markdownOf(run)).toContain('> In this run, the baseline skips 1 case.');
+});
+
+test.each([
+  ['hunt -- programs', 'hunt --seed 7 -- programs'],
+  ['hunt --seed=7', 'hunt --seed=7'],
+  ['run --update-baseline --baseline k.json', 'run --baseline k.json'],
+])('%s is repeated by %s', (given, repeated) => {
+  const argv = given.split(' ');
+  const run = runOf([resultOf('a', 'x', 'pass')], { command: argv[0], argv, seed: 7 });
+  expect(markdownOf(run)).toContain(`npx gpuconform ${repeated}\n`);
+});

@@ -1,10 +1,11 @@
 /** One backend's results as Markdown that fits a pull-request comment. */
+import { omissionsOf } from '../harness/results/exit-code.ts';
 import { type Fault, faultsOf, suspicionOf, witnessesOf } from './faults.ts';
 import { clipped, code, codeBlock, table } from './markdown-text.ts';
 import { counted, countPhrases, evidenceOf, standingOf } from './standing.ts';
-import { detailLines, replayCommand, rowsOf } from './summary.ts';
+import { detailLines, repeatCommand, replayCommand, rowsOf } from './summary.ts';
 import { type Column, gapsIn, surprisesIn } from './survey.ts';
-import { plainText, shellCommand } from './text.ts';
+import { plainText } from './text.ts';
 import { columnTone, type Tone, toneOf } from './tone.ts';
 
 /** GitHub takes 65,536 characters in a comment. */
@@ -75,6 +76,7 @@ export function markdownReport(column: Column): string {
     ...gapsIn(run, span)
       .slice(0, GAPS_SHOWN)
       .map((gap) => `> The run ${gap}.`),
+    ...omissionsOf(run, [backend]).map((omission) => `> In this run, ${omission}.`),
     surprises && `**${counted(surprises.length, 'difference')} from the baseline.**`,
     surprises
       ?.slice(0, 20)
@@ -82,7 +84,7 @@ export function markdownReport(column: Column): string {
       .join('\n'),
     matrix(column),
     `To repeat the run (seed ${run.seed}, gpuconform ${span(run.tool)}):`,
-    block(shellCommand(['npx', 'gpuconform', ...run.argv]), 'sh'),
+    block(repeatCommand(run), 'sh'),
     faults.length > 0 && '#### What is broken',
   ];
   let text = parts.filter(Boolean).join('\n\n');

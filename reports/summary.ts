@@ -45,6 +45,14 @@ export function backendLabel({ id, emulated }: BackendInfo): string {
   return emulated ? `${id} (emulated)` : id;
 }
 
+/** A hunt may have drawn its seed, and whoever repeats a run does not mean to change its baseline. */
+export function repeatCommand({ command, argv, seed }: Run): string {
+  const words = argv.filter((word) => word !== '--update-baseline');
+  if (command === 'hunt' && !words.some((word) => /^--seed(=|$)/.test(word)))
+    words.splice(1, 0, '--seed', String(seed));
+  return shellCommand(['npx', 'gpuconform', ...words]);
+}
+
 export function replayCommand(run: Run, result: Result): string {
   const file = run.cases.find(({ id }) => id === result.case)?.file;
   // No command line reaches a visitor's browser, but a page with just this case does.

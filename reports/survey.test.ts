@@ -31,6 +31,7 @@ test.each([
     ['A and B cannot be compared: they were made with versions 1 and 2 of the generator.'],
   ],
   [{ partial: true }, ['The run B was interrupted, so its results are partial.']],
+  [{ cases: [{ id: 'a', unchecked: ['outp'] }] }, ['In the run B, a whole output is unchecked in 1 case.']],
 ])('the caveats of a second run with %j', (fields, expected) => {
   expect(caveatsOf(named(runOf([]), runOf([], fields)))).toEqual(expected);
 });

@@ -1,6 +1,7 @@
 /** Any number of runs, side by side: a column for each backend of each run, and a row for each case. */
 import { groupBy } from '../harness/kernel/group-by.ts';
 import { incomparability } from '../harness/results/compare.ts';
+import { omissionsOf } from '../harness/results/exit-code.ts';
 import type { BackendInfo, CaseInfo, Result, Run, Surprise } from '../harness/results/schema.ts';
 import { backendLabel } from './summary.ts';
 
@@ -96,12 +97,18 @@ export function gapsIn(
   ];
 }
 
+/** Whether a backend's results leave out something that they might be taken to cover. */
+export function isPartial({ run, backend }: Column): boolean {
+  return gapsIn(run).length > 0 || omissionsOf(run, [backend]).length > 0;
+}
+
 /** What a reader must know before trusting these runs, or holding one against another. */
 export function caveatsOf(runs: readonly NamedRun[]): string[] {
   return runs.flatMap(({ name, run }, i) => {
     const other = runs.slice(0, i).find((earlier) => incomparability(earlier.run, run));
     return [
       ...gapsIn(run).map((gap) => `The run ${name} ${gap}.`),
+      ...omissionsOf(run).map((omission) => `In the run ${name}, ${omission}.`),
       ...(other ? [`${other.name} and ${name} cannot be compared: ${incomparability(other.run, run)}.`] : []),
     ];
   });

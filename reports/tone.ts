@@ -1,6 +1,6 @@
 /** One colour for some results, as a badge and a comment's heading show it. */
 import { type Kind, type Standing, standingOf } from './standing.ts';
-import { type Column, gapsIn, surprisesIn } from './survey.ts';
+import { type Column, isPartial, surprisesIn } from './survey.ts';
 
 /** `qualified` is neither a failure nor a whole pass. */
 export type Tone = Kind | 'qualified';
@@ -15,5 +15,5 @@ export function toneOf({ kind, known, counts }: Standing): Tone {
 export function columnTone(column: Column): Tone {
   const tone = toneOf(standingOf(column.results));
   if (tone !== 'error' && surprisesIn(column).length > 0) return 'fail';
-  return tone === 'pass' && (column.backend.emulated || gapsIn(column.run).length > 0) ? 'qualified' : tone;
+  return tone === 'pass' && (column.backend.emulated || isPartial(column)) ? 'qualified' : tone;
 }

@@ -10,6 +10,7 @@ import {
 import type { Result, Run } from '../../harness/results/schema.ts';
 import { expectationFor } from '../../harness/results/status.ts';
 import { backendLabel, replayCommand } from '../../reports/summary.ts';
+import { caveatsOf } from '../../reports/survey.ts';
 import { print } from '../print.ts';
 import { readRun } from '../read-run.ts';
 
@@ -46,6 +47,10 @@ function compare(oldPath: string, newPath: string, options: { readonly all?: boo
   const lines = [
     ...describeRun('old', before),
     ...describeRun('new', after),
+    ...caveatsOf([
+      { name: oldPath, run: before },
+      { name: newPath, run: after },
+    ]),
     '',
     ...describeChanges(changes, after, options.all ? Number.POSITIVE_INFINITY : CHANGES_SHOWN),
     `Exit ${code}: ${reason}`,

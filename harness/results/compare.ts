@@ -1,7 +1,7 @@
 /** Holds one run against another. */
 
 import { InputError } from '../kernel/errors.ts';
-import { type Conclusion, EXIT, plural } from './exit-code.ts';
+import { type Conclusion, EXIT, reasonForErrors } from './exit-code.ts';
 import type { Result, Run } from './schema.ts';
 import { isFailure, readsGarbage, varyingFindings, wasChecked } from './status.ts';
 
@@ -78,11 +78,11 @@ export function changesBetween(before: Run, after: Run): Change[] {
 /** The exit code of a comparison, and why. */
 export function concludeComparison(before: Run, after: Run, changes: readonly Change[]): Conclusion {
   const results = [...before.results, ...after.results];
-  const errors = results.filter(({ status }) => status === 'error').length;
+  const error = reasonForErrors(results);
   const untested = (reason: string): Conclusion => ({ code: EXIT.couldNotTest, reason });
   if (before.partial || after.partial) return untested('one of the runs was interrupted');
   if (before.unusable || after.unusable) return untested('one of the runs had a file that it could not use');
-  if (errors > 0) return untested(`the harness itself failed on ${plural(errors, 'result')}`);
+  if (error) return untested(error);
   if (!results.some(wasChecked)) return untested('nothing was checked');
   const counts = CHANGE_KINDS.flatMap((kind) => {
     const { length } = changes.filter((change) => change.kind === kind);

@@ -3,7 +3,7 @@ import { conclude } from './exit-code.ts';
 import { FAILURES } from './schema.ts';
 
 const code = (statuses, options) =>
-  conclude({ cases: [], results: statuses.map((status) => ({ status })) }, options).code;
+  conclude({ backends: [], cases: [], results: statuses.map((status) => ({ status })) }, options).code;
 
 test.each(FAILURES)('%s fails a run, unless it only reports', (status) => {
   expect(code(['pass', status])).toBe(1);
@@ -22,15 +22,22 @@ test('a pass names a backend on which nothing was checked', () => {
     { backend: 'a', status: 'unsupported' },
     { backend: 'b', status: 'unsupported' },
   ];
-  expect(conclude({ cases: [], results })).toEqual({
+  expect(conclude({ backends: [], cases: [], results })).toEqual({
     code: 0,
     reason: 'no failures, but nothing was checked on b',
   });
 });
 
-test('a pass counts the cases that a defect kept from running', () => {
-  const { reason } = conclude({ cases: [{}, { defects: [{}] }], results: [{ status: 'pass' }] });
-  expect(reason).toBe('no failures, but a defect of the kernel kept 1 case from running');
+test.each([
+  ['check', { file: 'b.json', defects: [{}] }, 'a defect of the kernel kept 1 case from running'],
+  ['check', { file: 'b.json', unchecked: ['outp'] }, 'a whole output is unchecked in 1 case'],
+  ['check', { file: 'b.json' }, 'nothing was checked in 1 case'],
+  ['run', {}, 'the baseline skips 1 case'],
+])('a %s that passes one case names what it left out of another, with %j', (command, info, omission) => {
+  const cases = [{ id: 'a' }, { id: 'b', ...info }];
+  const results = [{ case: 'a', backend: 'x', status: 'pass' }];
+  const { reason } = conclude({ command, backends: [{ id: 'x' }], cases, results });
+  expect(reason).toBe(`no failures, but ${omission}`);
 });
 
 test('2 outranks 125, which outranks 1', () => {

@@ -1,4 +1,4 @@
-import type { Run } from './schema.ts';
+import type { Result, Run } from './schema.ts';
 import { countResults, isFailure, wasChecked } from './status.ts';
 
 export const EXIT = { ok: 0, failed: 1, badInput: 2, couldNotTest: 125 } as const;
@@ -16,21 +16,23 @@ export interface ConcludeOptions {
   readonly reportOnly?: boolean;
 }
 
+/** Why some results are `error`, if any is. */
+export function reasonForErrors(results: readonly Result[]): string | undefined {
+  const abandoned = results.find((result) => result.abandoned);
+  if (abandoned) return `${abandoned.backend} was given up: ${abandoned.message?.split('\n')[0]}`;
+  const errors = countResults(results.filter(({ status }) => status === 'error'));
+  return errors > 0 ? `the harness itself failed on ${plural(errors, 'result')}` : undefined;
+}
+
 function outcomeOf(run: Run, options: ConcludeOptions): Conclusion {
-  const errors = countResults(run.results.filter(({ status }) => status === 'error'));
   const failed = run.results.filter(({ status, tooLittle }) => isFailure(status) || tooLittle);
   const failures = countResults(failed);
   if (run.unusable)
     return { code: EXIT.badInput, reason: `${plural(run.unusable.length, 'file')} could not be used` };
   if (run.partial)
     return { code: EXIT.couldNotTest, reason: 'the run was interrupted; its results are partial' };
-  const abandoned = run.results.find((result) => result.abandoned);
-  if (abandoned) {
-    const reason = `${abandoned.backend} was given up: ${abandoned.message?.split('\n')[0]}`;
-    return { code: EXIT.couldNotTest, reason };
-  }
-  if (errors > 0)
-    return { code: EXIT.couldNotTest, reason: `the harness itself failed on ${plural(errors, 'result')}` };
+  const error = reasonForErrors(run.results);
+  if (error) return { code: EXIT.couldNotTest, reason: error };
   if (run.shard && run.cases.length === 0)
     return { code: EXIT.ok, reason: 'there are fewer batches than shards, and this shard has none' };
   if (run.shard && run.results.length === 0)
@@ -59,20 +61,38 @@ export function idleBackendsOf({ results }: Run): string[] {
   return [...idle];
 }
 
-function gapsOf(run: Run): string[] {
-  const idle = idleBackendsOf(run);
+/** The cases that a baseline kept from a backend, which are the only ones of a `run` that lack its result. */
+export function skippedIn({ command, cases, results }: Run, backend: string): string[] {
+  if (command !== 'run') return [];
+  const done = new Set(results.filter((result) => result.backend === backend).map((result) => result.case));
+  return cases.map(({ id }) => id).filter((id) => !done.has(id));
+}
+
+/** The cases and outputs that a run says nothing about, although nothing failed there. */
+export function omissionsOf(run: Run, backends = run.backends): string[] {
+  const checked = new Set(run.results.filter(wasChecked).map((result) => result.case));
   const defective = run.cases.filter(({ defects }) => defects).length;
   const hollow = run.cases.filter(({ unchecked }) => unchecked).length;
+  const blank = run.cases.filter(
+    ({ id, file, defects, unchecked }) => file !== undefined && !defects && !unchecked && !checked.has(id),
+  ).length;
+  const skipped = new Set(backends.flatMap(({ id }) => skippedIn(run, id))).size;
   return [
-    ...(idle.length > 0 ? [`nothing was checked on ${idle.join(', ')}`] : []),
     ...(defective > 0 ? [`a defect of the kernel kept ${plural(defective, 'case')} from running`] : []),
     ...(hollow > 0 ? [`a whole output is unchecked in ${plural(hollow, 'case')}`] : []),
+    ...(blank > 0 ? [`nothing was checked in ${plural(blank, 'case')}`] : []),
+    ...(skipped > 0 ? [`the baseline skips ${plural(skipped, 'case')}`] : []),
   ];
+}
+
+function gapsOf(run: Run): string[] {
+  const idle = idleBackendsOf(run);
+  return [...(idle.length > 0 ? [`nothing was checked on ${idle.join(', ')}`] : []), ...omissionsOf(run)];
 }
 
 /** The exit code of a run, and why. A pass names what it says nothing about. */
 export function conclude(run: Run, options: ConcludeOptions = {}): Conclusion {
   const { code, reason } = outcomeOf(run, options);
-  const gaps = code === EXIT.ok ? gapsOf(run) : [];
+  const gaps = code === EXIT.ok && run.results.length > 0 ? gapsOf(run) : [];
   return { code, reason: gaps.length > 0 ? `${reason}, but ${gaps.join(', and ')}` : reason };
 }

@@ -3,8 +3,8 @@ import type { JSX } from 'preact';
 import { groupBy } from '../../../harness/kernel/group-by.ts';
 import { countResults } from '../../../harness/results/status.ts';
 import { figure } from '../../standing.ts';
+import { repeatCommand } from '../../summary.ts';
 import type { Column } from '../../survey.ts';
-import { shellCommand } from '../../text.ts';
 import { Code } from './code.tsx';
 import { FaultTable } from './findings.tsx';
 import { Empty, Facts, Heads, Missing, Rows, Table } from './layout.tsx';
@@ -85,7 +85,7 @@ export function BackendView(): JSX.Element {
           It started at {run.started} and took {run.seconds.toFixed(1)} s, with gpuconform {run.tool} and
           version {run.generator} of the generator.
         </p>
-        <Code text={shellCommand(['npx', 'gpuconform', ...run.argv])} />
+        <Code text={repeatCommand(run)} />
       </section>
       <section class="limits">
         <h2>Limits</h2>

@@ -2,6 +2,7 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { figure } from '../../standing.ts';
+import { isOfFiles } from '../../summary.ts';
 import { campsOf } from '../../survey.ts';
 import { BackendHeads, Empty, Path, Rows, Table } from './layout.tsx';
 import { ResultMark } from './marks.tsx';
@@ -23,9 +24,15 @@ export function VariationView(): JSX.Element {
     <>
       <h1>Allowed differences</h1>
       <p class="hint">
-        Backends with the same letter wrote the same values. Those with different letters did not, and the
-        spec allows both: do not count on these results being equal from device to device.
+        Backends with the same letter wrote the same values. Those with different letters did not, and neither
+        broke a rule that was checked: do not count on these results being equal from device to device.
       </p>
+      {columns.some(({ run }) => isOfFiles(run)) && (
+        <p class="hint">
+          Where a case's values are undetermined, one of them may still be wrong. Cases of different runs are
+          paired by name, so their files may differ.
+        </p>
+      )}
       <div class="controls">
         <Search label="Search cases" />
         <output>
