@@ -71,3 +71,7 @@ test('hardware is chosen before software, unless a name says otherwise', () => {
   expect(chooseDevice(devices, { device: 'LLVM' }, '')).toBe(devices[0]);
   expect(() => chooseDevice(devices, { device: 'Radeon' }, '')).toThrow(/llvmpipe; NVIDIA H200/);
 });
+
+test('a config in UTF-16, as PowerShell writes it, is refused for that', async () => {
+  await expect(configOf(Buffer.from('\uFEFF{}', 'utf16le'))).rejects.toThrow(/config.json: .*not UTF-8/);
+});

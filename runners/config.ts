@@ -4,6 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../harness/kernel/errors.ts';
+import { textOf } from '../harness/kernel/text.ts';
 import { parseJson } from '../harness/results/json.ts';
 import { RUNNERS } from './registry.ts';
 import { type BackendSpec, LENGTH_FORMS, WEBGPU_APIS } from './runner.ts';
@@ -80,11 +81,11 @@ export const configSchema = z.strictObject({
 export async function loadConfig(file?: string): Promise<Config> {
   if (file === undefined && !existsSync(DEFAULT_CONFIG_FILE)) return { backends: new Map() };
   const path = file ?? DEFAULT_CONFIG_FILE;
-  const source = await readFile(path, 'utf8').catch((error: Error) => {
+  const bytes = await readFile(path).catch((error: Error) => {
     throw new InputError(`cannot read the config: ${error.message}`, path);
   });
   const directory = dirname(resolve(path));
-  const entries = Object.entries(parseJson(source, configSchema, path).backends);
+  const entries = Object.entries(parseJson(textOf(bytes, path), configSchema, path).backends);
   return {
     file: path,
     backends: new Map(

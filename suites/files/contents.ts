@@ -2,9 +2,10 @@
 import { randomFor } from '../../harness/engine/suite.ts';
 import type { CaseBuffer } from '../../harness/kernel/case.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
-import { containsType, type Type } from '../../harness/kernel/types.ts';
+import type { Type } from '../../harness/kernel/types.ts';
 import { viewOf } from '../../harness/kernel/values.ts';
 import { CONTENT_KINDS, type Contents, type RandomContents } from '../../harness/results/case-file.ts';
+import { dataIn } from './data-file.ts';
 import { within } from './files.ts';
 import { isNpy, parseNpy } from './npy.ts';
 import { randomContents } from './random.ts';
@@ -40,31 +41,6 @@ export function randomSpec(random: NonNullable<Contents['random']>): RandomConte
   return random === true ? {} : typeof random === 'number' ? { count: random } : random;
 }
 
-/** The float type that a buffer is made of throughout, if there is one. */
-function soleFloatOf(type: Type): 'f32' | 'f16' | undefined {
-  return (['f32', 'f16'] as const).find(
-    (name) => !containsType(type, (inner) => inner.kind === 'scalar' && inner.name !== name),
-  );
-}
-
-/** Read as floats, the bits of small integers are all but zero, on which most kernels pass. */
-function npyBytes(file: string, { name, type, readFile }: ContentsContext): Uint8Array {
-  const { code, element, shape, data } = parseNpy(readFile(file), file);
-  const float = type && soleFloatOf(type);
-  if (float && float !== element)
-    throw new InputError(
-      `its elements are ${element ?? code}, but "${name}" holds ${float}; convert them to float${float.slice(1)}, or give their bits as raw contents`,
-      file,
-    );
-  const row = type?.kind === 'array' ? type.element : undefined;
-  if (row?.kind === 'vector' && row.width === 3 && shape.length > 1 && shape.at(-1) === 3)
-    throw new InputError(
-      `its rows have 3 elements, but each vec3 of "${name}" takes the room of 4; pad them`,
-      file,
-    );
-  return data;
-}
-
 function bytesOf(contents: Contents, context: ContentsContext): Uint8Array {
   const { u32, i32, f32, f16, u16, u8, bytes, file, random, value } = contents;
   if (u32 ?? i32) return new Uint8Array(Uint32Array.from((u32 ?? i32)!).buffer);
@@ -72,8 +48,7 @@ function bytesOf(contents: Contents, context: ContentsContext): Uint8Array {
   if (u8) return Uint8Array.from(u8);
   if (f32 ?? f16) return floatBytes(f32 ? 'f32' : 'f16', (f32 ?? f16)!);
   if (bytes !== undefined) return new Uint8Array(bytes);
-  if (file !== undefined)
-    return Uint8Array.from(isNpy(file) ? npyBytes(file, context) : context.readFile(file));
+  if (file !== undefined) return Uint8Array.from(dataIn(file, context.readFile(file), context));
   if (!context.type)
     throw new InputError('no WGSL kernel declares the type of this buffer; give raw elements or a file');
   if (random === undefined) return encodeValue(context.type, value, context.background);

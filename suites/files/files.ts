@@ -1,4 +1,5 @@
 import { InputError } from '../../harness/kernel/errors.ts';
+import { textOf } from '../../harness/kernel/text.ts';
 import type { JsonPath } from '../../harness/results/json.ts';
 
 /** Where case files and what they name come from: a disk, or files embedded in a page. */
@@ -7,14 +8,6 @@ export interface Files {
   read(path: string): Uint8Array;
   /** The path that `name` means when the file `from` names it. */
   resolve(from: string, name: string): string;
-}
-
-export function textOf(bytes: Uint8Array, path: string): string {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw new InputError('the file is not UTF-8 text; save it as UTF-8', path);
-  }
 }
 
 export function readText(files: Files, path: string): string {

@@ -1,6 +1,7 @@
 /** A hand-written kernel with its own headers written out, since a runner gets text and may be on another machine. */
 import { InputError } from '../../harness/kernel/errors.ts';
-import { baseNameOf, type Files, textOf } from './files.ts';
+import { textOf } from '../../harness/kernel/text.ts';
+import { baseNameOf, type Files } from './files.ts';
 
 const MOST_INCLUDES = 1000;
 const REMEDY = 'give the compiler -I in "options", and it will find the headers itself';

@@ -138,6 +138,7 @@ test.each([
   [{ kernel: 'gone.wgsl' }, /case.json:3:2: kernel: gone.wgsl: cannot read it/],
   [{ entryPoint: 'other' }, /other/],
   [{ constants: { size: 1 } }, /size/],
+  [{ constants: { scale: -1 } }, /case.json:\d+:2: constants: k.wgsl:5:1: the value -1/],
   [{ buffers: { inp: { bytes: 48 } } }, /case.json:7:2: the kernel uses the buffer "outp"/],
   [withBuffers({ out: { bytes: 4 } }), /buffers.out: the kernel declares no such buffer; it has: inp, outp/],
   [
@@ -246,6 +247,45 @@ test('rows of three are not read as an array of vec3', () => {
     });
   expect(() => loadShape('(4, 3)')).toThrow(/its rows have 3 elements/);
   expect(loadShape('(3, 4)').buffers[1].bytes).toHaveLength(48);
+});
+
+describe('a data file', () => {
+  const loadAs = (type, file, bytes) =>
+    load(
+      { buffers: { outp: { file } } },
+      {
+        'k.wgsl': `struct Pair { pos: vec3f, vel: vec3f } struct Points { all: array<vec3f> }
+          @group(0) @binding(0) var<storage, read_write> outp: ${type};
+          @compute @workgroup_size(1) fn main() { _ = &outp; }`,
+        [file]: bytes,
+      },
+    ).buffers[0].bytes;
+  const floats = (...shape) =>
+    npy('<f4', `(${shape.join(', ')},)`, Array(shape.reduce((bytes, n) => bytes * n, 4)).fill(0));
+  const text = new TextEncoder().encode('1,2\n3,4\n');
+
+  test.each([
+    ['array<Pair>', 'a.npy', floats(4, 6), /rows have 6 elements, .* the room of 8/],
+    ['array<Pair>', 'a.npy', floats(4, 2, 3), /rows have 6 elements/],
+    ['Points', 'a.npy', floats(2, 2, 3), /rows have 3 elements/],
+    ['array<mat3x3f>', 'a.npy', floats(4, 3, 3), /rows have 9 elements, .* the room of 12/],
+    ['array<f32>', 'a.bin', floats(4), /end its name with .npy/],
+    ['array<u32>', 'a.npz', text, /archive of arrays/],
+    ['array<f32>', 'a.CSV', text, /not read from text/],
+    ['array<i32>', 'a.txt', text, /not read from text/],
+  ])('that %s would misread is refused: %s, %#', (type, file, bytes, message) => {
+    expect(() => loadAs(type, file, bytes)).toThrow(message);
+  });
+
+  test.each([
+    ['array<Pair>', 'a.npy', floats(4, 2, 4), 128],
+    ['array<mat3x3f>', 'a.npy', floats(4, 3, 4), 192],
+    ['array<vec2f>', 'a.npy', floats(4, 2), 32],
+    ['Points', 'a.npy', floats(12), 48],
+    ['array<u32>', 'a.txt', text, 8],
+  ])('that suits %s is read whole: %s', (type, file, bytes, length) => {
+    expect(loadAs(type, file, bytes)).toHaveLength(length);
+  });
 });
 
 test('a dispatch adds to those constants and binds of the top level that its kernel has', () => {

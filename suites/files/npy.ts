@@ -23,18 +23,21 @@ const ELEMENTS = new Map<string, Element>([
 
 export const isNpy = (path: string): boolean => /\.npy$/i.test(path);
 
-interface Npy extends Element {
+export interface Npy extends Element {
   readonly code: string;
   readonly shape: readonly number[];
   /** The elements, as the bytes that they are stored in. */
   readonly data: Uint8Array;
 }
 
+const decoder = new TextDecoder('latin1');
+
+export function startsAsNpy(file: Uint8Array): boolean {
+  return file.length >= 12 && file[0] === 0x93 && decoder.decode(file.subarray(1, 6)) === 'NUMPY';
+}
+
 export function parseNpy(file: Uint8Array, path: string): Npy {
-  const decoder = new TextDecoder('latin1');
-  if (file.length < 12 || file[0] !== 0x93 || decoder.decode(file.subarray(1, 6)) !== 'NUMPY') {
-    throw new InputError('not a .npy file', path);
-  }
+  if (!startsAsNpy(file)) throw new InputError('not a .npy file', path);
   const start = file[6] === 1 ? 10 + viewOf(file).getUint16(8, true) : 12 + viewOf(file).getUint32(8, true);
   const header = decoder.decode(file.subarray(8, start));
   const code = /'descr':\s*'([^']*)'/.exec(header)?.[1] ?? 'structured';

@@ -1,5 +1,6 @@
 /** The dispatches of a case file, each with the defaults of the top level and its kernel. */
 import { type Dispatch, EXTENSIONS, LANGUAGES, type Source } from '../../harness/kernel/case.ts';
+import { InputError } from '../../harness/kernel/errors.ts';
 import type { Kernel, Module } from '../../harness/kernel/ir.ts';
 import type { Type } from '../../harness/kernel/types.ts';
 import type { CaseFile, DispatchEntry } from '../../harness/results/case-file.ts';
@@ -111,12 +112,13 @@ function readStep(file: CaseFile, own: DispatchEntry, at: JsonPath, reader: Read
     throw new EntryError(pathOf('workgroupSize'), reason);
   }
   if (!module) return step;
-  const blamed = constants ? 'constants' : 'entryPoint';
-  return {
-    ...step,
-    module,
-    compiled: within(pathOf(blamed), () => specialize(module, { entryPoint, constants }, source.file)),
-  };
+  try {
+    return { ...step, module, compiled: specialize(module, { entryPoint, constants }, source.file) };
+  } catch (error) {
+    // Many cases may share the kernel, so a place in it does not tell which of them has the bad value.
+    if (!(error instanceof InputError) || (error.at && !constants)) throw error;
+    throw new EntryError(pathOf(constants ? 'constants' : 'entryPoint'), error.message);
+  }
 }
 
 /** A key that no dispatch heeds would leave the user believing in a test that never ran. */
