@@ -10,7 +10,7 @@ if [[ ! -e $tools/installed ]]; then
   installer=$(command -v micromamba || command -v mamba || command -v conda) ||
     { echo "None of micromamba, mamba and conda is on PATH." >&2 && exit 125; }
   rm -rf "$tools"
-  "$installer" create --yes --quiet --prefix "$tools" --override-channels --channel conda-forge \
+  "$installer" create --yes --prefix "$tools" --override-channels --channel conda-forge \
     "actionlint=$version" shellcheck
   touch "$tools/installed"
 fi

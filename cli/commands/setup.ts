@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import { install, packagesFor, SetupError } from '../../runners/setup/install.ts';
-import { cacheDirectory, PACKAGES } from '../../runners/setup/packages.ts';
+import { cacheDirectory, installedPrefix, PACKAGES } from '../../runners/setup/packages.ts';
 import { print } from '../print.ts';
 import { CannotTestError } from '../rig.ts';
 
@@ -11,10 +11,12 @@ export function setupCommand(): Command {
     .addOption(new Option('--with <package...>', 'also install an optional package').choices(optional))
     .action(async (options: { with?: string[] }) => {
       const names = packagesFor(options.with ?? []);
+      const hadAll = names.every(installedPrefix);
       await install(names, print).catch((error) => {
         throw error instanceof SetupError ? new CannotTestError(error.message) : error;
       });
       const installed = names.map((name) => `${name} ${PACKAGES[name].version}`);
       print(`Ready in ${cacheDirectory()}: ${installed.join(', ')}`);
+      if (hadAll) print('If one is damaged, delete its folder there and run setup again.');
     });
 }

@@ -9,7 +9,7 @@ afterEach(() => vi.unstubAllEnvs());
 
 /** Puts a stand-in for the installer on PATH, which notes its arguments and, like conda, wants a new prefix. */
 function machineWith(installer, script = '') {
-  const program = `#!/bin/sh\necho "$@" >> "$GPUCONFORM_CACHE/calls"\n/bin/mkdir "$5" || exit 9\n${script}`;
+  const program = `#!/bin/sh\necho "$@" >> "$GPUCONFORM_CACHE/calls"\n/bin/mkdir "$4" || exit 9\n${script}`;
   const cache = folderWith({ calls: '' });
   vi.stubEnv('PATH', folderWith({ [installer]: program }));
   vi.stubEnv('GPUCONFORM_CACHE', cache);
@@ -71,9 +71,23 @@ test("a folder of the user's in the cache stays", async () => {
 });
 
 test('a failure is reported, and the other packages are installed', async () => {
-  machineWith('micromamba', 'case "$*" in *mesa*) echo no network >&2; exit 1;; esac');
+  machineWith(
+    'micromamba',
+    'case "$*" in *--quiet*mesa*) exit 1;; *mesa*) echo no network >&2; exit 1;; esac',
+  );
   await expect(install(['lavapipe', 'pocl'], () => {})).rejects.toThrow(/install lavapipe[\s\S]*no network/);
   expect([installedPrefix('lavapipe'), installedPrefix('pocl')]).toEqual([undefined, prefixOf('pocl')]);
+});
+
+test.each(['a:b', 'a, b', 'a #1'])('a cache in %s, which would be split, is refused', async (folder) => {
+  machineWith('micromamba');
+  vi.stubEnv('GPUCONFORM_CACHE', join(cacheDirectory(), folder));
+  await expect(install(['pocl'], () => {})).rejects.toThrow(/would split .* Set GPUCONFORM_CACHE/);
+});
+
+test("a file that cannot be written is the cache's fault", async () => {
+  machineWith('micromamba', '/bin/mkdir "$4/installed"');
+  await expect(install(['pocl'], () => {})).rejects.toThrow(/EISDIR.*\nSet GPUCONFORM_CACHE/);
 });
 
 test('with no installer, it says what to install', async () => {

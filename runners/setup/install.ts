@@ -1,6 +1,6 @@
 /** Installs packages from conda-forge into the user's cache. */
 import { mkdir, rm, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { execa } from 'execa';
 import which from 'which';
@@ -15,11 +15,19 @@ import {
 } from './packages.ts';
 
 const INSTALLERS = ['micromamba', 'mamba', 'conda'];
+/** Paths in the cache go into lists: one of YAML for micromamba, and those of the loaders. */
+const SEPARATORS = [',', ' #', delimiter];
+/** The end of an installer's output has its reason for failing. */
+const LINES_SHOWN = 20;
 /** A lock that was not refreshed for this long was left by a `setup` that was killed. */
 const STALE_LOCK_MS = 15_000;
 
 /** `setup` could not finish. Nothing that was installed before is harmed. */
 export class SetupError extends Error {}
+
+function unwritable({ message }: Error): SetupError {
+  return new SetupError(`${message}\nSet GPUCONFORM_CACHE to a folder that you can write to.`);
+}
 
 export type Progress = (line: string) => void;
 
@@ -35,6 +43,11 @@ export function packagesFor(extras: readonly string[]): PackageName[] {
 export async function install(names: readonly PackageName[], progress: Progress): Promise<void> {
   const missing = () => names.filter((name) => !installedPrefix(name));
   if (missing().length === 0) return;
+  const separator = SEPARATORS.find((each) => cacheDirectory().includes(each));
+  if (separator)
+    throw new SetupError(
+      `The installer or a loader would split ${cacheDirectory()} at "${separator}". Set GPUCONFORM_CACHE to another folder.`,
+    );
   const installer = findInstaller(missing());
   const unlock = await lockCache(progress);
   // Its own downloads, and none kept: a package that was half unpacked would poison the next attempt.
@@ -48,6 +61,8 @@ export async function install(names: readonly PackageName[], progress: Progress)
       if (failure) failures.push(`Could not install ${name}: ${failure}`);
     }
     await remove(downloads);
+  } catch (error) {
+    throw error instanceof Error && 'syscall' in error ? unwritable(error) : error;
   } finally {
     await unlock();
   }
@@ -76,9 +91,7 @@ async function lockCache(progress: Progress): Promise<() => Promise<void>> {
       await mkdir(cache, { recursive: true });
       return await lock(cache, { lockfilePath: join(cache, 'setup.lock'), stale: STALE_LOCK_MS });
     } catch (error) {
-      const { code, message } = error as NodeJS.ErrnoException;
-      if (code !== 'ELOCKED')
-        throw new SetupError(`${message}\nSet GPUCONFORM_CACHE to a folder that you can write to.`);
+      if ((error as NodeJS.ErrnoException).code !== 'ELOCKED') throw unwritable(error as Error);
       if (attempt === 0) progress('Waiting for another setup to finish ...');
       await setTimeout(250);
     }
@@ -90,22 +103,13 @@ async function create(installer: string, name: PackageName, downloads: string): 
   const { pins } = PACKAGES[name];
   const prefix = prefixOf(name);
   await remove(prefix);
-  const { failed, message } = await execa(
+  // Not `--quiet`, which keeps micromamba from saying why it failed.
+  const { failed, shortMessage, stdout, stderr } = await execa(
     installer,
-    [
-      'create',
-      '--yes',
-      '--quiet',
-      '--prefix',
-      prefix,
-      '--override-channels',
-      '--channel',
-      'conda-forge',
-      ...pins,
-    ],
+    ['create', '--yes', '--prefix', prefix, '--override-channels', '--channel', 'conda-forge', ...pins],
     { env: { CONDA_PKGS_DIRS: downloads }, stdin: 'ignore', reject: false },
   );
-  if (failed) return message;
+  if (failed) return [shortMessage, ...(stderr || stdout).split('\n').slice(-LINES_SHOWN)].join('\n');
   await writeFile(markerOf(name), `${pins.join(' ')}\n${prefix}\n`);
   return undefined;
 }
