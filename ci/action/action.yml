@@ -45,7 +45,7 @@ runs:
     - name: Build gpuconform
       shell: bash
       working-directory: ${{ github.action_path }}/../..
-      run: npm ci
+      run: npm ci --include=dev
 
     - uses: mamba-org/setup-micromamba@v2
       if: inputs.software-devices == 'true'

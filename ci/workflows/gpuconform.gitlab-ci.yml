@@ -9,7 +9,7 @@
     GPUCONFORM_BASELINE: gpuconform.baseline.json
   before_script:
     - mamba install --yes --quiet nodejs=20
-    - npm ci --prefix "$GPUCONFORM_SOURCE"
+    - npm ci --include=dev --prefix "$GPUCONFORM_SOURCE"
     - gpuconform() { node "$GPUCONFORM_SOURCE/dist/cli/main.js" "$@"; }
     - gpuconform setup
   artifacts:
