@@ -73,6 +73,7 @@ test('bad input and a missing backend are errors', async () => {
 
 test.each([
   [{ backend: ['cuda'] }, 'the option is "backends"'],
+  [['cpu'], 'not a list'],
   [{ backends: 'cpu' }, 'backends: expected a list'],
   [{ backends: ['cpu'], timeout: 0 }, 'timeout: expected a positive number'],
   [{ backends: ['cpu'], timeout: '30s' }, 'timeout: expected a positive number'],

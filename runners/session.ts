@@ -20,10 +20,14 @@ export async function openBackend(spec: BackendSpec): Promise<Backend> {
   await session.close();
   throw new BackendUnavailable(
     `${session.info.device} cannot run a kernel that only copies a buffer: ${fault}`,
-    spec.translator
-      ? 'Check the config\'s "translator" and "abi" first: see docs/translators.md.'
-      : 'The driver or its installation is broken. Mend it, or choose another device in the config.',
+    remedyForProof(spec),
   );
+}
+
+function remedyForProof({ translator, flags = [] }: BackendSpec): string {
+  if (translator) return 'Check the config\'s "translator" and "abi" first: see docs/translators.md.';
+  if (flags.length > 0) return 'Check the config\'s "flags" first, and then the driver.';
+  return 'The driver or its installation is broken. Mend it, or choose another device in the config.';
 }
 
 /** Every device that the backend's runner can see. Rejects with `BackendUnavailable`. */

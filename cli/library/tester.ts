@@ -127,6 +127,8 @@ export async function openTesters(options: TesterOptions = {}): Promise<Tester[]
   // Vitest checks no types, and with the command line's spelling every other backend would be tested.
   if ('backend' in options && !options.backends)
     throw new InputError('backend: the option is "backends", a list');
+  if (Array.isArray(options))
+    throw new InputError('expected options, such as { backends: [...] }, not a list');
   mustBeList('backends', options.backends ?? []);
   const timeout = options.timeout ?? 30_000;
   if (!(timeout > 0))

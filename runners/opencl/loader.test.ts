@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { listDevices } from '../session.ts';
+import { listDevices, openBackend } from '../session.ts';
 import { installedPrefix } from '../setup/packages.ts';
 
 test('OCL_ICD_FILENAMES is followed, and the pinned PoCL does not stand in for its drivers', async () => {
@@ -11,4 +11,11 @@ test('OCL_ICD_FILENAMES is followed, and the pinned PoCL does not stand in for i
     return (await listDevices(spec)).some(({ driver }) => driver === 'Portable Computing Language 7.1');
   };
   expect([await hasPinned(pinned), await hasPinned('/absent/libpocl.so')]).toEqual([true, false]);
+});
+
+test('a variable that leaves no driver is named in the remedy', async () => {
+  const spec = { id: 'x', runner: 'opencl', env: { OCL_ICD_VENDORS: '/absent' } };
+  await expect(openBackend(spec)).rejects.toMatchObject({
+    remedy: expect.stringContaining('OCL_ICD_VENDORS'),
+  });
 });

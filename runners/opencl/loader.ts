@@ -15,7 +15,7 @@ import type { BackendSpec } from '../runner.ts';
 import { installedPrefix } from '../setup/packages.ts';
 import { bindOpenCl, CL, hasStatus, type OpenCl } from './api.ts';
 
-export const REMEDY = "Run `gpuconform setup` for PoCL on Linux, or install your GPU's OpenCL driver.";
+const REMEDY = "Run `gpuconform setup` for PoCL on Linux, or install your GPU's OpenCL driver.";
 
 const SYSTEM_LOADERS: Readonly<Record<string, string>> = {
   darwin: '/System/Library/Frameworks/OpenCL.framework/OpenCL',
@@ -24,6 +24,12 @@ const SYSTEM_LOADERS: Readonly<Record<string, string>> = {
 const SYSTEM_LOADER = SYSTEM_LOADERS[process.platform] ?? 'libOpenCL.so.1';
 const SYSTEM_VENDORS = '/etc/OpenCL/vendors';
 const VENDOR_FOLDERS = ['OCL_ICD_VENDORS', 'OPENCL_VENDOR_PATH'];
+
+/** For when there is no device. Call it before `loadOpenCl`, which may set one of these variables. */
+export function noDeviceRemedy(): string {
+  const variable = [...VENDOR_FOLDERS, 'OCL_ICD_FILENAMES'].find((name) => process.env[name]);
+  return variable ? `Correct or unset ${variable}, which chooses the drivers.` : REMEDY;
+}
 
 export interface Loaded {
   readonly cl: OpenCl;

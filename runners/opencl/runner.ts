@@ -7,7 +7,7 @@ import { chooseDevice, type DeviceSummary, type Runner } from '../runner.ts';
 import { installedPrefix } from '../setup/packages.ts';
 import { featuresOf, findDevices, limitsOf } from './devices.ts';
 import { Execution } from './execution.ts';
-import { loadOpenCl, REMEDY } from './loader.ts';
+import { loadOpenCl, noDeviceRemedy } from './loader.ts';
 import { poclShortcut, type Shortcut } from './pocl-header.ts';
 
 /** The loader, and the drivers that it is known to load. */
@@ -26,9 +26,10 @@ export const runner: Runner = {
   devices: (spec) => findDevices(loadOpenCl(spec)).map(({ handle: _, ...summary }) => summary),
 
   open(spec) {
+    const remedy = noDeviceRemedy();
     const loaded = loadOpenCl(spec);
     const { cl } = loaded;
-    const { handle: device, ...summary } = chooseDevice(findDevices(loaded), spec, REMEDY);
+    const { handle: device, ...summary } = chooseDevice(findDevices(loaded), spec, remedy);
     const context = cl.createContext(null, 1, pointerBytes(device), null, null);
     const queue = cl.createQueue(context, device, 0);
     const named = spec.library && isAbsolute(spec.library) ? [spec.library] : [];

@@ -1,6 +1,6 @@
 /** wgpu-native: the `webgpu-h` runner on the library from `setup`, unless the config names another. */
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, isAbsolute, join } from 'node:path';
 import { type BackendSpec, BackendUnavailable, type Runner } from '../runner.ts';
 import { installedPrefix, PACKAGES } from '../setup/packages.ts';
 import { listLibraryDevices, openLibrary } from '../webgpu-h/runner.ts';
@@ -28,6 +28,8 @@ export const runner: Runner = {
 function completed(spec: BackendSpec): BackendSpec {
   const library = spec.library ?? firstIn(installedPrefix('wgpu-native'), LIBRARIES);
   if (!library) throw new BackendUnavailable('wgpu-native is not installed', 'Run `gpuconform setup`.');
+  if (isAbsolute(library) && !existsSync(library))
+    throw new BackendUnavailable(`there is no ${library}`, 'Correct "library" in the config.');
   const header = spec.header ?? firstIn(dirname(library), HEADERS);
   if (!header)
     throw new BackendUnavailable(`there is no webgpu.h near ${library}`, 'Set "header" in the config.');
