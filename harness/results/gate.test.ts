@@ -238,6 +238,13 @@ describe('an update', () => {
     expect([surprises(cardA, renewed), surprises(cardB, renewed)]).toEqual([[], []]);
   });
 
+  test("keeps a case that changes in the block for all, beside a device's block of the same fault", () => {
+    const old = fresh();
+    old.known.push({ ...old.known[0], device: 'card a', cases: { 's/9': 'skip' } });
+    const changed = { ...FIRST, 's/2': 'mismatch bbbbbbbb' };
+    expect(surprises(runOf(changed, 'Card B'), updateBaseline(old, runOf(changed), WHOLE))).toEqual([]);
+  });
+
   test("keeps the garbage of all devices when one device's own entry passes", () => {
     const known = [
       { backend: 'gpu', cases: { 's/2': 'garbage' } },

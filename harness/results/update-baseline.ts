@@ -35,8 +35,8 @@ export function carriedOver(
 }
 
 /**
- * The narrowest block of the fault, since another device may pass the case. One that was listed for one device or
- * driver stays so, or it would contend with the entry for the others.
+ * A new case joins the narrowest block of its fault, since another device may pass it. A listed one keeps its limits:
+ * with fewer it would contend with the entry for the other devices, and with more they would lose it.
  */
 function blockFor(
   known: BaselineBlock[],
@@ -45,14 +45,10 @@ function blockFor(
   result: Result,
   former?: BaselineBlock,
 ): BaselineBlock {
-  const [existing] = known
-    .filter(
-      (block) =>
-        appliesTo(block, backend) &&
-        block.finding === result.finding &&
-        (!former || compareLimits(block, former) >= 0),
-    )
-    .sort((a, b) => compareLimits(b, a));
+  const fitting = known
+    .filter((block) => appliesTo(block, backend) && block.finding === result.finding)
+    .sort(compareLimits);
+  const existing = former ? fitting.find((block) => compareLimits(block, former) >= 0) : fitting.at(-1);
   if (existing) return existing;
   const { title, signature } = run.findings.find(({ id }) => id === result.finding) ?? {};
   const block = {
