@@ -8,7 +8,7 @@ import { GENERATOR_VERSION } from '../suites/version.ts';
 import { investigate } from './findings.ts';
 import { interruptibly } from './interruption.ts';
 import type { Journal } from './journal.ts';
-import { DEFAULT_TIMEOUT_MS, flag, type SharedOptions } from './options.ts';
+import { type SharedOptions, timeoutFlag } from './options.ts';
 import { claimFolder, removeReports } from './out-folder.ts';
 import { printError } from './print.ts';
 import { startProgress } from './progress.ts';
@@ -39,11 +39,6 @@ export interface Undertaking {
 export interface CampaignOptions extends SharedOptions, Pick<RigOptions, 'workload'> {
   /** Opens the journal, once the backends are known. */
   journalFor?(rig: Rig): Journal;
-}
-
-/** With a queue, the option is not the limit of a kernel. */
-function timeoutFlag({ timeout, queue }: RigOptions): string[] {
-  return timeout === DEFAULT_TIMEOUT_MS || queue !== undefined ? [] : flag('timeout', `${timeout}ms`);
 }
 
 /**

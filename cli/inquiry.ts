@@ -13,6 +13,7 @@ import { titleOf } from '../harness/reduce/signature.ts';
 import { type KnownFinding, Triage } from '../harness/reduce/triage.ts';
 import type { FileSet } from '../harness/results/save-case.ts';
 import { type Finding, type Result, resultSchema } from '../harness/results/schema.ts';
+import type { Evidence } from '../reports/finding/evidence.ts';
 import { findingFiles } from '../reports/finding/folder.ts';
 import { suiteOf } from './suites.ts';
 
@@ -33,6 +34,8 @@ export interface Inquiry {
   readonly abandoned?: string | undefined;
 }
 
+type Settings = Required<Pick<Evidence, 'configured' | 'timeoutMs'>>;
+
 function jobOf({ subject }: Trial, info: DeviceInfo): Job {
   if (subject.probe) return { kind: 'probe', name: subject.probe.name };
   const [{ kernel, native }] = subject.dispatches as [Case['dispatches'][number]];
@@ -48,7 +51,8 @@ interface Discovery {
 
 async function document(
   { known, origin, reduction: { subject, verdict, attempts, minimal } }: Discovery,
-  { configured, ...backend }: Pick<Backend, 'id' | 'info'> & { readonly configured: boolean },
+  backend: Pick<Backend, 'id' | 'info'>,
+  settings: Settings,
   askOthers: (trial: Trial) => Promise<Omit<Result, 'case'>[]>,
 ): Promise<Inquiry['findings'][number]> {
   const trial = createTrial({ ...subject, parts: undefined });
@@ -68,7 +72,7 @@ async function document(
     sources: 'modules' in job ? job.modules.map(({ language, source }) => ({ language, text: source })) : [],
     results,
   };
-  return { finding, files: findingFiles({ finding, trial, job, device: backend.info, configured }) };
+  return { finding, files: findingFiles({ finding, trial, job, device: backend.info, ...settings }) };
 }
 
 function suspectsOf({ failures, seed }: Pick<InquiryRequest, 'failures' | 'seed'>): Suspect[] {
@@ -92,16 +96,14 @@ export async function rerunOn(
   return results;
 }
 
-/**
- * The failures are those of the first of `backends`. The others run each new finding. `configured` tells whether the
- * first is an entry of the config, which may have a built-in's name.
- */
+/** The failures are those of the first of `backends`. The others run each new finding. */
 export async function inquire(
   request: InquiryRequest,
   [own, ...others]: readonly string[],
   lender: Lender,
-  { timeoutMs, configured }: { readonly timeoutMs: number; readonly configured: boolean },
+  settings: Settings,
 ): Promise<Inquiry> {
+  const { timeoutMs } = settings;
   const discoveries: Discovery[] = [];
   const explanations: string[] = [];
   const { attempts, abandoned, ...device } = await lender.lend(own!, async (backend) => {
@@ -121,7 +123,6 @@ export async function inquire(
       ),
     );
   const findings: Inquiry['findings'][number][] = [];
-  for (const discovery of discoveries)
-    findings.push(await document(discovery, { ...device, configured }, askOthers));
+  for (const discovery of discoveries) findings.push(await document(discovery, device, settings, askOthers));
   return { findings, explanations, attempts, abandoned };
 }

@@ -6,7 +6,7 @@ import { PROFILES, type Profile } from '../harness/engine/suite.ts';
 import type { RigOptions } from './rig.ts';
 
 export const DEFAULT_SEED = 1;
-export const DEFAULT_TIMEOUT_MS = 30_000;
+const DEFAULT_TIMEOUT_MS = 30_000;
 /** The longest delay that a timer can hold. */
 const MAX_DURATION = 2 ** 31 - 1;
 
@@ -113,6 +113,11 @@ export function withSharedOptions(command: Command): Command {
 /** The arguments that give one option its value again; none when it has no value. */
 export function flag(name: string, value: string | number | undefined): string[] {
   return value === undefined ? [] : [`--${name}`, String(value)];
+}
+
+/** With a queue, `--timeout` is not the limit of a kernel. */
+export function timeoutFlag({ timeout, queue }: Pick<RigOptions, 'timeout' | 'queue'>): string[] {
+  return timeout === DEFAULT_TIMEOUT_MS || queue !== undefined ? [] : flag('timeout', `${timeout}ms`);
 }
 
 /** The value of an `override`: a number, `true` or `false`. */

@@ -1,7 +1,7 @@
 /** What every report format shows of a run: the matrix, and how to replay a result. */
 import { groupBy } from '../harness/kernel/group-by.ts';
 import { plural } from '../harness/results/exit-code.ts';
-import type { BackendInfo, Result, Run } from '../harness/results/schema.ts';
+import type { BackendInfo, Finding, Result, Run } from '../harness/results/schema.ts';
 import { STATUSES, type Status } from '../harness/results/status.ts';
 import { shellCommand } from './text.ts';
 
@@ -62,6 +62,12 @@ export function replayCommand(run: Run, result: Result): string {
     file === undefined ? ['run', result.case] : ['check', file.startsWith('-') ? `./${file}` : file];
   const seed = result.seed === undefined ? [] : ['--seed', String(result.seed)];
   return shellCommand(['npx', 'gpuconform', ...subject, '--backend', result.backend, ...seed, ...run.replay]);
+}
+
+/** To be given in the run's folder. */
+export function findingCommand({ replay }: Run, { file, backend }: Finding): string {
+  const limit = replay.filter((_, i) => [replay[i], replay[i - 1]].includes('--timeout'));
+  return shellCommand(['npx', 'gpuconform', 'check', file, '--backend', backend, ...limit]);
 }
 
 /** Bytes that a kernel must leave alone can be wrong too, and are not among the values checked. */

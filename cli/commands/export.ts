@@ -8,7 +8,14 @@ import type { CommandOptions } from '../check/case-files.ts';
 import { writeFile } from '../disk.ts';
 import { type Assignment, caseCount, packAssignment } from '../export/assignment.ts';
 import { fileTasks, isFile, suiteTasks } from '../export/tasks.ts';
-import { flag, profileOption, type SelectionOptions, seedOption, timeoutOption } from '../options.ts';
+import {
+  flag,
+  profileOption,
+  type SelectionOptions,
+  seedOption,
+  timeoutFlag,
+  timeoutOption,
+} from '../options.ts';
 import { claimFolder } from '../out-folder.ts';
 import { print } from '../print.ts';
 import { VERSION } from '../version.ts';
@@ -23,6 +30,7 @@ async function exportPage(
   const replay = [
     ...flag('profile', profile),
     ...flag('seed', seed),
+    ...timeoutFlag(options),
     ...(allowCommands ? ['--allow-commands'] : []),
   ];
   if (tasks.length === 0) throw new InputError('the patterns leave no case to run');

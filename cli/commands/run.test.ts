@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { findingCommand } from '../../reports/summary.ts';
 import { ROOT, statusesOf, workspace } from '../testing/command.ts';
 
 const module = join(ROOT, 'cli/testing/faulty-provider.mjs');
@@ -70,8 +71,12 @@ describe('a fault of the backend costs one case and exits 1:', () => {
   });
 
   test('a worker that stops answering', async () => {
-    const { exitCode, victim } = await runWithFault({ FAULT: 'stall' }, '--timeout', '4s');
+    const { exitCode, victim, space } = await runWithFault({ FAULT: 'stall' }, '--timeout', '4s');
     expect([exitCode, victim.status]).toEqual([1, 'timeout']);
+    const run = space.results();
+    const report = space.read(join('gpuconform-out', run.findings[0].file, '../report.md'));
+    for (const text of [report, findingCommand(run, run.findings[0])])
+      expect(text).toContain('case.json --backend faulty --timeout 4000ms');
   });
 });
 

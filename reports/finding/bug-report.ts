@@ -158,9 +158,13 @@ function otherBackends([, ...others]: readonly Result[]): string[] {
   return rows.length > 0 ? [table([['Backend', 'Status', 'Detail'], ...rows])] : [];
 }
 
-function steps({ finding, configured }: Evidence, reproducer: Reproducer): string[] {
+function steps({ finding, configured, timeoutMs }: Evidence, reproducer: Reproducer): string[] {
+  const limit = finding.status === 'timeout' && timeoutMs ? ['--timeout', `${timeoutMs}ms`] : [];
   const replay = [
-    codeBlock(shellCommand(['npx', 'gpuconform', 'check', 'case.json', '--backend', finding.backend]), 'sh'),
+    codeBlock(
+      shellCommand(['npx', 'gpuconform', 'check', 'case.json', '--backend', finding.backend, ...limit]),
+      'sh',
+    ),
     ...(configured
       ? [
           "That backend is an entry of the reporter's config; name yours with `--config FILE`, or put your own backend in its place.",

@@ -11,4 +11,6 @@ export interface Evidence {
   readonly device: DeviceInfo;
   /** The backend's name comes from the user's config. */
   readonly configured?: boolean;
+  /** The limit of one kernel, under which alone a `timeout` may repeat. */
+  readonly timeoutMs?: number;
 }

@@ -4,8 +4,7 @@ import type { Language } from '../../../harness/kernel/case.ts';
 import type { Finding, Result } from '../../../harness/results/schema.ts';
 import { type Fault, suspicionOf, witnessesOf } from '../../faults.ts';
 import { counted, isTrouble } from '../../standing.ts';
-import { replayCommand } from '../../summary.ts';
-import { shellCommand } from '../../text.ts';
+import { findingCommand, replayCommand } from '../../summary.ts';
 import { Code } from './code.tsx';
 import { BackendName, Heads, Missing, Rows, Table } from './layout.tsx';
 import { Evidence, ResultMark } from './marks.tsx';
@@ -112,10 +111,11 @@ export function FindingView(): JSX.Element {
         <h2>Replay</h2>
         {finding && (
           <>
-            <p class="hint">This kernel, from the folder of the run:</p>
-            <Code
-              text={shellCommand(['npx', 'gpuconform', 'check', finding.file, '--backend', backend.id])}
-            />
+            <p class="hint">
+              This kernel, from the folder of the run. If a config defines the backend, add{' '}
+              <code>--config FILE</code>:
+            </p>
+            <Code text={findingCommand(run, finding)} />
           </>
         )}
         <p class="hint">The first of its cases:</p>
