@@ -29,6 +29,14 @@ test.each([
   ['x: 1 pass, partial', AMBER, runOf([pass], { command: 'check', cases: [{ id: 'b', defects: [{}] }] })],
   ['x: 1 pass, partial', AMBER, runOf([pass, resultOf('b', 'y', 'pass')], { cases: [{ id: 'b' }] })],
   ['x: 1 pass', GREEN, runOf([pass, resultOf('b', 'y', 'pass')], { cases: [{ id: 'a' }] })],
+  [
+    'x: 1 pass, 1 unsupported, partial',
+    AMBER,
+    runOf([pass, resultOf('b', 'x', 'unsupported'), resultOf('b', 'twin', 'pass')], {
+      command: 'check',
+      cases: [{ id: 'b', file: 'b.json' }],
+    }),
+  ],
   ['x: 1 pass, off its baseline', RED, runOf([pass], { gate: gateOf('x') })],
   ['x: 1 fail, 1 pass', RED, runOf([pass, resultOf('b', 'x', 'undetermined', { tooLittle: true })])],
   [

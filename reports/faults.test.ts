@@ -49,7 +49,10 @@ test('a reduced kernel that no other backend can pass leaves the hint to the fir
   expect(suspicionOf(faultsIn(run)[0]).suspect).toBe('x itself');
 });
 
-test('a backend that was given up is no fault of the harness', () => {
-  const [fault] = faultsIn(runOf([resultOf('a', 'x', 'error', { abandoned: true, message: 'it died' })]));
-  expect(suspicionOf(fault).suspect).toBe('x or its driver');
+test.each([
+  ['error', 'x or its driver'],
+  ['mismatch', 'x, with nothing to compare'],
+])('a result of %s on a backend that was given up points at %s', (status, suspect) => {
+  const [fault] = faultsIn(runOf([resultOf('a', 'x', status, { abandoned: true, message: 'it died' })]));
+  expect(suspicionOf(fault).suspect).toBe(suspect);
 });

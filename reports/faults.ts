@@ -85,7 +85,7 @@ export interface Suspicion {
 /** The reference has judged the result. What the other backends do only hints at the layer that is at fault. */
 export function suspicionOf(fault: Fault): Suspicion {
   const { backend, run } = fault.column;
-  if (fault.results.some(({ abandoned }) => abandoned))
+  if (fault.status === 'error' && fault.results.some(({ abandoned }) => abandoned))
     return {
       suspect: `${backendLabel(backend)} or its driver`,
       reason: 'The backend was given up, so these cases did not run.',

@@ -56,7 +56,7 @@ test('it fits a comment however much is broken, and says what it left out', () =
 
 test('it says that a case was skipped', () => {
   const run = runOf([resultOf('a', 'x', 'pass')], { cases: [{ id: 'a' }, { id: 'b' }] });
-  expect(markdownOf(run)).toContain('> In this run, the baseline skips 1 case.');
+  expect(markdownOf(run)).toContain('> On this backend, the baseline skips 1 case.');
 });
 
 test.each([

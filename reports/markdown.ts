@@ -76,7 +76,7 @@ export function markdownReport(column: Column): string {
     ...gapsIn(run, span)
       .slice(0, GAPS_SHOWN)
       .map((gap) => `> The run ${gap}.`),
-    ...omissionsOf(run, [backend]).map((omission) => `> In this run, ${omission}.`),
+    ...omissionsOf(run, [backend]).map((omission) => `> On this backend, ${omission}.`),
     surprises && `**${counted(surprises.length, 'difference')} from the baseline.**`,
     surprises
       ?.slice(0, 20)

@@ -40,6 +40,12 @@ test.each([
   expect(reason).toBe(`no failures, but ${omission}`);
 });
 
+test('a case under --min-checked is not said to be wholly unchecked', () => {
+  const results = [{ case: 'a', backend: 'x', status: 'undetermined', checked: 3, tooLittle: true }];
+  const run = { backends: [{ id: 'x' }], cases: [{ id: 'a', file: 'a.json' }], results };
+  expect(conclude(run, { reportOnly: true }).reason).toBe('1 unexpected failure, reported only');
+});
+
 test('2 outranks 125, which outranks 1', () => {
   expect(code(['mismatch', 'error'], { reportOnly: true })).toBe(125);
   expect(conclude({ results: [{ status: 'error' }], unusable: [{}] }).code).toBe(2);

@@ -54,10 +54,13 @@ function outcomeOf(run: Run, options: ConcludeOptions): Conclusion {
     : { code: EXIT.failed, reason };
 }
 
+/** Under `--min-checked`, a result that checked some values may be `undetermined`. */
+const checkedAny = (result: Result): boolean => wasChecked(result) || result.checked > 0;
+
 /** The backends whose results are all `unsupported` or `undetermined`. */
 export function idleBackendsOf({ results }: Run): string[] {
   const idle = new Set(results.map(({ backend }) => backend));
-  for (const result of results) if (wasChecked(result)) idle.delete(result.backend);
+  for (const result of results) if (checkedAny(result)) idle.delete(result.backend);
   return [...idle];
 }
 
@@ -68,9 +71,10 @@ export function skippedIn({ command, cases, results }: Run, backend: string): st
   return cases.map(({ id }) => id).filter((id) => !done.has(id));
 }
 
-/** The cases and outputs that a run says nothing about, although nothing failed there. */
+/** The cases and outputs that a run says nothing about on these backends, although nothing failed there. */
 export function omissionsOf(run: Run, backends = run.backends): string[] {
-  const checked = new Set(run.results.filter(wasChecked).map((result) => result.case));
+  const own = run.results.filter(({ backend }) => backends.some(({ id }) => id === backend));
+  const checked = new Set(own.filter(checkedAny).map((result) => result.case));
   const defective = run.cases.filter(({ defects }) => defects).length;
   const hollow = run.cases.filter(({ unchecked }) => unchecked).length;
   const blank = run.cases.filter(
