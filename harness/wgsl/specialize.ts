@@ -17,7 +17,7 @@ export function entryPointsOf(module: Module): string[] {
   return [...supportedEntryPoints(module), ...(module.unsupported ?? [])].map(({ name }) => name);
 }
 
-function chooseEntryPoint(module: Module, wanted: string | undefined): FunctionDeclaration {
+export function chooseEntryPoint(module: Module, wanted: string | undefined): FunctionDeclaration {
   const names = entryPointsOf(module);
   if (names.length === 0) refuse({ line: 1, column: 1 }, 'there is no @compute entry point');
   if (wanted === undefined && names.length > 1) {

@@ -47,7 +47,9 @@ function missingPadding({ shape, size }: Npy, name: string, type: Type): string 
   if (!array || sumOver(array.element, sizeOf) === strideOf(array)) return undefined;
   const rows = shape.slice(1).map((_, axis) => shape.slice(axis + 1).reduce((product, n) => product * n));
   const [scalars, room] = [sumOver(array.element, () => 1), strideOf(array) / size];
-  if (!rows.includes(scalars) || rows.includes(room)) return undefined;
+  // A padded element may also be given as several rows of 16 bytes, or of a multiple of that.
+  const isPadded = rows.some((row) => row === room || ((row * size) % 16 === 0 && room % row === 0));
+  if (isPadded || !rows.includes(scalars)) return undefined;
   return `its rows have ${scalars} elements, but each element of "${name}" takes the room of ${room}; pad them as WGSL lays it out`;
 }
 

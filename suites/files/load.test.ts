@@ -138,6 +138,7 @@ test.each([
   [{ kernel: 'gone.wgsl' }, /case.json:3:2: kernel: gone.wgsl: cannot read it/],
   [{ entryPoint: 'other' }, /other/],
   [{ constants: { size: 1 } }, /size/],
+  [{ constants: { scale: 1 }, entryPoint: 'mian' }, /: entryPoint: .*no compute entry point 'mian'/],
   [{ constants: { scale: -1 } }, /case.json:\d+:2: constants: k.wgsl:5:1: the value -1/],
   [{ buffers: { inp: { bytes: 48 } } }, /case.json:7:2: the kernel uses the buffer "outp"/],
   [withBuffers({ out: { bytes: 4 } }), /buffers.out: the kernel declares no such buffer; it has: inp, outp/],
@@ -255,6 +256,7 @@ describe('a data file', () => {
       { buffers: { outp: { file } } },
       {
         'k.wgsl': `struct Pair { pos: vec3f, vel: vec3f } struct Points { all: array<vec3f> }
+          struct Light { power: f32, colour: vec3f }
           @group(0) @binding(0) var<storage, read_write> outp: ${type};
           @compute @workgroup_size(1) fn main() { _ = &outp; }`,
         [file]: bytes,
@@ -280,6 +282,7 @@ describe('a data file', () => {
   test.each([
     ['array<Pair>', 'a.npy', floats(4, 2, 4), 128],
     ['array<mat3x3f>', 'a.npy', floats(4, 3, 4), 192],
+    ['array<Light>', 'a.npy', floats(4, 4), 64],
     ['array<vec2f>', 'a.npy', floats(4, 2), 32],
     ['Points', 'a.npy', floats(12), 48],
     ['array<u32>', 'a.txt', text, 8],

@@ -6,7 +6,8 @@ import type { Type } from '../../harness/kernel/types.ts';
 import type { CaseFile, DispatchEntry } from '../../harness/results/case-file.ts';
 import type { JsonPath } from '../../harness/results/json.ts';
 import { compile } from '../../harness/wgsl/compile.ts';
-import { specialize } from '../../harness/wgsl/specialize.ts';
+import { inFile } from '../../harness/wgsl/refusal.ts';
+import { chooseEntryPoint, specialize } from '../../harness/wgsl/specialize.ts';
 import { withoutComments } from '../../harness/wgsl/syntax/comments.ts';
 import { EntryError, within } from './files.ts';
 import { type NativeContext, passedByValue } from './native.ts';
@@ -112,12 +113,13 @@ function readStep(file: CaseFile, own: DispatchEntry, at: JsonPath, reader: Read
     throw new EntryError(pathOf('workgroupSize'), reason);
   }
   if (!module) return step;
+  within(pathOf('entryPoint'), () => inFile(source.file, () => chooseEntryPoint(module, entryPoint)));
   try {
     return { ...step, module, compiled: specialize(module, { entryPoint, constants }, source.file) };
   } catch (error) {
     // Many cases may share the kernel, so a place in it does not tell which of them has the bad value.
-    if (!(error instanceof InputError) || (error.at && !constants)) throw error;
-    throw new EntryError(pathOf(constants ? 'constants' : 'entryPoint'), error.message);
+    if (!constants || !(error instanceof InputError)) throw error;
+    throw new EntryError(pathOf('constants'), error.message);
   }
 }
 
