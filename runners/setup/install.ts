@@ -104,12 +104,12 @@ async function create(installer: string, name: PackageName, downloads: string): 
   const prefix = prefixOf(name);
   await remove(prefix);
   // Not `--quiet`, which keeps micromamba from saying why it failed.
-  const { failed, shortMessage, stdout, stderr } = await execa(
+  const { failed, shortMessage, all } = await execa(
     installer,
     ['create', '--yes', '--prefix', prefix, '--override-channels', '--channel', 'conda-forge', ...pins],
-    { env: { CONDA_PKGS_DIRS: downloads }, stdin: 'ignore', reject: false },
+    { env: { CONDA_PKGS_DIRS: downloads }, stdin: 'ignore', all: true, reject: false },
   );
-  if (failed) return [shortMessage, ...(stderr || stdout).split('\n').slice(-LINES_SHOWN)].join('\n');
+  if (failed) return [shortMessage, ...(all ?? '').split('\n').slice(-LINES_SHOWN)].join('\n');
   await writeFile(markerOf(name), `${pins.join(' ')}\n${prefix}\n`);
   return undefined;
 }
