@@ -63,6 +63,7 @@ export function Report({ runs }: { runs: readonly NamedRun[] }): JSX.Element {
     const made = surveyOf(runs);
     return { ...made, faults: made.columns.flatMap(faultsOf).sort(byWeight) };
   }, [runs]);
+  const caveats = useMemo(() => caveatsOf(runs), [runs]);
   const [params, adjust] = useFragment(() => {
     main.current!.focus({ preventScroll: true });
     scrollTo(0, 0);
@@ -86,7 +87,7 @@ export function Report({ runs }: { runs: readonly NamedRun[] }): JSX.Element {
         </nav>
       </header>
       <main ref={main} tabIndex={-1}>
-        {caveatsOf(runs).map((caveat) => (
+        {caveats.map((caveat) => (
           <p key={caveat} class="notice" role="note">
             {caveat}
           </p>
