@@ -1,6 +1,7 @@
 /** The data in a file that a case names, unless the kernel would plainly misread it. */
 import { InputError } from '../../harness/kernel/errors.ts';
 import { sizeOf, strideOf } from '../../harness/kernel/layout.ts';
+import { scalarCount } from '../../harness/kernel/scalar-count.ts';
 import {
   type ArrayType,
   containsType,
@@ -33,20 +34,19 @@ function soleArrayOf(type: Type): ArrayType | undefined {
   return type.kind === 'array' ? type : undefined;
 }
 
-/** The sum of `measure` over the scalars in a type of fixed size. */
-function sumOver(type: Type, measure: (scalar: Type) => number): number {
-  if (type.kind === 'struct')
-    return type.members.reduce((sum, member) => sum + sumOver(member.type, measure), 0);
+/** The bytes that a type of fixed size would take with no padding. */
+function packedSizeOf(type: Type): number {
+  if (type.kind === 'struct') return type.members.reduce((sum, member) => sum + packedSizeOf(member.type), 0);
   const element = elementOf(type);
-  return element ? countOf(type)! * sumOver(element, measure) : measure(type);
+  return element ? countOf(type)! * packedSizeOf(element) : sizeOf(type);
 }
 
 /** A row is what the last axes of the shape span, short of all. */
 function missingPadding({ shape, size }: Npy, name: string, type: Type): string | undefined {
   const array = soleArrayOf(type);
-  if (!array || sumOver(array.element, sizeOf) === strideOf(array)) return undefined;
+  if (!array || packedSizeOf(array.element) === strideOf(array)) return undefined;
   const rows = shape.slice(1).map((_, axis) => shape.slice(axis + 1).reduce((product, n) => product * n));
-  const [scalars, room] = [sumOver(array.element, () => 1), strideOf(array) / size];
+  const [scalars, room] = [scalarCount(array.element), strideOf(array) / size];
   // A padded element may also be given as several rows of 16 bytes, or of a multiple of that.
   const isPadded = rows.some((row) => row === room || ((row * size) % 16 === 0 && room % row === 0));
   if (isPadded || !rows.includes(scalars)) return undefined;
