@@ -1,8 +1,9 @@
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { unrulySpec } from '../runners/testing/fixtures.ts';
-import { CannotTestError, createCase, InputError, openTesters } from './api.ts';
+import { CannotTestError, createCase, InputError, loadCase, openTesters } from './api.ts';
 import { ROOT, workspace } from './testing/command.ts';
 
 const wgsl = `@group(0) @binding(0) var<storage, read_write> x: array<u32>;
@@ -63,7 +64,17 @@ test('a property that holds gives every result, and a case that is not valid is 
   await expect(cpu.checkProperty(fc.constant({ ...caseWith([1]), buffers: [] }))).rejects.toThrow(InputError);
 });
 
+test('a case file is found by its URL', () => {
+  const { folder } = workspace({
+    'clamp.wgsl': wgsl,
+    'clamp.json': { version: 1, kernel: 'clamp.wgsl', workgroups: [1], buffers: { x: { u32: [7] } } },
+  });
+  const path = join(folder, 'clamp.json');
+  expect(loadCase(pathToFileURL(path))).toEqual(loadCase(path));
+});
+
 test('bad input and a missing backend are errors', async () => {
+  expect(() => createCase({ kernel: 'clamp.wgsl', workgroups: [1] })).toThrow(/^createCase\(\): wgsl: /);
   expect(() => caseWith([1], { wgsl: 'fn f( {' })).toThrow(/^kernel.wgsl:1:7: /);
   expect(() => caseWith([1], { workgroups: [0] })).toThrow(/^createCase\(\): workgroups\[0\]/);
   expect(() => caseWith([1], { buffers: { x: { f32: [-0] } } })).toThrow(/typed array/);

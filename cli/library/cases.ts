@@ -1,4 +1,5 @@
 /** Cases for the library's users: from a file, or written in code. */
+import { fileURLToPath } from 'node:url';
 import type { Case } from '../../harness/kernel/case.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import type { BufferEntry, CaseFile, Contents } from '../../harness/results/case-file.ts';
@@ -23,11 +24,11 @@ const CASE_FILE = 'createCase()';
 const KERNEL_FILE = 'kernel.wgsl';
 
 /**
- * Reads and validates a case file.
+ * Reads and validates a case file, named by its path or its `file:` URL.
  * @throws InputError, with the file, line and column of the fault.
  */
-export function loadCase(path: string): Case {
-  return loadCaseFile(disk, path);
+export function loadCase(path: string | URL): Case {
+  return loadCaseFile(disk, path instanceof URL ? fileURLToPath(path) : path);
 }
 
 /**
@@ -37,6 +38,7 @@ export function loadCase(path: string): Case {
  * createCase({ wgsl, workgroups: [1], buffers: { inp: Uint32Array.of(1, 2, 3), outp: { bytes: 4 } } });
  */
 export function createCase({ id = 'case', wgsl, ...rest }: CaseDefinition): Case {
+  if (wgsl === undefined) throw new InputError("wgsl: expected the kernel's source text", CASE_FILE);
   const files = new Map<string, Uint8Array>([[KERNEL_FILE, Buffer.from(wgsl)]]);
   // `this[key]` is the value before any `toJSON`, which a Buffer has.
   function stored(this: Record<string, unknown>, key: string, value: unknown): unknown {
