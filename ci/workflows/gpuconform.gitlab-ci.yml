@@ -8,7 +8,7 @@
     GPUCONFORM_BACKENDS: dawn,wgpu-native,opencl
     GPUCONFORM_BASELINE: gpuconform.baseline.json
   before_script:
-    - mamba install --yes --quiet nodejs=20
+    - mamba install --yes nodejs=20
     - npm ci --include=dev --prefix "$GPUCONFORM_SOURCE"
     - gpuconform() { node "$GPUCONFORM_SOURCE/dist/cli/main.js" "$@"; }
     - gpuconform setup
