@@ -1,7 +1,7 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { beforeEach, expect, onTestFinished, test } from 'vitest';
+import { beforeEach, expect, onTestFailed, onTestFinished, test } from 'vitest';
 import { z } from 'zod';
 import { eventually, until } from '../../runners/testing/processes.ts';
 import { withBroker } from '../queue/broker.ts';
@@ -185,6 +185,8 @@ async function stalledRun(timeout) {
   const queued = ['--backend', 'lab', '--queue', urlWith(PASSWORD), '--timeout', timeout];
   const running = home.gpuconform('run', 'regressions/long-loop', ...queued);
   onTestFinished(() => running.kill('SIGKILL'));
+  // After a timeout, this tells a run that still waited from one that had reported and did not exit.
+  onTestFailed(async () => console.error((await running).all, (await agent).all));
   await until(() => existsSync(join(doomed.folder, 'stalled')));
   return { agent, home, running };
 }
