@@ -1,68 +1,44 @@
 /** Makes one case of recorded dispatches. Uses no Node API. */
-import { areUint8ArraysEqual } from 'uint8array-extras';
-import type { Case, CaseBuffer, Dispatch } from '../../harness/kernel/case.ts';
+import type { Case, Dispatch } from '../../harness/kernel/case.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import type { Kernel, Triple } from '../../harness/kernel/ir.ts';
+import { accessesIn } from '../../harness/wgsl/analysis/aliasing.ts';
 import { compile } from '../../harness/wgsl/compile.ts';
 import { specialize } from '../../harness/wgsl/specialize.ts';
-import { type Bound, contentsOf, type Recorded } from './recorder.ts';
-import type { Range, Stage } from './resources.ts';
+import { Chain, type Use } from './chain.ts';
+import { contentsOf, hasRun, type Recorded } from './recorder.ts';
+import type { Stage } from './resources.ts';
 
-/** A buffer of the case, and what the device left in it last. */
-interface Link extends Range {
-  readonly name: string;
-  latest: Uint8Array;
-}
-
-/**
- * A range stays one buffer of the case while only recorded dispatches change it. After a write, a copy or a
- * draw, it starts again as a new buffer with the contents that the device then had.
- */
-class Chain {
-  readonly buffers: CaseBuffer[] = [];
-  private readonly links: Link[] = [];
-
-  async linkFor(bound: Bound, variable: string): Promise<Link> {
-    const bytes = await contentsOf(bound.before);
-    const same = this.links.findLast(
-      ({ buffer, offset, latest }) =>
-        buffer === bound.buffer && offset === bound.offset && areUint8ArraysEqual(latest, bytes),
-    );
-    if (same) return same;
-    let name = variable;
-    for (let n = 2; this.links.some((link) => link.name === name); n++) name = `${variable}_${n}`;
-    this.buffers.push({ name, bytes });
-    this.links.push({ ...bound, name, latest: bytes });
-    return this.links.at(-1)!;
-  }
+/** There are none if WebGPU launches nothing, as for an indirect count of 0 or over the limit. */
+async function countsOf({ workgroups }: Recorded, limit: number): Promise<Triple | undefined> {
+  const counts =
+    'mapAsync' in workgroups ? [...new Uint32Array((await contentsOf(workgroups)).buffer)] : workgroups;
+  return counts.every((count) => count > 0 && count <= limit) ? (counts as unknown as Triple) : undefined;
 }
 
 async function dispatchOf(
-  { stage, bound, workgroups }: Recorded,
+  { stage, bound }: Recorded,
+  workgroups: Triple,
   kernel: Kernel,
   chain: Chain,
-): Promise<Dispatch | undefined> {
-  const counts =
-    'mapAsync' in workgroups ? [...new Uint32Array((await contentsOf(workgroups)).buffer)] : workgroups;
-  if (counts.includes(0)) return undefined;
-  const ranges = kernel.resources.map(({ group, binding, symbol }) => {
+): Promise<Dispatch> {
+  const { reads, writes } = accessesIn(kernel);
+  const uses = kernel.resources.map(({ group, binding, symbol }): Use => {
     const range = bound.find((each) => each.group === group && each.binding === binding);
     if (!range)
       throw new InputError(`the bind group of ${symbol.name} was created before capture() was called`);
-    return range;
+    return { variable: symbol.name, bound: range, reads: reads.has(symbol), writes: writes.has(symbol) };
   });
-  const bind = new Map<string, string>();
-  for (const [i, { symbol, usage }] of kernel.resources.entries()) {
-    const link = await chain.linkFor(ranges[i]!, symbol.name);
-    if (usage === 'read_write') link.latest = await contentsOf(ranges[i]!.after);
-    if (link.name !== symbol.name) bind.set(symbol.name, link.name);
-  }
+  const names = await chain.add(uses);
+  const renamed = uses.flatMap(({ variable }, i) =>
+    names[i] === variable ? [] : [[variable, names[i]!] as const],
+  );
   return {
     kernel: { language: 'wgsl', text: stage.code },
     entryPoint: kernel.entryPoint.name,
     constants: stage.constants,
-    workgroups: counts as unknown as Triple,
-    bind,
+    workgroups,
+    bind: new Map(renamed),
   };
 }
 
@@ -70,6 +46,7 @@ async function dispatchOf(
 export async function assemble(
   id: string,
   recorded: readonly Recorded[],
+  mostWorkgroups: number,
 ): Promise<{ subject: Case; skipped: string[] }> {
   const kernels = new Map<Stage, Kernel>();
   const chain = new Chain();
@@ -78,9 +55,11 @@ export async function assemble(
   for (const each of recorded) {
     const { stage } = each;
     try {
+      if (!(await hasRun(each)))
+        throw new InputError('WebGPU refused the commands that it was submitted with');
       if (!kernels.has(stage)) kernels.set(stage, specialize(compile(stage.code, stage.entryPoint), stage));
-      const dispatch = await dispatchOf(each, kernels.get(stage)!, chain);
-      if (dispatch) dispatches.push(dispatch);
+      const counts = await countsOf(each, mostWorkgroups);
+      if (counts) dispatches.push(await dispatchOf(each, counts, kernels.get(stage)!, chain));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       skipped.add(error.message);

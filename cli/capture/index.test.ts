@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { execaNode } from 'execa';
-import { expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { softwareVulkan } from '../../examples/testing/environment.ts';
 import { createTrial } from '../../harness/engine/trial.ts';
 import { wordsOf } from '../../harness/reference/testing/kernels.ts';
@@ -20,5 +20,44 @@ test('a captured case computes what the program did, which the capture does not 
     factor_2: [3],
     data: [10, 5],
     data_2: [21, 201],
+  });
+});
+
+describe('the habits of real programs', () => {
+  let taken = {};
+  beforeAll(async () => {
+    const program = join(import.meta.dirname, 'testing/habits.mjs');
+    taken = JSON.parse((await execaNode(program, { env: softwareVulkan(), nodeOptions: [] })).stdout);
+  });
+
+  test.each([
+    ['an output that is used again', 'reused', { y: [7], y_2: [9] }],
+    ['a result that is copied out between steps', 'copied', { y: [1], y_2: [3] }],
+    ['steps in place, with a reader between', 'inPlace', { y: [3], z: [1] }],
+    ['constants that change while a pipeline is built', 'constants', { y: [2], y_2: [3] }],
+    ['an indirect count over the limit', 'tooMany', { y: [1] }],
+    ['commands that are submitted twice', 'twice', { y: [1] }],
+    ['a uniform that ends within a word', 'halves', { p: [0x3c003c00, 0x4000], y: [2] }],
+  ])('%s', (_, habit, outputs) => {
+    const { folder } = workspace(taken[habit].files);
+    const { subject, prediction } = createTrial(loadCase(join(folder, `${habit}.json`)));
+    const words = subject.buffers.map(({ name }, i) => [name, wordsOf(prediction().nominal[i])]);
+    expect([Object.fromEntries(words), taken[habit].skipped]).toEqual([outputs, []]);
+  });
+
+  test.each([
+    ['commands that WebGPU refuses', 'refused', /WebGPU refused/],
+    ['immediates', 'immediates', /immediate/],
+    ['a device that is destroyed', 'destroyed', /device was destroyed/],
+  ])('nothing is saved of %s', (_, habit, reason) => {
+    expect(taken[habit].error).toMatch(reason);
+  });
+
+  test('immediates reach each dispatch as they were when set', () => {
+    expect(taken.immediates.result).toBe(5 + 5 + 6);
+  });
+
+  test("a case's further files are not those of a case with a number", () => {
+    expect(Object.keys(taken.reused.files)).toEqual(['reused.wgsl', 'reused~2.wgsl', 'reused.json']);
   });
 });

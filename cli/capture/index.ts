@@ -38,7 +38,11 @@ export function capture(device: GPUDevice, { maxBytes = 2 ** 30 }: CaptureOption
     const problems = [...recorder.problems];
     recorder.problems.clear();
     recorder.room = maxBytes;
-    const { subject, skipped } = await assemble(name, recorded);
+    const { subject, skipped } = await assemble(
+      name,
+      recorded,
+      device.limits.maxComputeWorkgroupsPerDimension,
+    );
     for (const { before, after } of recorded.flatMap(({ bound }) => bound)) {
       before.destroy();
       after.destroy();
@@ -46,7 +50,8 @@ export function capture(device: GPUDevice, { maxBytes = 2 ** 30 }: CaptureOption
     const reasons = [...problems, ...skipped];
     if (subject.dispatches.length === 0)
       throw new Error(['no compute dispatch was captured', ...reasons].join('\n'));
-    return { files: saveCase(subject, name), skipped: reasons };
+    // A file `step-2.wgsl` of the case `step` would be replaced by that of the case `step-2`.
+    return { files: saveCase(subject, name, '~'), skipped: reasons };
   };
   return {
     get active() {

@@ -3,16 +3,22 @@
 
 import { intercept } from './intercept.ts';
 import { type Range, Resources, type Stage, USAGE } from './resources.ts';
+import { type Launch, splitPass } from './split-pass.ts';
 
 /** Of GPUMapMode. */
 const MAP_READ = 0x1;
 
-/** A bound range, with copies that can be mapped. */
-export interface Bound extends Range {
+interface Slot extends Range {
   readonly group: number;
   readonly binding: number;
+}
+
+/** A bound range, with copies that can be mapped. */
+export interface Bound extends Slot {
   readonly before: GPUBuffer;
   readonly after: GPUBuffer;
+  /** How often the program had copied from the buffer by then. */
+  readonly readouts: number;
 }
 
 export interface Recorded {
@@ -20,18 +26,27 @@ export interface Recorded {
   readonly bound: readonly Bound[];
   /** The counts, or a copy of those of an indirect dispatch. */
   readonly workgroups: readonly number[] | GPUBuffer;
+  /** Cleared by the same commands. An error scope would tell too, but would take the program's errors from it. */
+  readonly receipt: GPUBuffer;
 }
 
-interface SetGroup {
-  readonly group: GPUBindGroup;
-  readonly offsets: readonly number[];
-}
+/** What is to be noted when an encoder's commands are submitted. */
+type Step = () => void;
+
+/** Those of every recorder, since a device may have several. */
+const copies = new WeakSet<object>();
 
 export async function contentsOf(copy: GPUBuffer): Promise<Uint8Array> {
-  await copy.mapAsync(MAP_READ);
+  await copy.mapAsync(MAP_READ).catch((cause: unknown) => {
+    throw new Error('the capture cannot be read: the device was destroyed, lost or out of memory', { cause });
+  });
   const bytes = new Uint8Array(copy.getMappedRange().slice(0));
   copy.unmap();
   return bytes;
+}
+
+export async function hasRun({ receipt }: Recorded): Promise<boolean> {
+  return (await contentsOf(receipt))[0] === 0;
 }
 
 export class Recorder {
@@ -42,7 +57,8 @@ export class Recorder {
   /** Why some dispatch could not be recorded. */
   readonly problems = new Set<string>();
   private readonly resources: Resources;
-  private readonly encoded = new WeakMap<GPUCommandBuffer, readonly Recorded[]>();
+  private readonly encoded = new WeakMap<GPUCommandBuffer, Step[]>();
+  private readonly readouts = new WeakMap<GPUBuffer, number>();
 
   constructor(
     private readonly device: GPUDevice,
@@ -54,65 +70,41 @@ export class Recorder {
     intercept(device.queue, 'submit', (submit, given) => {
       const commands = [...given];
       submit(commands);
-      for (const each of commands) this.submitted.push(...(this.encoded.get(each) ?? []));
+      // Commands run only once, however often they are submitted.
+      for (const each of commands) for (const step of this.encoded.get(each)?.splice(0) ?? []) step();
     });
   }
 
   private watchEncoder(encoder: GPUCommandEncoder): GPUCommandEncoder {
-    const recorded: Recorded[] = [];
+    const steps: Step[] = [];
+    const noteReadout = (buffer: GPUBuffer): void => {
+      steps.push(() => this.readouts.set(buffer, (this.readouts.get(buffer) ?? 0) + 1));
+    };
     intercept(encoder, 'beginComputePass', (begin, descriptor) =>
-      this.active ? this.splitPass(encoder, () => begin(descriptor), recorded) : begin(descriptor),
+      this.active
+        ? splitPass(
+            () => begin(descriptor),
+            (launch) => this.record(encoder, launch, steps),
+          )
+        : begin(descriptor),
     );
+    intercept(encoder, 'copyBufferToBuffer', (copy, ...args) => {
+      copy(...args);
+      if (!copies.has(args[2])) noteReadout(args[0]);
+    });
+    intercept(encoder, 'copyBufferToTexture', (copy, ...args) => {
+      copy(...args);
+      noteReadout(args[0].buffer);
+    });
     intercept(encoder, 'finish', (finish, descriptor) => {
       const commands = finish(descriptor);
-      this.encoded.set(commands, recorded);
+      this.encoded.set(commands, steps);
       return commands;
     });
     return encoder;
   }
 
-  /** Nothing can be copied inside a pass, so each dispatch gets a pass of its own. */
-  private splitPass(encoder: GPUCommandEncoder, begin: () => GPUComputePassEncoder, recorded: Recorded[]) {
-    const groups = new Map<number, SetGroup>();
-    let pipeline: GPUComputePipeline;
-    const dispatch = (
-      counts: readonly number[] | Range,
-      launch: (pass: GPUComputePassEncoder) => void,
-    ): void =>
-      this.record(encoder, pipeline, groups, counts, recorded, () => {
-        const pass = begin();
-        pass.setPipeline(pipeline);
-        for (const [index, { group, offsets }] of groups) pass.setBindGroup(index, group, [...offsets]);
-        launch(pass);
-        pass.end();
-      });
-    const ignore = (): void => {};
-    return {
-      setPipeline(given: GPUComputePipeline): void {
-        pipeline = given;
-      },
-      setBindGroup(
-        index: number,
-        group: GPUBindGroup | null,
-        offsets: Iterable<number> = [],
-        start = 0,
-        length = Infinity,
-      ): void {
-        if (group) groups.set(index, { group, offsets: [...offsets].slice(start, start + length) });
-        else groups.delete(index);
-      },
-      dispatchWorkgroups: (x: number, y = 1, z = 1): void =>
-        dispatch([x, y, z].map(Math.trunc), (pass) => pass.dispatchWorkgroups(x, y, z)),
-      dispatchWorkgroupsIndirect: (buffer: GPUBuffer, offset: number): void =>
-        dispatch({ buffer, offset, size: 12 }, (pass) => pass.dispatchWorkgroupsIndirect(buffer, offset)),
-      end: ignore,
-      pushDebugGroup: ignore,
-      popDebugGroup: ignore,
-      insertDebugMarker: ignore,
-    };
-  }
-
-  private rangesIn(groups: ReadonlyMap<number, SetGroup>): Omit<Bound, 'before' | 'after'>[] {
+  private slotsIn(groups: Launch['groups']): Slot[] {
     return [...groups].flatMap(([index, { group, offsets }]) => {
       const moves = [...offsets];
       return (this.resources.entries.get(group) ?? []).map(({ dynamic, offset, ...entry }) => ({
@@ -123,18 +115,32 @@ export class Recorder {
     });
   }
 
-  private record(
-    encoder: GPUCommandEncoder,
-    pipeline: GPUComputePipeline,
-    groups: ReadonlyMap<number, SetGroup>,
-    counts: readonly number[] | Range,
-    recorded: Recorded[],
-    run: () => void,
-  ): void {
+  private readable(size: number, mappedAtCreation = false): GPUBuffer {
+    return this.device.createBuffer({ size, usage: USAGE.mapRead | USAGE.copyTarget, mappedAtCreation });
+  }
+
+  /** A uniform of f16 may end within a word. If its buffer does too, nothing can have written that word. */
+  private copyOf(encoder: GPUCommandEncoder, { buffer, offset, size }: Range): GPUBuffer {
+    const target = this.readable(4 * Math.ceil(size / 4));
+    copies.add(target);
+    const whole = 4 * Math.floor(Math.max(0, buffer.size - offset) / 4);
+    encoder.copyBufferToBuffer(buffer, offset, target, 0, Math.min(target.size, whole));
+    return target;
+  }
+
+  private receiptIn(encoder: GPUCommandEncoder): GPUBuffer {
+    const receipt = this.readable(4, true);
+    new Uint8Array(receipt.getMappedRange()).fill(1);
+    receipt.unmap();
+    encoder.clearBuffer(receipt);
+    return receipt;
+  }
+
+  private record(encoder: GPUCommandEncoder, { pipeline, groups, counts, run }: Launch, steps: Step[]): void {
     const stage = this.resources.stages.get(pipeline);
-    const ranges = this.rangesIn(groups);
-    const bytes = 2 * ranges.reduce((sum, { size }) => sum + size, 0);
-    const copyable = [...ranges, ...('buffer' in counts ? [counts] : [])].every(({ buffer }) =>
+    const slots = this.slotsIn(groups);
+    const bytes = 2 * slots.reduce((sum, { size }) => sum + size, 0);
+    const copyable = [...slots, ...('buffer' in counts ? [counts] : [])].every(({ buffer }) =>
       this.resources.canCopy(buffer),
     );
     const placed = [...groups.values()].every(
@@ -151,19 +157,20 @@ export class Recorder {
       return;
     }
     this.room -= bytes;
-    const copy = ({ buffer, offset, size: wanted }: Range): GPUBuffer => {
-      const size = wanted & ~3;
-      const target = this.device.createBuffer({ size, usage: USAGE.mapRead | USAGE.copyTarget });
-      encoder.copyBufferToBuffer(buffer, offset, target, 0, size);
-      return target;
-    };
+    const copy = (range: Range): GPUBuffer => this.copyOf(encoder, range);
     const workgroups = 'buffer' in counts ? copy(counts) : counts;
-    const before = ranges.map(copy);
+    const before = slots.map(copy);
     run();
-    recorded.push({
-      stage,
-      workgroups,
-      bound: ranges.map((range, i) => ({ ...range, before: before[i]!, after: copy(range) })),
+    const after = slots.map(copy);
+    const receipt = this.receiptIn(encoder);
+    steps.push(() => {
+      const bound = slots.map((slot, i) => ({
+        ...slot,
+        before: before[i]!,
+        after: after[i]!,
+        readouts: this.readouts.get(slot.buffer) ?? 0,
+      }));
+      this.submitted.push({ stage, workgroups, bound, receipt });
     });
   }
 }

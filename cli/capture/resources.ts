@@ -69,7 +69,10 @@ export class Resources {
     intercept(device, 'createShaderModule', (create, given) => note(this.codes, create(given), given.code));
     intercept(device, 'createComputePipeline', (create, given) => notePipeline(create(given), given));
     intercept(device, 'createComputePipelineAsync', async (create, given) => {
-      const descriptor = { ...given, compute: { ...given.compute } };
+      const descriptor = {
+        ...given,
+        compute: { ...given.compute, constants: { ...given.compute.constants } },
+      };
       return notePipeline(await create(given), descriptor);
     });
     intercept(device, 'createBindGroupLayout', (create, given) => {

@@ -72,13 +72,16 @@ function formatJson(json: unknown): string {
   return `${text.replace(/\[\n[\s\d,]+\]/g, (list) => list.replace(/\s+/g, '').replaceAll(',', ', '))}\n`;
 }
 
-/** `NAME.json` and the files beside it. Inputs are stored as data, so the case outlives its generator. */
-export function saveCase(subject: Case, name = 'case'): FileSet {
+/**
+ * `NAME.json` and the files beside it, which from the second of a kind have a number after `separator`.
+ * Inputs are stored as data, so the case outlives its generator.
+ */
+export function saveCase(subject: Case, name = 'case', separator = '-'): FileSet {
   const files: FileSet = new Map();
   if (subject.probe) return files.set(`${name}.json`, formatJson({ version: 1, probe: subject.probe }));
   const add: AddFile = (extension, data) => {
     for (let n = 1; ; n++) {
-      const file = `${name}${n === 1 ? '' : `-${n}`}${extension}`;
+      const file = `${name}${n === 1 ? '' : separator + n}${extension}`;
       if (!files.has(file)) files.set(file, data);
       if (files.get(file) === data) return file;
     }

@@ -1,5 +1,12 @@
 /** WGSL, "Alias Analysis". */
-import type { Declaration, Expression, ExpressionOf, FunctionDeclaration, Sym } from '../../kernel/ir.ts';
+import type {
+  Declaration,
+  Expression,
+  ExpressionOf,
+  FunctionDeclaration,
+  Kernel,
+  Sym,
+} from '../../kernel/ir.ts';
 import { visitBlock } from '../../kernel/walk.ts';
 import { refuse } from '../refusal.ts';
 
@@ -88,8 +95,9 @@ function accessesOf(
       if (statement.kind === 'declare' && statement.symbol.type.kind === 'pointer') {
         pointers.set(statement.symbol, originOf(statement.init!, pointers));
       }
-      // Whatever a read would conflict with, so does the write of a compound assignment.
-      if ('target' in statement) accesses.writes.add(rootOf(statement.target));
+      if (!('target' in statement)) return;
+      accesses.writes.add(rootOf(statement.target));
+      if (statement.kind === 'increment' || statement.operation) accesses.reads.add(rootOf(statement.target));
     },
     expression(expression) {
       if (expression.kind === 'load') accesses.reads.add(rootOf(expression.operand));
@@ -106,11 +114,22 @@ function accessesOf(
   return accesses;
 }
 
+function analyse(functions: readonly FunctionDeclaration[], features: Set<string>): Map<string, Accesses> {
+  const known = new Map<string, Accesses>();
+  for (const declaration of functions) known.set(declaration.name, accessesOf(declaration, known, features));
+  return known;
+}
+
 /** `ordered` has callees before callers. A pointer argument to part of a variable adds to `features`. */
 export function checkAliasing(ordered: readonly Declaration[], features: Set<string>): void {
   const functions = ordered.filter((declaration) => declaration.kind === 'function');
   if (!functions.some(({ parameters }) => parameters.some(({ symbol }) => symbol.type.kind === 'pointer')))
     return;
-  const known = new Map<string, Accesses>();
-  for (const declaration of functions) known.set(declaration.name, accessesOf(declaration, known, features));
+  analyse(functions, features);
+}
+
+/** The variables that a kernel may read, and those that it may write. */
+export function accessesIn({ module, entryPoint }: Kernel): Record<'reads' | 'writes', ReadonlySet<Sym>> {
+  const functions = module.declarations.filter((declaration) => declaration.kind === 'function');
+  return analyse(functions, new Set()).get(entryPoint.name)!;
 }

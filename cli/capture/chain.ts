@@ -1,0 +1,73 @@
+/** Which buffer of a case stands for each range that a recorded dispatch binds. Uses no Node API. */
+import { areUint8ArraysEqual } from 'uint8array-extras';
+import type { CaseBuffer } from '../../harness/kernel/case.ts';
+import { InputError } from '../../harness/kernel/errors.ts';
+import { MAX_CASE_BYTES } from '../../harness/results/case-file.ts';
+import { type Bound, contentsOf } from './recorder.ts';
+
+/** What a kernel may do with one of its variables. */
+export interface Use {
+  readonly variable: string;
+  readonly bound: Bound;
+  readonly reads: boolean;
+  readonly writes: boolean;
+}
+
+/** A buffer of the case, and what the device left in it last. */
+interface Link extends Pick<Bound, 'buffer' | 'offset'> {
+  readonly name: string;
+  latest: Uint8Array;
+  /** The buffer's `readouts` when a dispatch last wrote to this link. */
+  writtenAt?: number;
+}
+
+/** Only a buffer's last contents are judged, so a result may be written over only by a further step on it. */
+function wouldLoseResult({ writtenAt }: Link, { bound, reads, writes }: Use): boolean {
+  return writes && writtenAt !== undefined && (!reads || bound.readouts > writtenAt);
+}
+
+/**
+ * A range stays one buffer of the case while only recorded dispatches change it. After a write, a copy or a
+ * draw, or when it is used again for another result, it starts as a new buffer with the contents that the device then had.
+ */
+export class Chain {
+  readonly buffers: CaseBuffer[] = [];
+  private readonly links: Link[] = [];
+  private room = MAX_CASE_BYTES;
+
+  /** The name of the buffer for each use of the next dispatch. If it throws, the chain is as it was. */
+  async add(uses: readonly Use[]): Promise<string[]> {
+    const contents = await Promise.all(uses.map(({ bound }) => contentsOf(bound.before)));
+    const fresh = contents.filter((bytes, i) => !this.linkFor(uses[i]!, bytes));
+    if (fresh.reduce((sum, { length }) => sum + length, 0) > this.room)
+      throw new InputError(`its buffers are past a case's limit of ${MAX_CASE_BYTES} bytes; save more often`);
+    const names: string[] = [];
+    for (const [i, use] of uses.entries()) {
+      const link = this.linkFor(use, contents[i]!) ?? this.start(use, contents[i]!);
+      if (use.writes) {
+        link.latest = await contentsOf(use.bound.after);
+        link.writtenAt = use.bound.readouts;
+      }
+      names.push(link.name);
+    }
+    return names;
+  }
+
+  private linkFor(use: Use, bytes: Uint8Array): Link | undefined {
+    const { buffer, offset } = use.bound;
+    const link = this.links.findLast(
+      (each) => each.buffer === buffer && each.offset === offset && areUint8ArraysEqual(each.latest, bytes),
+    );
+    return link && !wouldLoseResult(link, use) ? link : undefined;
+  }
+
+  private start({ variable, bound: { buffer, offset } }: Use, bytes: Uint8Array): Link {
+    const taken = new Set(this.links.map(({ name }) => name));
+    let name = variable;
+    for (let n = 2; taken.has(name); n++) name = `${variable}_${n}`;
+    this.room -= bytes.length;
+    this.buffers.push({ name, bytes });
+    this.links.push({ buffer, offset, name, latest: bytes });
+    return this.links.at(-1)!;
+  }
+}
