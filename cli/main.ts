@@ -1,67 +1,8 @@
 #!/usr/bin/env node
-import { inspect } from 'node:util';
-import { Command, CommanderError } from 'commander';
-import { InputError } from '../harness/kernel/errors.ts';
 import { EXIT } from '../harness/results/exit-code.ts';
-import { agentCommand } from './commands/agent.ts';
-import { bisectCommand } from './commands/bisect.ts';
-import { checkCommand, reduceCommand } from './commands/check.ts';
-import { compareCommand } from './commands/compare.ts';
-import { contractCommand } from './commands/contract.ts';
-import { doctorCommand } from './commands/doctor.ts';
-import { exportCommand } from './commands/export.ts';
-import { huntCommand } from './commands/hunt.ts';
-import { listCommand } from './commands/list.ts';
-import { mergeCommand } from './commands/merge.ts';
-import { reportCommand } from './commands/report.ts';
-import { runCommand } from './commands/run.ts';
-import { setupCommand } from './commands/setup.ts';
-import { translateCommand } from './commands/translate.ts';
-import { workerCommand } from './commands/worker.ts';
-import { printError } from './print.ts';
-import { CannotTestError } from './rig.ts';
-import { VERSION } from './version.ts';
 
-const COMMANDS = [
-  setupCommand,
-  doctorCommand,
-  listCommand,
-  runCommand,
-  huntCommand,
-  checkCommand,
-  reduceCommand,
-  bisectCommand,
-  mergeCommand,
-  compareCommand,
-  reportCommand,
-  exportCommand,
-  translateCommand,
-  agentCommand,
-  workerCommand,
-  contractCommand,
-];
-
-function exitCodeFor(error: unknown): number {
-  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
-  const expected = error instanceof InputError || error instanceof CannotTestError;
-  printError(expected ? error.message : `gpuconform itself failed\n${inspect(error)}`);
-  return error instanceof InputError ? EXIT.badInput : EXIT.couldNotTest;
-}
-
-// Node's own code for these is 1, which would lay the fault on a backend.
-process.on('uncaughtException', (error) => process.exit(exitCodeFor(error)));
-
-// A reader such as `head` may stop early, which is no fault.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-});
-
-const program = new Command('gpuconform')
-  .description('Conformance harness for GPU compute')
-  .version(VERSION)
-  .exitOverride();
-for (const command of COMMANDS) program.addCommand(command().exitOverride());
-
-await program.parseAsync().catch((error) => {
-  process.exitCode = exitCodeFor(error);
+// Node's own code for a module that does not load is 1, which would lay the fault on a backend.
+await import('./program.ts').catch((error: unknown) => {
+  console.error('error: gpuconform could not load:', error);
+  process.exitCode = EXIT.couldNotTest;
 });
