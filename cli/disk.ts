@@ -1,6 +1,15 @@
 /** The user's files. A path that cannot be read or written is an `InputError` that names it. */
-import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, isAbsolute, join } from 'node:path';
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { InputError } from '../harness/kernel/errors.ts';
 import { MAX_CASE_BYTES } from '../harness/results/case-file.ts';
@@ -27,6 +36,22 @@ export const disk: Files = {
     }),
   resolve: (from, name) => (isAbsolute(name) ? name : join(dirname(from), name)),
 };
+
+/** The disk, which adds to `asked` each path that it is asked for. */
+export function noting(asked: Set<string>): Files {
+  return {
+    ...disk,
+    read(path) {
+      asked.add(path);
+      return disk.read(path);
+    },
+  };
+}
+
+/** The same for every name of a file, whatever links lead to it. */
+export function realPathOf(path: string): string {
+  return existsSync(path) ? realpathSync.native(path) : resolve(path);
+}
 
 /** Writes beside the file and renames, so that a failure leaves the old contents whole. */
 export function writeFile(path: string, data: string | Uint8Array): void {

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { folderWith } from '../runners/testing/fixtures.ts';
@@ -24,8 +24,18 @@ test("an earlier run's findings are removed only by a run that has results", () 
   const out = folderWith();
   writeFinding(out, 'id', new Map([['case.wgsl', 'text']]));
   const leftBy = (results) => {
-    removeStaleFindings(out, { cases: [], findings: [], results });
+    removeStaleFindings(out, { findings: [], results });
     return readdirSync(join(out, 'findings'));
   };
   expect([leftBy([]), leftBy([{}])]).toEqual([['id'], []]);
+});
+
+test('findings are kept by a run that read one, through whatever link', () => {
+  const [out, link] = [folderWith(), join(folderWith(), 'link')];
+  symlinkSync(out, link);
+  writeFinding(out, 'id', new Map([['case.wgsl', 'text']]));
+  const run = { findings: [], results: [{}] };
+  removeStaleFindings(link, run, [join(out, 'findings/id/case.wgsl')]);
+  removeStaleFindings(out, run, [join(link, 'findings/id/case.wgsl')]);
+  expect(readdirSync(join(out, 'findings/id'))).toEqual(['case.wgsl']);
 });

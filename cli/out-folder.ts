@@ -13,11 +13,11 @@ import {
   rmdirSync,
   rmSync,
 } from 'node:fs';
-import { basename, dirname, extname, join, resolve, sep } from 'node:path';
+import { basename, dirname, extname, join, sep } from 'node:path';
 import { InputError } from '../harness/kernel/errors.ts';
 import type { FileSet } from '../harness/results/save-case.ts';
 import type { Run } from '../harness/results/schema.ts';
-import { onDisk, writeFile } from './disk.ts';
+import { onDisk, realPathOf, writeFile } from './disk.ts';
 import { warn } from './print.ts';
 
 export const JOURNAL = 'journal.jsonl';
@@ -114,12 +114,16 @@ function removeIfOurs(out: string, line: string): void {
   if (readdirSync(folder).length === 0) rmdirSync(folder);
 }
 
-/** Removes the findings of earlier runs, unless they are what this run was given to check, or it tested nothing. */
-export function removeStaleFindings(out: string, { cases, findings, results }: Run): void {
+/** Removes the findings of earlier runs, unless one of their files is among this run's `inputs`, or it tested nothing. */
+export function removeStaleFindings(
+  out: string,
+  { findings, results }: Run,
+  inputs: Iterable<string> = [],
+): void {
   const ledger = join(out, LEDGER);
-  const isFinding = (file?: string): boolean =>
-    resolve(file ?? '').startsWith(resolve(out, 'findings') + sep);
-  if (!existsSync(ledger) || results.length === 0 || cases.some(({ file }) => isFinding(file))) return;
+  const folder = realPathOf(join(out, 'findings')) + sep;
+  const isFinding = (file: string): boolean => realPathOf(file).startsWith(folder);
+  if (!existsSync(ledger) || results.length === 0 || [...inputs].some(isFinding)) return;
   const kept = new Set<string>();
   onDisk('clear its old findings', out, () => {
     for (const line of readFileSync(ledger, 'utf8').split('\n')) {

@@ -6,6 +6,7 @@ import { InputError } from '../../harness/kernel/errors.ts';
 import { digest } from '../../harness/kernel/hash.ts';
 import { positionInJson } from '../../harness/results/json.ts';
 import type { CaseInfo } from '../../harness/results/schema.ts';
+import type { Files } from '../../suites/files/files.ts';
 import { openVariant } from '../../suites/files/load.ts';
 import { fillIn, type Variant, variantsOf } from '../../suites/files/variants.ts';
 import { disk, onDisk } from '../disk.ts';
@@ -33,6 +34,7 @@ export interface CommandOptions {
 async function subjectOf(
   variant: Variant,
   { allowCommands, out, timeout }: CommandOptions,
+  files: Files,
 ): Promise<Subject> {
   const { id, path } = variant;
   const cwd = dirname(resolve(path));
@@ -42,7 +44,7 @@ async function subjectOf(
     `${id.replace(/[^\w=,-]/g, '_').slice(0, 100)}-${digest(resolve(path) + id)}`,
   );
   const text = fillIn(variant.text, new Map([['prepared', prepared]]));
-  const { file, inputSet } = openVariant(disk, { ...variant, text });
+  const { file, inputSet } = openVariant(files, { ...variant, text });
   const refuse = (key: string, reason: string): never => {
     throw new InputError(`${key}: ${reason}`, path, positionInJson(variant.text, [key]));
   };
@@ -70,8 +72,8 @@ async function subjectOf(
   };
 }
 
-export async function subjectsIn(path: string, options: CommandOptions): Promise<Subject[]> {
+export async function subjectsIn(path: string, options: CommandOptions, files = disk): Promise<Subject[]> {
   const subjects: Subject[] = [];
-  for (const variant of variantsOf(disk, path)) subjects.push(await subjectOf(variant, options));
+  for (const variant of variantsOf(files, path)) subjects.push(await subjectOf(variant, options, files));
   return subjects;
 }

@@ -1,4 +1,6 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { claimFolder, writeFinding } from '../out-folder.ts';
 import { statusesOf, workspace } from '../testing/command.ts';
 
 const kernel = (body) => `struct Particle { pos: vec3f, vel: vec3f }
@@ -160,4 +162,23 @@ test('a kernel that writes nothing is told so', async () => {
   const { exitCode, stdout } = await check(space, 'k.wgsl', '--backend', 'cpu');
   expect(exitCode).toBe(125);
   expect(stdout).toContain('the kernel writes to no buffer');
+});
+
+test.each([
+  ['is not valid', 'out/findings/id/case.json', 2],
+  ["is named by the user's own case", 'mine.json', 0],
+])('a finding is kept if its kernel %s', async (_, file, exitCode) => {
+  const space = workspace({
+    'k.wgsl': DOUBLE,
+    'sound.json': caseFile(),
+    'mine.json': caseFile({ kernel: 'out/findings/id/k.wgsl' }),
+  });
+  const files = { 'case.json': JSON.stringify(caseFile()), 'k.wgsl': exitCode === 0 ? DOUBLE : 'oops' };
+  const out = join(space.folder, 'out');
+  claimFolder(out);
+  writeFinding(out, 'id', new Map(Object.entries(files)));
+  expect((await check(space, 'sound.json', file, '--backend', 'cpu', '--out', 'out')).exitCode).toBe(
+    exitCode,
+  );
+  expect(space.read('out/findings/id/case.json')).toBe(files['case.json']);
 });

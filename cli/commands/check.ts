@@ -11,13 +11,14 @@ import { parseJson } from '../../harness/results/json.ts';
 import { saveCase } from '../../harness/results/save-case.ts';
 import type { Run } from '../../harness/results/schema.ts';
 import { bareCases } from '../../suites/files/bare.ts';
+import type { Files } from '../../suites/files/files.ts';
 import { triple } from '../../suites/files/native.ts';
 import { campaign, type Task } from '../campaign.ts';
 import { type Subject, subjectsIn } from '../check/case-files.ts';
 import { namedApart } from '../check/names.ts';
 import { taskFor } from '../check/task.ts';
 import { TWIN, TWIN_INFO, twinsEnded } from '../check/twin.ts';
-import { disk, writeFile } from '../disk.ts';
+import { disk, noting, writeFile } from '../disk.ts';
 import {
   assignments,
   DEFAULT_SEED,
@@ -71,19 +72,19 @@ function save(subject: Case, folder: string): void {
   remark(`${subject.id}: saved as ${files.at(-1)![0]}`);
 }
 
-async function load(path: string, options: CheckOptions): Promise<Subject[]> {
+async function load(path: string, options: CheckOptions, files: Files): Promise<Subject[]> {
   const extension = extname(path).toLowerCase();
   if (extension === '.json') {
     const [stray] = generationFlags(options);
     if (stray)
       throw new InputError(`${stray} is for a bare .wgsl file; a case file states its own inputs`, path);
-    return subjectsIn(path, options);
+    return subjectsIn(path, options, files);
   }
   if (extension !== '.wgsl') throw new InputError('expected a case file (.json) or a kernel (.wgsl)', path);
   const { seed, entry, workgroups, constant, length, buffer } = options;
   const constants = constant && Object.fromEntries(constant);
   const stated = { seed, entryPoint: entry, workgroups, constants, lengths: length, contents: buffer };
-  return bareCases(disk, path, stated, warn).map(({ subject, account, avoided }) => {
+  return bareCases(files, path, stated, warn).map(({ subject, account, avoided }) => {
     for (const line of account) remark(`${subject.id}: ${line}`);
     if (options.save !== undefined) save(subject, options.save);
     return { file: path, first: subject, avoided: avoided.length > 0 ? avoided : undefined };
@@ -124,9 +125,10 @@ async function check(
     problems.push(error);
   };
   const subjects: Subject[] = [];
+  const inputs = new Set(paths);
   for (const path of new Set(paths)) {
     try {
-      subjects.push(...(await load(path, options)));
+      subjects.push(...(await load(path, options, noting(inputs))));
     } catch (error) {
       noteProblem(error);
     }
@@ -161,7 +163,10 @@ async function check(
         : undefined;
     if (run && (run.partial || run.results.length > 0)) {
       const unusable = problems.map(({ file, message }) => ({ file, message }));
-      process.exitCode = publish({ ...withTwin(run), ...(unusable.length > 0 && { unusable }) }, options);
+      process.exitCode = publish(
+        { ...withTwin(run), ...(unusable.length > 0 && { unusable }) },
+        { ...options, inputs },
+      );
       if (!run.partial) warnOfUnrun(subjects, run);
     }
   } catch (error) {

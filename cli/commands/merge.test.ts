@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT, workspace } from '../testing/command.ts';
@@ -42,7 +42,9 @@ test('merge gives the unsharded run, gates it, and names a shard that is wrong',
   space.write('limited.json', { ...JSON.parse(space.read('whole.json')), known });
   for (const [name, change] of Object.entries(altered))
     space.write(`${name}/results.json`, { ...b, ...change });
+  symlinkSync('a', join(space.folder, 'link'));
   const refusals = [
+    [['a', 'b', '--out', 'link'], /a: the merged run would replace this shard/],
     [['a'], /missing: shard 2\/2/],
     [['a', 'b', 'b'], /b: shard 2\/2 is repeated/],
     [['a', 'seed'], /seed: shard 2\/2 does not match shard 1\/2 in a, in its seed: 2, not 1/],

@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { Command } from 'commander';
 import { Tally } from '../../harness/engine/effort.ts';
 import { type PlannedBatch, plan } from '../../harness/engine/plan.ts';
@@ -12,7 +12,7 @@ import type { FileSet } from '../../harness/results/save-case.ts';
 import type { Finding, Run } from '../../harness/results/schema.ts';
 import { GENERATOR_VERSION } from '../../suites/version.ts';
 import { scopeOf } from '../baseline.ts';
-import { disk, onDisk } from '../disk.ts';
+import { disk, onDisk, realPathOf } from '../disk.ts';
 import { type GateOptions, gated, openBaseline, withGateOptions } from '../gating.ts';
 import { type SharedOptions, withOutputOptions, withWorkerOptions } from '../options.ts';
 import { claimFolder, PLAIN_NAME, writeFinding } from '../out-folder.ts';
@@ -31,7 +31,7 @@ const folderOf = (path: string): string => (/\.json(\.gz)?$/.test(path) ? dirnam
 function readPart(path: string, out: string): Part {
   const { shard, ...run } = readRun(path);
   if (!shard) throw new InputError('it is not a shard; `gpuconform report` shows whole runs together', path);
-  if (resolve(folderOf(path)) === resolve(out))
+  if (realPathOf(folderOf(path)) === realPathOf(out))
     throw new InputError('the merged run would replace this shard; name another --out', path);
   return { path, run: { ...run, shard } };
 }
