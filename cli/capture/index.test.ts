@@ -46,6 +46,16 @@ describe('the habits of real programs', () => {
   });
 
   test.each([
+    ['tiles of a large output share it', 'tiles', ['y', 'z']],
+    ['tiles of a small output do not', 'smallTiles', ['y', 'z', 'z_2']],
+    ['nor do results that overlap', 'overlap', ['y', 'z', 'z_2']],
+    ['nor results that are the same', 'same', ['y', 'z', 'z_2']],
+    ['nor one that changed nothing and the next', 'unchanged', ['y', 'z', 'z_2']],
+  ])('%s', (_, habit, names) => {
+    expect(Object.keys(JSON.parse(taken[habit].files[`${habit}.json`]).buffers)).toEqual(names);
+  });
+
+  test.each([
     ['commands that WebGPU refuses', 'refused', /WebGPU refused/],
     ['immediates', 'immediates', /immediate/],
     ['a device that is destroyed', 'destroyed', /device was destroyed/],
