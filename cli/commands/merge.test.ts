@@ -43,8 +43,10 @@ test('merge gives the unsharded run, gates it, and names a shard that is wrong',
   for (const [name, change] of Object.entries(altered))
     space.write(`${name}/results.json`, { ...b, ...change });
   symlinkSync('a', join(space.folder, 'link'));
+  symlinkSync('a/results.json', join(space.folder, 'a.json'));
   const refusals = [
     [['a', 'b', '--out', 'link'], /a: the merged run would replace this shard/],
+    [['a.json', 'b', '--out', 'a'], /a.json: the merged run would replace this shard/],
     [['a'], /missing: shard 2\/2/],
     [['a', 'b', 'b'], /b: shard 2\/2 is repeated/],
     [['a', 'seed'], /seed: shard 2\/2 does not match shard 1\/2 in a, in its seed: 2, not 1/],

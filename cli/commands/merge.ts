@@ -31,7 +31,7 @@ const folderOf = (path: string): string => (/\.json(\.gz)?$/.test(path) ? dirnam
 function readPart(path: string, out: string): Part {
   const { shard, ...run } = readRun(path);
   if (!shard) throw new InputError('it is not a shard; `gpuconform report` shows whole runs together', path);
-  if (realPathOf(folderOf(path)) === realPathOf(out))
+  if ([folderOf(path), folderOf(realPathOf(path))].map(realPathOf).includes(realPathOf(out)))
     throw new InputError('the merged run would replace this shard; name another --out', path);
   return { path, run: { ...run, shard } };
 }
