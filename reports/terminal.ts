@@ -91,11 +91,13 @@ function failures(run: Run): string[] {
   });
 }
 
-/** A titled table, cut short if it is long. */
-function section(title: string, rows: readonly (readonly string[])[]): string[] {
-  if (rows.length === 0) return [];
+function shortTable(rows: readonly (readonly string[])[]): string[] {
   const rest = rows.length > ROWS_SHOWN ? [`and ${rows.length - ROWS_SHOWN} more`] : [];
-  return [title, ...[...table(rows.slice(0, ROWS_SHOWN)), ...rest].map((line) => `  ${line}`), ''];
+  return [...table(rows.slice(0, ROWS_SHOWN)), ...rest];
+}
+
+function section(title: string, rows: readonly (readonly string[])[]): string[] {
+  return rows.length === 0 ? [] : [title, ...shortTable(rows).map((line) => `  ${line}`), ''];
 }
 
 function findings(run: Run, out: string): string[] {
@@ -153,7 +155,7 @@ function remarks(run: Run, info: CaseInfo): string[] {
       .filter(({ status }) => !isFailure(status) || status === 'timeout')
       .flatMap(({ backend, notes }) => notes?.map((note) => `${backend}: ${note}`) ?? []),
     ...unexecutedLines(info),
-    ...(errors.length > 0 ? table(errors) : []),
+    ...shortTable(errors),
     ...(camps.length > 1 ? [`outputs differ where nothing forbids it: ${camps.join(' | ')}`] : []),
   ];
   return lines.length > 0 ? [`${info.id}:`, ...lines.map((line) => `  ${line}`), ''] : [];

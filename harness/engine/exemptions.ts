@@ -1,5 +1,5 @@
 /** What a user's own version of a kernel is not held to: scratch buffers, and padding. */
-import { bufferIndex, type NativeVersion, type PreparedCase } from '../kernel/case.ts';
+import { bufferIndex, bufferName, type NativeVersion, type PreparedCase } from '../kernel/case.ts';
 import { PADDING_CHANGED } from '../reference/describe.ts';
 import { Allocation } from '../reference/machine/allocation.ts';
 import { isBound, stepsTo } from '../reference/place.ts';
@@ -19,7 +19,7 @@ function variablesOf(version: NativeVersion): string[] {
 function usesBuffer(subject: PreparedCase, step: PreparedCase['dispatches'][number], index: number): boolean {
   const variables =
     step.compiled?.resources.map(({ symbol }) => symbol.name) ?? step.native!.flatMap(variablesOf);
-  return variables.some((name) => bufferIndex(subject, step, name) === index);
+  return variables.some((name) => bufferName(step, name) === subject.buffers[index]!.name);
 }
 
 /**

@@ -147,8 +147,13 @@ export function boundRange(buffer: CaseBuffer): { readonly offset: number; reado
   return { offset, size: buffer.size ?? buffer.bytes.length - offset };
 }
 
+/** The name of the buffer behind a kernel's variable. */
+export function bufferName(dispatch: Dispatch, variable: string): string {
+  return dispatch.bind?.get(variable) ?? variable;
+}
+
 /** The index in `buffers` of the buffer behind a kernel's variable, or -1. */
 export function bufferIndex(subject: Case, dispatch: Dispatch, variable: string): number {
-  const name = dispatch.bind?.get(variable) ?? variable;
+  const name = bufferName(dispatch, variable);
   return subject.buffers.findIndex((buffer) => buffer.name === name);
 }

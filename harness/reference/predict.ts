@@ -1,6 +1,7 @@
 import {
   boundRange,
   bufferIndex,
+  bufferName,
   type Language,
   type NativeArgument,
   type PreparedCase,
@@ -101,17 +102,17 @@ export function predict(subject: PreparedCase, options: PredictOptions = {}): Pr
 }
 
 /** The types of the variables that a buffer is bound to. */
-function typesOf(subject: PreparedCase, index: number): Type[] {
-  return subject.dispatches.flatMap((dispatch) =>
-    (dispatch.compiled?.resources ?? []).flatMap(({ symbol, type }) =>
-      bufferIndex(subject, dispatch, symbol.name) === index ? [type] : [],
-    ),
-  );
+function typesOf({ dispatches }: PreparedCase, name: string): Type[] {
+  const types: Type[] = [];
+  for (const dispatch of dispatches)
+    for (const { symbol, type } of dispatch.compiled?.resources ?? [])
+      if (bufferName(dispatch, symbol.name) === name) types.push(type);
+  return types;
 }
 
 function initialAllocation(subject: PreparedCase, index: number): Allocation {
   const buffer = subject.buffers[index]!;
-  const halves = typesOf(subject, index).some(hasHalves);
+  const halves = typesOf(subject, buffer.name).some(hasHalves);
   const fine = halves || buffer.element === 'f16' || boundRange(buffer).offset % 4 !== 0;
   return new Allocation(new Uint8Array(buffer.bytes), fine ? 1 : 2);
 }
@@ -144,7 +145,7 @@ function forgetArguments(subject: PreparedCase, dispatch: PreparedDispatch, allo
   subject.buffers.forEach((buffer, i) => {
     const writes = (argument: NativeArgument): boolean =>
       'buffer' in argument &&
-      bufferIndex(subject, dispatch, argument.buffer) === i &&
+      bufferName(dispatch, argument.buffer) === buffer.name &&
       (argument.slot?.usage ?? 'read_write') === 'read_write';
     if (given.length > 0 && !given.some(writes)) return;
     const allocation = allocations[i]!;
@@ -157,7 +158,7 @@ function forgetArguments(subject: PreparedCase, dispatch: PreparedDispatch, allo
         allocation.written[next >> allocation.shift] ||= kind;
     };
     // What is padding to a WGSL kernel may be more of the same to this one.
-    allocation.type ??= typesOf(subject, i)[0];
+    allocation.type ??= typesOf(subject, buffer.name)[0];
     if (allocation.type)
       forEachLeaf(allocation.type, size, offset, (at, own) => {
         writeUpTo(at);

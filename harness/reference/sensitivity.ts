@@ -1,5 +1,5 @@
 /** How far rounding alone moves each float of a case. The default tolerance widens by it. */
-import { bufferIndex, type PreparedCase } from '../kernel/case.ts';
+import { bufferName, type PreparedCase } from '../kernel/case.ts';
 import { NotSupportedError } from '../kernel/errors.ts';
 import { perturbedArithmetic } from './float/perturbed.ts';
 import type { Allocation } from './machine/allocation.ts';
@@ -35,9 +35,10 @@ function widen(spread: Float32Array, nominal: Allocation, other: Allocation): vo
 }
 
 export function isWritable(subject: PreparedCase, index: number): boolean {
+  const { name } = subject.buffers[index]!;
   return subject.dispatches.some((dispatch) =>
     dispatch.compiled?.resources.some(
-      ({ symbol, usage }) => usage === 'read_write' && bufferIndex(subject, dispatch, symbol.name) === index,
+      ({ symbol, usage }) => usage === 'read_write' && bufferName(dispatch, symbol.name) === name,
     ),
   );
 }
