@@ -2,7 +2,7 @@
 import { groupBy } from '../harness/kernel/group-by.ts';
 import { plural } from '../harness/results/exit-code.ts';
 import type { BackendInfo, Finding, Result, Run } from '../harness/results/schema.ts';
-import { STATUSES, type Status } from '../harness/results/status.ts';
+import { HELD_TO, STATUSES, type Status } from '../harness/results/status.ts';
 import { shellCommand } from './text.ts';
 
 export interface Tally {
@@ -61,7 +61,11 @@ export function replayCommand(run: Run, result: Result): string {
   const subject =
     file === undefined ? ['run', result.case] : ['check', file.startsWith('-') ? `./${file}` : file];
   const seed = result.seed === undefined ? [] : ['--seed', String(result.seed)];
-  return shellCommand(['npx', 'gpuconform', ...subject, '--backend', result.backend, ...seed, ...run.replay]);
+  const anchor = run.backends.find(({ id }) =>
+    result.notes?.some((note) => note.startsWith(`${HELD_TO}${id},`)),
+  );
+  const backends = anchor ? `${anchor.id},${result.backend}` : result.backend;
+  return shellCommand(['npx', 'gpuconform', ...subject, '--backend', backends, ...seed, ...run.replay]);
 }
 
 /** To be given in the run's folder. */

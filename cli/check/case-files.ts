@@ -4,6 +4,7 @@ import { dirname, resolve } from 'node:path';
 import type { Case } from '../../harness/kernel/case.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import { digest } from '../../harness/kernel/hash.ts';
+import type { CaseFile } from '../../harness/results/case-file.ts';
 import { positionInJson } from '../../harness/results/json.ts';
 import type { CaseInfo } from '../../harness/results/schema.ts';
 import type { Files } from '../../suites/files/files.ts';
@@ -11,8 +12,9 @@ import { openVariant } from '../../suites/files/load.ts';
 import { fillIn, type Variant, variantsOf } from '../../suites/files/variants.ts';
 import { disk, onDisk } from '../disk.ts';
 import { delayingSignals } from '../interruption.ts';
+import { warn } from '../print.ts';
 import { execute } from './command.ts';
-import type { Twin } from './twin-command.ts';
+import { digestsOf, misspeltIn, type Twin } from './twin-command.ts';
 
 /** One row of the results. */
 export interface Subject {
@@ -21,6 +23,8 @@ export interface Subject {
   readonly first: Case;
   readonly more?: { readonly sets: number; inputSet(index: number): Case };
   readonly twin?: Twin;
+  /** The `digestsOf` its twin, just after its `prepare`. */
+  readonly prepared?: readonly (string | undefined)[];
   readonly avoided?: CaseInfo['avoided'];
 }
 
@@ -29,6 +33,16 @@ export interface CommandOptions {
   readonly out: string;
   /** In milliseconds. */
   readonly timeout: number;
+}
+
+/** A dispatch with another kernel drops the names of the top level that it lacks, so a misspelt one would go unnoticed. */
+function unheededIn({ constants = {}, bind = {} }: CaseFile, { dispatches }: Case): string[] {
+  return [
+    ...Object.keys(constants).filter((name) =>
+      dispatches.every((each) => each.constants?.[name] === undefined),
+    ),
+    ...Object.keys(bind).filter((name) => dispatches.every((each) => !each.bind?.has(name))),
+  ];
 }
 
 async function subjectOf(
@@ -64,12 +78,30 @@ async function subjectOf(
     );
     if (failure) refuse('prepare', failure.log);
   }
+  const first = inputSet(0);
+  for (const name of unheededIn(file, first)) warn(`${id}: no dispatch takes "${name}" of the top level`);
+  const twin = file.twin && { command: file.twin, cwd };
+  const misspelt = twin && misspeltIn(twin, first);
+  if (misspelt) refuse('twin', `there is no buffer "${misspelt}"`);
   return {
     file: path,
-    first: inputSet(0),
+    first,
     more: file.inputSets === undefined ? undefined : { sets: file.inputSets, inputSet },
-    twin: file.twin && { command: file.twin, cwd },
+    twin,
+    prepared: twin && file.prepare && onDisk("read its twin's files", path, () => digestsOf(twin)),
   };
+}
+
+/** Every `prepare` runs before any twin does. */
+export function refuseReplacedTwin({ file, first, twin, prepared }: Subject): void {
+  if (!twin || !prepared) return;
+  const now = onDisk("read its twin's files", file, () => digestsOf(twin));
+  const replaced = twin.command.find((_, i) => prepared[i] !== undefined && now[i] !== prepared[i]);
+  if (replaced !== undefined)
+    throw new InputError(
+      `twin: a later "prepare" replaced the ${replaced} of ${first.id}; write it under {prepared}`,
+      file,
+    );
 }
 
 export async function subjectsIn(path: string, options: CommandOptions, files = disk): Promise<Subject[]> {

@@ -170,7 +170,9 @@ test('opaque WGSL is judged by expect, or with a tolerance by the first backend'
     'far.json': caseFile({ ...opaque, ...twin(2.1) }),
   });
   const files = ['right.json', 'wrong.json', 'near.json', 'far.json'];
-  await check(space, ...files, '--backend', 'dawn,cpu', '--allow-commands');
+  const { stdout } = await check(space, ...files, '--backend', 'dawn,cpu', '--allow-commands');
+  expect(stdout).toMatch(/replay: .* far.json --backend twin,dawn /);
+  expect(stdout).not.toContain('not held to it');
   expect(statusesOf(space.results())).toMatchObject({
     'right@dawn': 'pass',
     'right@cpu': 'unsupported',
@@ -283,4 +285,40 @@ test('a prepare command that ignores SIGTERM does not outlast its time limit', a
     stderr: expect.stringMatching(/c.json:\d+:3: prepare: it did not end within 2 s/),
     outlived: false,
   });
+});
+
+test('a twin that names no buffer, or that a later variant has replaced, is refused', async () => {
+  const space = workspace({
+    'k.wgsl': kernel('outp[i] = 2 * inp[i];'),
+    'typo.json': caseFile({ twin: ['node', 'twin.mjs', '{inp}', '--to={out}'] }),
+    'shared.json': caseFile({
+      variants: { V: ['a', 'b'] },
+      prepare: ['sh', '-c', 'echo "# {V}" > twin.sh'],
+      twin: ['sh', 'twin.sh', '{outp}'],
+    }),
+  });
+  const { exitCode, stderr } = await check(
+    space,
+    'typo.json',
+    'shared.json',
+    '--backend',
+    'twin',
+    '--allow-commands',
+  );
+  expect([exitCode, space.results().cases.map(({ id }) => id)]).toEqual([2, ['shared/V=b']]);
+  expect(stderr).toMatch(/typo.json:.* twin: there is no buffer "out"/);
+  expect(stderr).toMatch(/replaced the twin.sh of shared\/V=a/);
+});
+
+test('a constant of the top level that no dispatch takes gets a warning', async () => {
+  const text = `override A: f32; override B: f32; ${kernel('outp[i] = A * B * inp[i];')}`;
+  const space = workspace({
+    'other.wgsl': text,
+    'c.json': caseFile({
+      constants: { A: 1, TYPO: 2 },
+      dispatches: [{ kernel: 'other.wgsl', constants: { B: 1 } }],
+    }),
+  });
+  const { stderr } = await check(space, 'c.json', '--backend', 'cpu');
+  expect(stderr.match(/^warning: .*/gm)).toEqual(['warning: c: no dispatch takes "TYPO" of the top level']);
 });

@@ -1,8 +1,10 @@
 /** A CPU twin's command, which rewrites the files that hold a case's buffers. */
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { Outcome } from '../../harness/engine/protocol.ts';
 import type { Case } from '../../harness/kernel/case.ts';
+import { digest } from '../../harness/kernel/hash.ts';
 import { makeScratch, nameScratch, removeScratch } from '../../runners/worker/scratch.ts';
 import { execute, type Limits } from './command.ts';
 
@@ -17,6 +19,20 @@ export function withheldFrom({ command }: Twin, { buffers }: Case): string[] {
   return buffers
     .map(({ name }) => name)
     .filter((name) => !command.some((word) => word.includes(`{${name}}`)));
+}
+
+/** A word that ends in a `{NAME}` of no buffer, while some buffer goes unnamed and might pass for scratch. */
+export function misspeltIn(twin: Twin, subject: Case): string | undefined {
+  if (withheldFrom(twin, subject).length === 0) return undefined;
+  const names = twin.command.flatMap((word) => /(?:^|=)\{(\w+)\}$/.exec(word)?.[1] ?? []);
+  return names.find((name) => !subject.buffers.some((buffer) => buffer.name === name));
+}
+
+/** For each word of the command that names a file, a digest of that file as it is now. */
+export function digestsOf({ command, cwd }: Twin): (string | undefined)[] {
+  return command
+    .map((word) => resolve(cwd, word))
+    .map((path) => (existsSync(path) && statSync(path).isFile() ? digest(readFileSync(path)) : undefined));
 }
 
 async function runIn(folder: string, twin: Twin, { buffers }: Case, limits: Limits): Promise<Outcome> {

@@ -14,7 +14,7 @@ import { bareCases } from '../../suites/files/bare.ts';
 import type { Files } from '../../suites/files/files.ts';
 import { triple } from '../../suites/files/native.ts';
 import { campaign, type Task } from '../campaign.ts';
-import { type Subject, subjectsIn } from '../check/case-files.ts';
+import { refuseReplacedTwin, type Subject, subjectsIn } from '../check/case-files.ts';
 import { namedApart } from '../check/names.ts';
 import { taskFor } from '../check/task.ts';
 import { TWIN, TWIN_INFO, twinsEnded } from '../check/twin.ts';
@@ -137,8 +137,13 @@ async function check(
   const tasks: Task[] = [];
   for (const subject of namedApart(subjects)) {
     const owner = owners.get(subject.first.id);
-    if (owner) noteProblem(new InputError(`its case has the same name as that of ${owner}`, subject.file));
-    else tasks.push(taskFor(subject, options.minChecked ?? 0, noteProblem));
+    try {
+      if (owner) throw new InputError(`its case has the same name as that of ${owner}`, subject.file);
+      refuseReplacedTwin(subject);
+      tasks.push(taskFor(subject, options.minChecked ?? 0, noteProblem));
+    } catch (error) {
+      noteProblem(error);
+    }
     owners.set(subject.first.id, owner ?? subject.file);
   }
   const { seed, config, backend } = options;

@@ -4,7 +4,7 @@ import { hiddenOriginAt } from '../reference/arbitrary.ts';
 import { dependsOnScheduling } from '../reference/held.ts';
 import { CAUSES } from '../reference/machine/sites.ts';
 import { isFailure, type Result } from '../results/schema.ts';
-import { withNote } from '../results/status.ts';
+import { HELD_TO, withNote } from '../results/status.ts';
 import { type Evaluation, evaluateCase } from './evaluate.ts';
 import { scratchFor } from './exemptions.ts';
 import { judgeCase, needsBothOrders } from './judge.ts';
@@ -87,7 +87,7 @@ export async function evaluateAnchored(
   const { subject, result } = anchoring;
   const others = backends.filter(({ id }) => id !== result.backend);
   const { cases, results } = await evaluateCase(subject, others, { timeoutMs });
-  const doubt = `it is held to the output of ${result.backend}, which may be the one that is wrong`;
+  const doubt = `${HELD_TO}${result.backend}, which may be the one that is wrong`;
   const held = results.map((each) => (each.status === 'drift' ? withNote(each, doubt) : each));
   return { cases, results: [asAnchor(result, results), ...held], anchored: subject };
 }

@@ -26,6 +26,14 @@ function bothErrors(a: BufferErrors | undefined, b: BufferErrors): BufferErrors 
   };
 }
 
+/** The first of each kind, whatever its counts and its example. */
+function bothNotes({ notes: a = [] }: Result, { notes: b = [] }: Result): Result['notes'] {
+  const kindOf = (note: string): string => note.replace(/ \d+ (\w+?)s?\b/g, ' $1').replace(/: .*/s, '');
+  const known = new Set(a.map(kindOf));
+  const notes = [...a, ...b.filter((note) => !known.has(kindOf(note)))];
+  return notes.length > 0 ? notes : undefined;
+}
+
 function bothResults(a: Result, b: Result): Result {
   const errorsBefore = (buffer: string) => a.errors?.find((each) => each.buffer === buffer);
   return {
@@ -34,6 +42,7 @@ function bothResults(a: Result, b: Result): Result {
     checked: a.checked + b.checked,
     undetermined: a.undetermined + b.undetermined,
     errors: b.errors?.map((each) => bothErrors(errorsBefore(each.buffer), each)) ?? a.errors,
+    notes: bothNotes(a, b),
   };
 }
 

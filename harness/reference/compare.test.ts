@@ -94,6 +94,16 @@ describe('a batch', () => {
     ]);
   });
 
+  it.each([
+    ['+= 1', [{ name: 'outp[1]', value: '7' }]],
+    ['= 1', []],
+  ])('shows what a row began with only if the kernel reads it: %s', (store, inputs) => {
+    const text = `@group(0) @binding(0) var<storage, read_write> outp: array<u32>;
+      @compute @workgroup_size(2) fn main(@builtin(local_invocation_index) i: u32) { outp[i] ${store}; }`;
+    const subject = caseOf(text, { outp: words([6, 7]) }, [{}], { rows: ['outp'] });
+    expect(judged(subject, { outp: { 1: 5 } }).get('test').differences).toMatchObject([{ inputs }]);
+  });
+
   it('gives a part the digest and output that it has alone', () => {
     const { digest, output } = judged(batchOf(['a', 'b'], 77), { outp: { 2: 77, 6: 5 } }).get('b');
     expect(judged(batchOf(['b'], 88), { outp: { 0: 88, 2: 5 } }).get('test')).toMatchObject({

@@ -1,10 +1,11 @@
 /** Values in buffers, by name and type, for people to read. */
-import { boundRange, type PreparedCase } from '../kernel/case.ts';
+import { boundRange, bufferName, type PreparedCase } from '../kernel/case.ts';
 import { formatOf } from '../kernel/formats.ts';
 import { runtimeLength, strideOf, structLayout } from '../kernel/layout.ts';
 import { countOf, elementOf, scalarOf, type Type } from '../kernel/types.ts';
 import { viewOf } from '../kernel/values.ts';
 import type { Difference } from '../results/schema.ts';
+import { accessesIn } from '../wgsl/analysis/aliasing.ts';
 import { describeFloat } from './datum.ts';
 import { isFloatKind, type Kind, kindOf, nameOfKind, readKind, sizeOfKind } from './machine/scalars.ts';
 import { isBound, nameOfBytes, nameOfValue, scalarAt, stepsTo } from './place.ts';
@@ -89,6 +90,14 @@ export function describeDamage(
   };
 }
 
+function isRead(subject: PreparedCase, name: string): boolean {
+  return subject.dispatches.some((dispatch) => {
+    const { compiled } = dispatch;
+    const bound = compiled?.resources.find(({ symbol }) => bufferName(dispatch, symbol.name) === name);
+    return bound && accessesIn(compiled!).reads.has(bound.symbol);
+  });
+}
+
 /** The buffers that the kernel only reads, or, if it works in place, the first contents of those that it writes. */
 function inputsOf(subject: PreparedCase, prediction: Prediction, row?: number, member?: string): Input[] {
   const used = subject.buffers
@@ -96,7 +105,8 @@ function inputsOf(subject: PreparedCase, prediction: Prediction, row?: number, m
     .filter(({ allocation }) => allocation.type);
   const read = used.filter(({ allocation }) => !allocation.written.some(Boolean));
   const own = subject.parts?.find(({ members }) => members.includes(member!))?.members;
-  const inputs = (read.length > 0 || subject.rows ? read : used).flatMap(({ buffer, allocation }) => {
+  const inPlace = () => (subject.rows ? used.filter(({ buffer }) => isRead(subject, buffer.name)) : used);
+  const inputs = (read.length > 0 ? read : inPlace()).flatMap(({ buffer, allocation }) => {
     const { offset, size } = boundRange(buffer);
     const view = viewOf(buffer.bytes.subarray(offset, offset + size));
     const type = allocation.type!;

@@ -6,6 +6,7 @@ import { formatStored } from './describe.ts';
 import { Errors, type Miss } from './errors.ts';
 import { hasTolerance, isRunWhole } from './held.ts';
 import { valuesOf } from './held-values.ts';
+import { CAUSES } from './machine/sites.ts';
 import { nameOfValue } from './place.ts';
 import type { Prediction } from './predict.ts';
 
@@ -41,12 +42,17 @@ export function unheldNotes(
       return `${nameOfValue(buffer, type, slot << shift, kind)} is ${got}, not ${want}`;
     };
     const errors = new Errors(tolerance ?? { abs: Number.MAX_VALUE });
+    const originOf = arbitraryIn(subject, prediction, index);
+    // Where a kernel that the reference does not run wrote, nothing but `expect` says what is wanted.
+    const isUnknown = (slot: number): boolean => !buffer.expect && originOf(slot)?.cause === CAUSES.native;
     for (const values of tolerance ? [exempt] : [held, exempt])
-      values((slot, kind, want, got) => errors.add(slot, kind, want, got, 0));
+      values((slot, kind, want, got) => {
+        if (!tolerance || !isUnknown(slot)) errors.add(slot, kind, want, got, 0);
+      });
     if (errors.met) return [];
     const worst = errors.worst[0]!;
     if (!tolerance) return [`${name} is not finite in ${plural(errors.outside, 'value')}: ${example(worst)}`];
-    const { cause } = arbitraryIn(subject, prediction, index)(worst.slot)!;
+    const { cause } = originOf(worst.slot)!;
     return [
       `${name} misses its tolerance in values that are not held to it, as they depend on ${cause}: ${example(worst)}`,
     ];

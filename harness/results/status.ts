@@ -41,6 +41,9 @@ export function withoutDigest(result: Result, reason: string): Result {
 /** How the note begins on a failure whose rerun gave another status. */
 export const RERUN_GAVE = 'When rerun in a fresh worker, it gave ';
 
+/** How the note begins on a result that was judged by another backend's output. That one's id follows, and a comma. */
+export const HELD_TO = 'it is held to the output of ';
+
 /** How the symptom begins of a finding that holds a suite's unreduced wrong values, whatever their faults. */
 export const NOT_REDUCED = 'not reduced: ';
 

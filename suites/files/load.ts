@@ -144,10 +144,20 @@ export interface OpenCaseFile {
   inputSet(index: number): Case;
 }
 
-export function openVariant(files: Files, variant: Variant): OpenCaseFile {
+/** Each file as it was first read, though the `prepare` of another variant has since written over it. */
+function remembering(files: Files): Files {
+  const known = new Map<string, Uint8Array>();
+  return {
+    resolve: files.resolve,
+    read: (path) => known.get(path) ?? known.set(path, files.read(path)).get(path)!,
+  };
+}
+
+export function openVariant(given: Files, variant: Variant): OpenCaseFile {
   const { id, path, text } = variant;
   const file = parseJson(text, caseFileSchema, path);
   placed(variant, () => checkInputSets(file));
+  const files = file.inputSets ? remembering(given) : given;
   const build = (index: number): Case => {
     const subject = buildCase(id, file, readerFor(files, path), index);
     prepare(subject);

@@ -28,6 +28,7 @@ test.each([
   [{ variants: { N: [1, 2] } }, /c.json:1:\d+: variants: "\{N\}" stands nowhere in the file/],
   [{ variants: { size: { a: { N: 1, M: 2 } } }, workgroups: ['{N}'] }, /"\{M\}" stands nowhere/],
   [{ variants: { N: [1], size: { a: { N: 3 } } }, workgroups: ['{N}'] }, /two axes set "N"/],
+  [{ variants: { size: { a: { N: 1 }, b: {} } }, workgroups: ['{N}'] }, /size=b does not set "N"/],
   [{ prepare: 'make kernels' }, /prepare: expected a list/],
   [{ inputSets: 2, buffers: { p: { bytes: 16 } } }, /inputSets: no buffer is "random"/],
   [{ opaque: true, entryPoint: 'main', buffers: { p: { bytes: 16 } } }, /bindings: this key is required/],
@@ -51,4 +52,14 @@ test.each([
   expect(loadCaseFile(filesOf(Object.fromEntries(saveCase(subject))), 'case.json').defaultTolerance).toBe(
     held,
   );
+});
+
+test('every input set has the kernel that the first had', () => {
+  const buffers = { p: { random: { count: 2 } } };
+  const text = JSON.stringify({ version: 1, kernel: 'k.wgsl', workgroups: [1], inputSets: 2, buffers });
+  const contents = { 'k.wgsl': KERNEL };
+  const { inputSet } = openVariant(filesOf(contents), { id: 'c', path: 'c.json', text });
+  inputSet(0);
+  contents['k.wgsl'] = KERNEL.replace('*= 2', '*= 3');
+  expect(inputSet(1).dispatches[0].kernel.text).toBe(KERNEL);
 });

@@ -37,7 +37,7 @@ export function fillIn(text: string, values: Values): string {
   });
 }
 
-/** A name that changes nothing, or that another axis overrides, would label cases with values that never ran. */
+/** A name that changes nothing, that a row lacks or that another axis overrides would label cases with values that never ran. */
 function faultIn(axes: readonly (readonly Choice[])[], text: string): string | undefined {
   const count = axes.reduce((product, { length }) => product * length, 1);
   if (count > MAX_VARIANTS) return `${count} variants is past the limit of ${MAX_VARIANTS}`;
@@ -46,6 +46,14 @@ function faultIn(axes: readonly (readonly Choice[])[], text: string): string | u
   const unused = names.find((name) => !used.has(`{${name}}`));
   if (unused !== undefined)
     return `"{${unused}}" stands nowhere in the file, so its values would change nothing`;
+  for (const axis of axes) {
+    const set = new Set(axis.flatMap(({ values }) => [...values.keys()]));
+    for (const { labels, values } of axis) {
+      const unset = [...set].find((name) => !values.has(name));
+      if (unset !== undefined)
+        return `${labels[0]} does not set "${unset}", so "{${unset}}" would stay as text`;
+    }
+  }
   const repeated = names.find((name, place) => names.indexOf(name) < place);
   return repeated && `two axes set "${repeated}"`;
 }
