@@ -65,6 +65,8 @@ export async function assemble(
       skipped.add(error.message);
     }
   }
+  for (const name of chain.crowded)
+    skipped.add(`of the results in ${name}, only what the last dispatch leaves is judged; save more often`);
   return {
     subject: { id, tags: [], buffers: chain.buffers, dispatches, defaultTolerance: true },
     skipped: [...skipped],

@@ -45,14 +45,10 @@ describe('the habits of real programs', () => {
     expect([Object.fromEntries(words), taken[habit].skipped]).toEqual([outputs, []]);
   });
 
-  test.each([
-    ['tiles of a large output share it', 'tiles', ['y', 'z']],
-    ['tiles of a small output do not', 'smallTiles', ['y', 'z', 'z_2']],
-    ['nor do results that overlap', 'overlap', ['y', 'z', 'z_2']],
-    ['nor results that are the same', 'same', ['y', 'z', 'z_2']],
-    ['nor one that changed nothing and the next', 'unchanged', ['y', 'z', 'z_2']],
-  ])('%s', (_, habit, names) => {
-    expect(Object.keys(JSON.parse(taken[habit].files[`${habit}.json`]).buffers)).toEqual(names);
+  test('a large output is stored again only so often, and then named', () => {
+    const { buffers, dispatches } = JSON.parse(taken.tiles.files['tiles.json']);
+    expect([Object.keys(buffers), dispatches.length]).toEqual([['y', 'z', 'z_2'], 3]);
+    expect(taken.tiles.skipped).toEqual([expect.stringContaining('of the results in z_2')]);
   });
 
   test.each([

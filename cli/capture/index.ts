@@ -14,7 +14,7 @@ export interface CaptureOptions {
 export interface Captured {
   /** `NAME.json`, and the files that it names. */
   readonly files: FileSet;
-  /** Why some dispatches are not in the case, such as a kernel with a texture. */
+  /** Why some dispatches are not in the case, such as a kernel with a texture, or some results are not judged. */
   readonly skipped: readonly string[];
 }
 

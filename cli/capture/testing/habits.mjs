@@ -1,4 +1,4 @@
-// Takes a case of each habit, and prints their text files as JSON.
+// Takes a case of each habit, and prints them all as JSON.
 import { capture } from 'gpuconform/capture';
 import { create, globals } from 'webgpu';
 
@@ -42,12 +42,6 @@ async function read(buffer) {
   return new Uint32Array(target.getMappedRange())[0];
 }
 
-function storeTo(length, y, ...bodies) {
-  const head = '@group(0) @binding(1) var<storage, read_write> z: array<u32>;';
-  const z = bufferOf(new Array(length).fill(0));
-  for (const body of bodies) run(pipelineOf(`_ = y; ${body}`, head), [y, z]);
-}
-
 const count = pipelineOf('y++;');
 const addTwo = pipelineOf('add(&y);', 'fn add(p: ptr<storage, u32, read_write>) { *p += 2; }');
 const HABITS = {
@@ -55,11 +49,11 @@ const HABITS = {
     run(pipelineOf('y = 7;'), [y]);
     run(pipelineOf('y = 9;'), [y]);
   },
-  tiles: (y) => storeTo(2 ** 14, y, 'z[0] = 5;', 'z[1] = 5;'),
-  smallTiles: (y) => storeTo(2, y, 'z[0] = 5;', 'z[1] = 5;'),
-  overlap: (y) => storeTo(2 ** 14, y, 'z[0] = 5;', 'z[0] = 6; z[1] = 5;'),
-  same: (y) => storeTo(2 ** 14, y, 'z[0] = 7;', 'z[0] = 3 + 4;'),
-  unchanged: (y) => storeTo(2 ** 14, y, 'z[0] = 0;', 'z[0] = 9;'),
+  tiles(y) {
+    const head = '@group(0) @binding(1) var<storage, read_write> z: array<u32>;';
+    const z = device.createBuffer({ size: 33 * 2 ** 20, usage: STORAGE });
+    for (const at of [0, 1, 2]) run(pipelineOf(`z[${at}] = y;`, head), [y, z]);
+  },
   async copied(y) {
     run(count, [y]);
     await read(y);
@@ -121,7 +115,7 @@ for (const [name, habit] of Object.entries(HABITS)) {
   const result = await habit(bufferOf());
   taken[name] = await recording.take(name).then(
     ({ files, skipped }) => ({
-      files: Object.fromEntries([...files].filter(([file]) => !file.endsWith('.bin'))),
+      files: Object.fromEntries(files),
       skipped,
     }),
     ({ message }) => ({ error: message, result }),
