@@ -4,7 +4,6 @@ import { dirname, resolve } from 'node:path';
 import type { Case } from '../../harness/kernel/case.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import { digest } from '../../harness/kernel/hash.ts';
-import type { CaseFile } from '../../harness/results/case-file.ts';
 import { positionInJson } from '../../harness/results/json.ts';
 import type { CaseInfo } from '../../harness/results/schema.ts';
 import type { Files } from '../../suites/files/files.ts';
@@ -14,7 +13,8 @@ import { disk, onDisk } from '../disk.ts';
 import { delayingSignals } from '../interruption.ts';
 import { warn } from '../print.ts';
 import { execute } from './command.ts';
-import { digestsOf, misspeltIn, type Twin } from './twin-command.ts';
+import { doubtsAbout } from './doubts.ts';
+import { misspeltIn, stampsOf, type Twin } from './twin-command.ts';
 
 /** One row of the results. */
 export interface Subject {
@@ -23,7 +23,7 @@ export interface Subject {
   readonly first: Case;
   readonly more?: { readonly sets: number; inputSet(index: number): Case };
   readonly twin?: Twin;
-  /** The `digestsOf` its twin, just after its `prepare`. */
+  /** The `stampsOf` its twin, just after its `prepare`. */
   readonly prepared?: readonly (string | undefined)[];
   readonly avoided?: CaseInfo['avoided'];
 }
@@ -33,16 +33,6 @@ export interface CommandOptions {
   readonly out: string;
   /** In milliseconds. */
   readonly timeout: number;
-}
-
-/** A dispatch with another kernel drops the names of the top level that it lacks, so a misspelt one would go unnoticed. */
-function unheededIn({ constants = {}, bind = {} }: CaseFile, { dispatches }: Case): string[] {
-  return [
-    ...Object.keys(constants).filter((name) =>
-      dispatches.every((each) => each.constants?.[name] === undefined),
-    ),
-    ...Object.keys(bind).filter((name) => dispatches.every((each) => !each.bind?.has(name))),
-  ];
 }
 
 async function subjectOf(
@@ -79,23 +69,24 @@ async function subjectOf(
     if (failure) refuse('prepare', failure.log);
   }
   const first = inputSet(0);
-  for (const name of unheededIn(file, first)) warn(`${id}: no dispatch takes "${name}" of the top level`);
+  for (const doubt of doubtsAbout(file, first)) warn(`${id}: ${doubt}`);
   const twin = file.twin && { command: file.twin, cwd };
   const misspelt = twin && misspeltIn(twin, first);
-  if (misspelt) refuse('twin', `there is no buffer "${misspelt}"`);
+  if (misspelt && twin.command.includes(`{${misspelt}}`)) refuse('twin', `there is no buffer "${misspelt}"`);
+  if (misspelt) warn(`${id}: its twin has {${misspelt}}, but there is no such buffer`);
   return {
     file: path,
     first,
     more: file.inputSets === undefined ? undefined : { sets: file.inputSets, inputSet },
     twin,
-    prepared: twin && file.prepare && onDisk("read its twin's files", path, () => digestsOf(twin)),
+    prepared: twin && file.prepare && onDisk("read its twin's files", path, () => stampsOf(twin)),
   };
 }
 
 /** Every `prepare` runs before any twin does. */
 export function refuseReplacedTwin({ file, first, twin, prepared }: Subject): void {
   if (!twin || !prepared) return;
-  const now = onDisk("read its twin's files", file, () => digestsOf(twin));
+  const now = onDisk("read its twin's files", file, () => stampsOf(twin));
   const replaced = twin.command.find((_, i) => prepared[i] !== undefined && now[i] !== prepared[i]);
   if (replaced !== undefined)
     throw new InputError(

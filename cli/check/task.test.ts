@@ -290,11 +290,12 @@ test('a prepare command that ignores SIGTERM does not outlast its time limit', a
 test('a twin that names no buffer, or that a later variant has replaced, is refused', async () => {
   const space = workspace({
     'k.wgsl': kernel('outp[i] = 2 * inp[i];'),
-    'typo.json': caseFile({ twin: ['node', 'twin.mjs', '{inp}', '--to={out}'] }),
+    'typo.json': caseFile({ dispatches: [{}, {}], twin: ['true', '{inp}', '{out}'] }),
     'shared.json': caseFile({
       variants: { V: ['a', 'b'] },
       prepare: ['sh', '-c', 'echo "# {V}" > twin.sh'],
-      twin: ['sh', 'twin.sh', '{outp}'],
+      dispatches: [{}, {}],
+      twin: ['sh', 'twin.sh', '{outp}', '--format={message}'],
     }),
   });
   const { exitCode, stderr } = await check(
@@ -307,6 +308,7 @@ test('a twin that names no buffer, or that a later variant has replaced, is refu
   );
   expect([exitCode, space.results().cases.map(({ id }) => id)]).toEqual([2, ['shared/V=b']]);
   expect(stderr).toMatch(/typo.json:.* twin: there is no buffer "out"/);
+  expect(stderr).toMatch(/^warning: .* its twin has \{message\}/m);
   expect(stderr).toMatch(/replaced the twin.sh of shared\/V=a/);
 });
 
@@ -321,4 +323,21 @@ test('a constant of the top level that no dispatch takes gets a warning', async 
   });
   const { stderr } = await check(space, 'c.json', '--backend', 'cpu');
   expect(stderr.match(/^warning: .*/gm)).toEqual(['warning: c: no dispatch takes "TYPO" of the top level']);
+});
+
+test('a hand-written version whose arguments `bind` does not move gets a warning', async () => {
+  const pingPong = (opencl) =>
+    caseFile({
+      native: { opencl },
+      buffers: { a: { f32: [1, 2, 3, 4] }, b: { bytes: 16 } },
+      dispatches: [{ bind: { inp: 'a', outp: 'b' } }, { bind: { inp: 'b', outp: 'a' } }],
+    });
+  const space = workspace({
+    'k.wgsl': kernel('outp[i] = 2 * inp[i];'),
+    'k.cl': '',
+    'listed.json': pingPong('k.cl'),
+    'named.json': pingPong({ file: 'k.cl', arguments: ['inp', 'outp'] }),
+  });
+  const { stderr } = await check(space, 'listed.json', 'named.json', '--backend', 'cpu');
+  expect(stderr.match(/\w+(?=: k.cl gets the same buffers)/g)).toEqual(['listed']);
 });

@@ -8,6 +8,8 @@ import { digest } from '../../harness/kernel/hash.ts';
 import { makeScratch, nameScratch, removeScratch } from '../../runners/worker/scratch.ts';
 import { execute, type Limits } from './command.ts';
 
+const MOST_DIGESTED_BYTES = 8 * 2 ** 20;
+
 export interface Twin {
   /** `{NAME}` in a word stands for the file of that buffer. */
   readonly command: readonly string[];
@@ -21,18 +23,21 @@ export function withheldFrom({ command }: Twin, { buffers }: Case): string[] {
     .filter((name) => !command.some((word) => word.includes(`{${name}}`)));
 }
 
-/** A word that ends in a `{NAME}` of no buffer, while some buffer goes unnamed and might pass for scratch. */
+/** A `{NAME}` of no buffer, while some buffer goes unnamed and might pass for scratch. */
 export function misspeltIn(twin: Twin, subject: Case): string | undefined {
-  if (withheldFrom(twin, subject).length === 0) return undefined;
-  const names = twin.command.flatMap((word) => /(?:^|=)\{(\w+)\}$/.exec(word)?.[1] ?? []);
+  if (subject.dispatches.length < 2 || withheldFrom(twin, subject).length === 0) return undefined;
+  const names = twin.command.flatMap((word) => word.match(/(?<=(?<!\$)\{)\w+(?=\})/g) ?? []);
   return names.find((name) => !subject.buffers.some((buffer) => buffer.name === name));
 }
 
-/** For each word of the command that names a file, a digest of that file as it is now. */
-export function digestsOf({ command, cwd }: Twin): (string | undefined)[] {
-  return command
-    .map((word) => resolve(cwd, word))
-    .map((path) => (existsSync(path) && statSync(path).isFile() ? digest(readFileSync(path)) : undefined));
+/** For each word of the command that names a file, what tells that file as it is now. */
+export function stampsOf({ command, cwd }: Twin): (string | undefined)[] {
+  return command.map((word) => {
+    const path = resolve(cwd, word);
+    const stats = existsSync(path) ? statSync(path) : undefined;
+    if (!stats?.isFile()) return undefined;
+    return stats.size > MOST_DIGESTED_BYTES ? `${stats.size} ${stats.mtimeMs}` : digest(readFileSync(path));
+  });
 }
 
 async function runIn(folder: string, twin: Twin, { buffers }: Case, limits: Limits): Promise<Outcome> {

@@ -105,8 +105,9 @@ function inputsOf(subject: PreparedCase, prediction: Prediction, row?: number, m
     .filter(({ allocation }) => allocation.type);
   const read = used.filter(({ allocation }) => !allocation.written.some(Boolean));
   const own = subject.parts?.find(({ members }) => members.includes(member!))?.members;
-  const inPlace = () => (subject.rows ? used.filter(({ buffer }) => isRead(subject, buffer.name)) : used);
-  const inputs = (read.length > 0 ? read : inPlace()).flatMap(({ buffer, allocation }) => {
+  const isInput = (each: (typeof used)[number]): boolean =>
+    read.includes(each) || (subject.rows ? isRead(subject, each.buffer.name) : read.length === 0);
+  const inputs = used.filter(isInput).flatMap(({ buffer, allocation }) => {
     const { offset, size } = boundRange(buffer);
     const view = viewOf(buffer.bytes.subarray(offset, offset + size));
     const type = allocation.type!;

@@ -181,14 +181,6 @@ test.each([
     { ...withBuffers({ inp: { bytes: 48, element: 'f32' } }), tolerance: { inp: { abs: 1 } } },
     /both floats and integers/,
   ],
-  [
-    {
-      native: { opencl: 'k.cl' },
-      buffers: { inp: { bytes: 48 }, a: { bytes: 8 }, b: { bytes: 8 } },
-      dispatches: [{ bind: { outp: 'a' } }, { bind: { outp: 'b' } }],
-    },
-    /native.opencl: the dispatches bind "outp" to different buffers/,
-  ],
   [{ invalid: true, dispatches: [{}, {}] }, /dispatches: an "invalid" case has one kernel/],
   [{ invalid: true, constants: { scal: 1 } }, /constants: the kernel has no "scal"/],
   [{ invalid: true, kernel: 'k.cl', entryPoint: 'entyr' }, /the kernel has no "entyr"/],

@@ -157,7 +157,7 @@ export function openVariant(given: Files, variant: Variant): OpenCaseFile {
   const { id, path, text } = variant;
   const file = parseJson(text, caseFileSchema, path);
   placed(variant, () => checkInputSets(file));
-  const files = file.inputSets ? remembering(given) : given;
+  const files = file.inputSets && file.prepare ? remembering(given) : given;
   const build = (index: number): Case => {
     const subject = buildCase(id, file, readerFor(files, path), index);
     prepare(subject);

@@ -168,25 +168,6 @@ function refuseStaleValues(steps: readonly Step[]): void {
   }
 }
 
-/** By default a hand-written version gets the buffers by their own names, which a `bind` of other names does not move. */
-function refuseUnmovedArguments({ native, buffers = {} }: CaseFile, steps: readonly Step[]): void {
-  const [language] =
-    Object.entries(native ?? {}).find(
-      ([each, version]) => each !== 'spirv' && (typeof version === 'string' || !version.arguments),
-    ) ?? [];
-  if (!language) return;
-  const sharers = steps.filter(({ entry }) => entry.native === native);
-  const moved = sharers
-    .flatMap(({ bind }) => [...(bind?.keys() ?? [])])
-    .filter((variable) => !Object.hasOwn(buffers, variable))
-    .find((variable) => new Set(sharers.map(({ bind }) => bind?.get(variable))).size > 1);
-  if (moved !== undefined)
-    throw new EntryError(
-      ['native', language],
-      `the dispatches bind "${moved}" to different buffers, so give this version "arguments" that name the variables`,
-    );
-}
-
 export function readSteps(given: CaseFile, reader: Reader): Step[] {
   const file = { ...given, kernel: sharedKernel(given) };
   const steps = file.dispatches?.map((own, i) => readStep(file, own, ['dispatches', i], reader)) ?? [
@@ -194,7 +175,6 @@ export function readSteps(given: CaseFile, reader: Reader): Step[] {
   ];
   refuseUnheeded(file, steps);
   refuseStaleValues(steps);
-  refuseUnmovedArguments(file, steps);
   return steps;
 }
 

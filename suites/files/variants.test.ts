@@ -56,10 +56,22 @@ test.each([
 
 test('every input set has the kernel that the first had', () => {
   const buffers = { p: { random: { count: 2 } } };
-  const text = JSON.stringify({ version: 1, kernel: 'k.wgsl', workgroups: [1], inputSets: 2, buffers });
+  const text = JSON.stringify({
+    version: 1,
+    kernel: 'k.wgsl',
+    workgroups: [1],
+    inputSets: 2,
+    prepare: ['make'],
+    buffers,
+  });
   const contents = { 'k.wgsl': KERNEL };
   const { inputSet } = openVariant(filesOf(contents), { id: 'c', path: 'c.json', text });
   inputSet(0);
   contents['k.wgsl'] = KERNEL.replace('*= 2', '*= 3');
   expect(inputSet(1).dispatches[0].kernel.text).toBe(KERNEL);
+});
+
+test('a row may lack a name that only a command gets', () => {
+  const files = withCase({ variants: { mode: { a: { N: 1 }, b: {} } }, prepare: ['make', '{N}'] });
+  expect(variantsOf(files, 'c.json').map(({ id }) => id)).toEqual(['c/mode=a', 'c/mode=b']);
 });

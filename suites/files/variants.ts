@@ -37,7 +37,7 @@ export function fillIn(text: string, values: Values): string {
   });
 }
 
-/** A name that changes nothing, that a row lacks or that another axis overrides would label cases with values that never ran. */
+/** A name that changes nothing, or that another axis overrides, would label cases with values that never ran. */
 function faultIn(axes: readonly (readonly Choice[])[], text: string): string | undefined {
   const count = axes.reduce((product, { length }) => product * length, 1);
   if (count > MAX_VARIANTS) return `${count} variants is past the limit of ${MAX_VARIANTS}`;
@@ -46,26 +46,30 @@ function faultIn(axes: readonly (readonly Choice[])[], text: string): string | u
   const unused = names.find((name) => !used.has(`{${name}}`));
   if (unused !== undefined)
     return `"{${unused}}" stands nowhere in the file, so its values would change nothing`;
-  for (const axis of axes) {
-    const set = new Set(axis.flatMap(({ values }) => [...values.keys()]));
-    for (const { labels, values } of axis) {
-      const unset = [...set].find((name) => !values.has(name));
-      if (unset !== undefined)
-        return `${labels[0]} does not set "${unset}", so "{${unset}}" would stay as text`;
-    }
-  }
   const repeated = names.find((name, place) => names.indexOf(name) < place);
   return repeated && `two axes set "${repeated}"`;
+}
+
+/** A `{NAME}` that a row does not set stays as text, which a compiler would take for the value of a macro. */
+function unsetIn(axis: readonly Choice[], text: string): string[] {
+  const names = [...new Set(axis.flatMap(({ values }) => [...values.keys()]))];
+  return names
+    .filter((name) => text.includes(`{${name}}`))
+    .flatMap((name) =>
+      axis.flatMap(({ labels, values }) => (values.has(name) ? [] : [`${labels[0]} does not set "${name}"`])),
+    );
 }
 
 /** Ids name each axis and its value, in alphabetical order, so they stay put when a value is added. */
 export function variantsOf(files: Files, path: string): Variant[] {
   const text = readText(files, path);
-  const { variants } = parseJson(text, z.object({ variants: variantsSchema.optional() }), path);
+  const { variants, ...rest } = parseJson(text, z.looseObject({ variants: variantsSchema.optional() }), path);
+  // A command may well ignore an argument.
+  const withoutCommands = () => JSON.stringify({ ...rest, prepare: undefined, twin: undefined });
   const axes = Object.entries(variants ?? {})
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([name, axis]) => choicesOn(name, axis));
-  const fault = faultIn(axes, text);
+  const fault = faultIn(axes, text) ?? axes.flatMap((axis) => unsetIn(axis, withoutCommands()))[0];
   if (fault) throw new InputError(`variants: ${fault}`, path, positionInJson(text, ['variants']));
   const combine = (sofar: Choice[], axis: Choice[]): Choice[] =>
     sofar.flatMap((a) =>

@@ -128,8 +128,13 @@ export function checkAliasing(ordered: readonly Declaration[], features: Set<str
   analyse(functions, features);
 }
 
+const ofEntryPoints = new WeakMap<FunctionDeclaration, Accesses>();
+
 /** The variables that a kernel may read, and those that it may write. */
 export function accessesIn({ module, entryPoint }: Kernel): Record<'reads' | 'writes', ReadonlySet<Sym>> {
-  const functions = module.declarations.filter((declaration) => declaration.kind === 'function');
-  return analyse(functions, new Set()).get(entryPoint.name)!;
+  if (!ofEntryPoints.has(entryPoint)) {
+    const functions = module.declarations.filter((declaration) => declaration.kind === 'function');
+    ofEntryPoints.set(entryPoint, analyse(functions, new Set()).get(entryPoint.name)!);
+  }
+  return ofEntryPoints.get(entryPoint)!;
 }

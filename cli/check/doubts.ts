@@ -1,0 +1,35 @@
+/** What a case file may mean, but more likely has by mistake. */
+import { bufferName, type Case } from '../../harness/kernel/case.ts';
+import { groupBy } from '../../harness/kernel/group-by.ts';
+import type { CaseFile } from '../../harness/results/case-file.ts';
+
+/** A dispatch with another kernel drops the names of the top level that it lacks, a misspelt one too. */
+function unheeded({ constants = {}, bind = {} }: CaseFile, { dispatches }: Case): string[] {
+  return [
+    ...Object.keys(constants).filter((name) =>
+      dispatches.every((each) => each.constants?.[name] === undefined),
+    ),
+    ...Object.keys(bind).filter((name) => dispatches.every((each) => !each.bind?.has(name))),
+  ].map((name) => `no dispatch takes "${name}" of the top level`);
+}
+
+/** By default a hand-written version gets the buffers by their own names, which a `bind` of other names does not move. */
+function unmoved({ dispatches }: Case): string[] {
+  const launches = dispatches.flatMap((dispatch) =>
+    (dispatch.native ?? []).map(({ source: { file }, arguments: given, ...rest }) => {
+      const args = given.map((each) => ('buffer' in each ? bufferName(dispatch, each.buffer) : each));
+      const bind = JSON.stringify([...(dispatch.bind ?? [])].sort());
+      return { file, bind, key: JSON.stringify([file, args, rest]) };
+    }),
+  );
+  return [...groupBy(launches, ({ key }) => key).values()]
+    .filter((alike) => new Set(alike.map(({ bind }) => bind)).size > 1)
+    .map(
+      (alike) =>
+        `${alike[0]!.file} gets the same buffers in dispatches whose "bind" differs; its "arguments" must name the keys of "bind"`,
+    );
+}
+
+export function doubtsAbout(file: CaseFile, subject: Case): string[] {
+  return [...unheeded(file, subject), ...unmoved(subject)];
+}
