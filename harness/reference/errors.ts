@@ -1,7 +1,7 @@
 /** The errors of one buffer's values, summed up and held against a tolerance. */
 import type { Tolerance } from '../kernel/case.ts';
 import { formatOf, spacing } from '../kernel/formats.ts';
-import { type Kind, nameOfKind } from './machine/scalars.ts';
+import { isFloatKind, type Kind, nameOfKind } from './machine/scalars.ts';
 import { MOST_DIFFERENCES } from './tally.ts';
 
 export interface Miss {
@@ -35,8 +35,8 @@ export class Errors {
   /** The channels of a pixel count as one value. */
   private lastSlot = -1;
   private lastOutside = -1;
-  private squaredError = 0;
-  private squaredWanted = 0;
+  private readonly squares = { error: 0, wanted: 0 };
+  private readonly floatSquares = { error: 0, wanted: 0 };
   /** `nmse` alone judges only the buffer as a whole. */
   private readonly limitsValues: boolean;
 
@@ -45,9 +45,9 @@ export class Errors {
     this.limitsValues = nmse === undefined || (abs ?? rel ?? ulp ?? outliers) !== undefined;
   }
 
-  /** The sum of squared errors over the sum of squared wanted values. */
+  /** The sum of squared errors over the sum of squared wanted values. An id beside a float must not hide its error. */
   get nmse(): number {
-    return this.squaredError && this.squaredError / this.squaredWanted;
+    return Math.max(...[this.squares, this.floatSquares].map(({ error, wanted }) => error && error / wanted));
   }
 
   /** `outliers` below 1 is a share of the values, and otherwise a count. */
@@ -60,14 +60,18 @@ export class Errors {
   add(slot: number, kind: Kind, wanted: number, got: number, slack: number): void {
     if (slot !== this.lastSlot) this.compared++;
     this.lastSlot = slot;
-    if (Number.isFinite(wanted)) this.squaredWanted += wanted * wanted;
+    const isFloat = isFloatKind(kind);
+    const square = Number.isFinite(wanted) ? wanted * wanted : 0;
+    this.squares.wanted += square;
+    if (isFloat) this.floatSquares.wanted += square;
     if (got === wanted || Object.is(got, wanted)) return;
     const { tolerance, worst } = this;
     const finite = Number.isFinite(got - wanted);
     const abs = finite ? Math.abs(got - wanted) : Infinity;
     const rel = finite ? abs / Math.abs(wanted) : Infinity;
     const ulp = finite ? abs / unitAt(wanted, kind) : Infinity;
-    this.squaredError += abs * abs;
+    this.squares.error += abs * abs;
+    if (isFloat) this.floatSquares.error += abs * abs;
     this.maxAbs = Math.max(this.maxAbs, abs);
     if (wanted !== 0) {
       this.maxRel = Math.max(this.maxRel, rel);

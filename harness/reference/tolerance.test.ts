@@ -45,6 +45,14 @@ it('gives statistics, and the worst values by name', () => {
   expect(measured.worst.map(({ name, allowed }) => [name, allowed])).toEqual([['outp.y', 'about 1']]);
 });
 
+it('lets no integer hide the error of a float from nmse', () => {
+  const source = `struct Hit { id: u32, score: f32 } @group(0) @binding(0) var<storage, read_write> outp: Hit;
+    @compute @workgroup_size(1) fn main() { outp = Hit(100000, 0.5); }`;
+  const subject = caseOf(source, { outp: { bytes: words([0, 0]), tolerance: { nmse: 1e-6 } } });
+  const actual = Uint8Array.of(...words([100000]), ...floats([1]));
+  expect(measureDrift(subject, predict(subject), [actual])).toMatchObject([{ met: false, nmse: 1 }]);
+});
+
 it('lets no tolerance pass a NaN', () => {
   for (const tolerance of [{ abs: 1e30 }, { nmse: 1e30 }])
     expect(drift([0, NaN, 2, 1000], { tolerance }).met).toBe(false);
