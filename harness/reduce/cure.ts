@@ -21,11 +21,12 @@ export function stopsEarly({ verdict: { status } }: Failure): boolean {
   return status === 'rejected' || status === 'crash';
 }
 
-/** A rewritten kernel is printed afresh, which alone would cure a failure that rests on how it was spelled. */
+/** A rewritten kernel is printed afresh, which alone would cure a failure that rests on its spelling or on `expect`. */
 async function survivesPrinting({ subject, verdict }: Failure, oracle: Oracle): Promise<boolean> {
   const printed = rewritten(subject, (module) => module);
   if (!printed) return false;
-  return keyOf(printed) === keyOf(subject) || failsAlike(verdict, await oracle(createTrial(printed)));
+  const isSame = canShrink(subject) && keyOf(printed) === keyOf(subject);
+  return isSame || failsAlike(verdict, await oracle(createTrial(printed)));
 }
 
 /** The case without a trait, and its verdict: if that is a sound case, and any change is the rewrite's doing. */

@@ -2,7 +2,7 @@
 import * as b from '../kernel/build.ts';
 import { boundRange, type CaseBuffer } from '../kernel/case.ts';
 import type { Module, Triple } from '../kernel/ir.ts';
-import { runtimeArrayOf, sizeOf, strideOf } from '../kernel/layout.ts';
+import { roundUp, runtimeArrayOf, sizeOf, strideOf } from '../kernel/layout.ts';
 import { abstractInt } from '../kernel/types.ts';
 import { bufferTypes, type Candidate, type Draft, withBytes, withDispatches, withModule } from './draft.ts';
 import { functionsOf, type ModulePass, replaceDeclaration } from './edit.ts';
@@ -39,8 +39,10 @@ export const oneInvocation: Pass = (draft, row = 0) => {
   const buffers = draft.subject.buffers.map((buffer) => {
     const type = types.get(buffer.name);
     if (type?.kind !== 'array' || !draft.subject.rows?.includes(buffer.name)) return buffer;
-    const bytes = buffer.bytes.slice().copyWithin(0, row * strideOf(type), (row + 1) * strideOf(type));
-    return { ...buffer, bytes: bytes.slice(0, Math.max(4, sizeOf(type))) };
+    const { offset, size } = boundRange(buffer);
+    const bytes = buffer.bytes.slice(offset, offset + size);
+    bytes.copyWithin(0, row * strideOf(type), (row + 1) * strideOf(type));
+    return withBytes(buffer, bytes.slice(0, roundUp(4, sizeOf(type))));
   });
   const small = {
     ...draft,

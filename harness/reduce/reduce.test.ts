@@ -50,6 +50,21 @@ const failureOf = async (subject, oracle) => ({ subject, verdict: await oracle(c
 const swapCounts = (source) => source.replaceAll('countOneBits', 'countLeadingZeros');
 
 describe('reduce', () => {
+  test('takes the failing row from the part of a buffer that is bound, and drops the image of all rows', async () => {
+    const oracle = await faultyOracle(swapCounts);
+    const whole = caseOf('sum += countOneBits(row.b + i);');
+    const [inp, outp] = whole.buffers;
+    const buffers = [
+      { ...inp, bytes: Uint8Array.of(...new Uint8Array(256), ...inp.bytes), offset: 256, size: 128 },
+      { ...outp, image: { width: 8, height: 4, format: 'rgba8unorm' } },
+    ];
+    const { subject } = await reduce(await failureOf({ ...whole, buffers }, oracle), oracle, 3);
+    expect(subject.buffers).toEqual([
+      { name: 'inp', bytes: inp.bytes.slice(16, 24) },
+      { name: 'outp', bytes: outp.bytes.slice(16, 24) },
+    ]);
+  });
+
   test('leaves one invocation and little but the faulty operation', async () => {
     const oracle = await faultyOracle(swapCounts);
     const { subject, verdict, minimal } = await reduce(
@@ -165,6 +180,18 @@ describe('a case with a stated tolerance', () => {
     expect(subject.buffers.filter(({ tolerance }) => tolerance)).toEqual([]);
   });
 
+  test('keeps the fault behind a drift that the default tolerance would pass', async () => {
+    const oracle = await faultyOracle((source) =>
+      source.replaceAll('sin(', '1.0000002 * sin(').replaceAll('floor(', '1 + floor('),
+    );
+    const body = 'outp[0] = (sin(inp[2]) * 1000 + floor(inp[2]) * 0.005) * 0.001;';
+    const failure = await failureOf(toleranced('f32', body, { tolerance: { abs: 1e-6 } }), oracle);
+    expect(failure.verdict.status).toBe('drift');
+    const { subject, verdict } = await reduce(failure, oracle, 800);
+    expect(subject.dispatches[0].kernel.text).toMatch(/floor/);
+    expect(verdict.status).toBe('mismatch');
+  });
+
   test('keeps the guard without which its drift would be a NaN', async () => {
     const oracle = await faultyOracle((source) => source.replaceAll('sin(', '-1e-5 + sin('));
     const body = 'outp[0] = sqrt(abs(sin(inp[2] - 5)));';
@@ -185,6 +212,18 @@ describe('a case with a stated tolerance', () => {
     expect(smaller.length).toBeGreaterThan(0);
     for (const buffer of smaller) expect(buffer).toMatchObject(kept);
   });
+});
+
+test('a wrong `expect` is not laid on a known fault whose trait the kernel has', async () => {
+  const oracle = await faultyOracle(swapCounts);
+  const triage = new Triage('faulty', oracle, 500);
+  const known = await triage.add(await failureOf(caseOf('sum += countOneBits(row.b + i);'), oracle));
+  const mended = await faultyOracle((source) => source);
+  const { subject } = known.reduction;
+  const buffers = subject.buffers.map((each) => ({ ...each, expect: each.bytes.map(() => 7) }));
+  const later = new Triage('faulty', mended, 500, [known.finding]);
+  const { finding } = await later.add(await failureOf({ ...subject, buffers }, mended));
+  expect(finding.signature.symptom).toMatch(/not reduced/);
 });
 
 test('of two dispatches that differ only in their entry point, the needless one goes', async () => {

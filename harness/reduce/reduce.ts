@@ -88,6 +88,14 @@ async function outlastsRounding(subject: Case, oracle: Oracle): Promise<boolean>
 
 const staysFinite = ({ errors = [] }: Verdict): boolean => errors.every(({ maxAbs }) => maxAbs !== undefined);
 
+/** How far off the buffers that miss their tolerance are. A scale factor changes this little. */
+function ulpsOff({ errors = [] }: Verdict): number {
+  return Math.max(0, ...errors.flatMap(({ met, maxUlp = Infinity }) => (met ? [] : maxUlp)));
+}
+
+/** A step that leaves less of a small drift than this share has probably removed its cause. */
+const LEAST_DRIFT_KEPT = 0.25;
+
 /** Each attempt runs the reference on the whole case, so a large one gets few. */
 const INPUT_LIMITS = { attempts: 100, steps: 2e9 };
 
@@ -134,7 +142,8 @@ export async function reduce(failure: Failure, oracle: Oracle, budget: number): 
     if (outcome.status !== 'drift') return outcome.status === 'mismatch';
     // Without a guard such as `max(0, x)`, rounding gives a NaN that the user's kernel cannot.
     if (staysFinite(verdict) && !staysFinite(outcome)) return false;
-    return !isBeyondRounding || outlastsRounding(subject, attempt);
+    if (isBeyondRounding) return outlastsRounding(subject, attempt);
+    return !statesTolerance(subject) || ulpsOff(outcome) >= LEAST_DRIFT_KEPT * ulpsOff(start.verdict);
   };
   // A step that brings in another mechanism could slide from this fault to a more common one.
   const slides = (next: Draft): boolean => {
