@@ -63,13 +63,17 @@ export function packedFloatOf({ tolerance, element }: CaseBuffer, { type }: Allo
 
 const isInteger = (type: Type): boolean => type.kind === 'scalar' && !isFloat(type);
 
+/** A tolerance for such a type is probably meant for its floats, and too loose for an id or an index. */
+export const isMixed = (type: Type): boolean => containsType(type, isInteger) && containsType(type, isFloat);
+
 /** Whether a dispatch computes with floats, and a tolerance would judge all that it writes even with no bounds. */
 export function isHeldWhole(subject: PreparedCase, dispatch: PreparedCase['dispatches'][number]): boolean {
   if (!isDeterministic(subject)) return false;
   const { resources, module } = dispatch.compiled!;
   const isHeld = ({ symbol, type, usage }: Resource): boolean =>
     usage !== 'read_write' ||
-    subject.buffers[bufferIndex(subject, dispatch, symbol.name)]!.tolerance !== undefined ||
+    (subject.buffers[bufferIndex(subject, dispatch, symbol.name)]!.tolerance !== undefined &&
+      !isMixed(type)) ||
     (!!subject.defaultTolerance && !containsType(type, isInteger));
   if (!resources.every(isHeld)) return false;
   let floats = false;

@@ -158,6 +158,25 @@ it('lets a large component excuse no error in a small one', () => {
   expect([met([1000.01, 0.25001]), met([1000, 0.251])]).toEqual([true, false]);
 });
 
+it.each([
+  [
+    'count: u32, items: array<vec2f>',
+    'outp.items[i] = vec2(1000, 0.25);',
+    (pair) => [0, 0, ...Array(8).fill(pair).flat()],
+  ],
+  [
+    'a: array<f32, 8>, b: array<f32, 8>',
+    'outp.a[i] = 1000; outp.b[i] = 0.25;',
+    (pair) => pair.flatMap((x) => Array(8).fill(x)),
+  ],
+])('nor a large part of struct { %s } in a small one', (members, body, layOut) => {
+  const text = `struct S { ${members} } @group(0) @binding(0) var<storage, read_write> outp: S;
+    @compute @workgroup_size(8) fn main(@builtin(local_invocation_index) i: u32) { ${body} }`;
+  const subject = caseOf(text, { outp: floats(layOut([0, 0])) }, [{}], { defaultTolerance: true });
+  const met = (pair) => measureDrift(subject, predict(subject), [floats(layOut(pair))])[0].met;
+  expect([met([1000.01, 0.25001]), met([1000, 0.251])]).toEqual([true, false]);
+});
+
 it('keeps the integers of a struct with floats for what they are', () => {
   const text = `struct S { x: f32, n: u32 } @group(0) @binding(0) var<storage, read_write> outp: S;
     @compute @workgroup_size(1) fn main() { outp.n = 1; }`;

@@ -1,6 +1,7 @@
 /** Drift: how far a backend's values are from `expect` or the nominal result, whatever WGSL would allow. */
-import type { PreparedCase } from '../kernel/case.ts';
-import { strideOf } from '../kernel/layout.ts';
+import { boundRange, type CaseBuffer, type PreparedCase } from '../kernel/case.ts';
+import { strideOf, structLayout } from '../kernel/layout.ts';
+import type { Type } from '../kernel/types.ts';
 import type { BufferErrors, Difference } from '../results/schema.ts';
 import { brief } from './default-tolerance.ts';
 import { describeValue, formatStored } from './describe.ts';
@@ -23,10 +24,18 @@ const finiteOrNone = (value: number): number | undefined => (Number.isFinite(val
 /** A longer element is more like a row of one kind of value. */
 const MOST_FIELDS = 64;
 
-/** The slots in an element of an array. Any other buffer is one field. */
-function fieldsIn({ type, shift }: Allocation): number {
-  const slots = type?.kind === 'array' ? strideOf(type) >> shift : 1;
-  return slots <= MOST_FIELDS ? slots : 1;
+/** A field is a place in the elements of an array, which is the buffer or a member of it. All else is one field. */
+function fieldsIn(buffer: CaseBuffer, { type: whole, shift }: Allocation): (slot: number) => number {
+  const parts: readonly { type?: Type }[] = whole?.kind === 'struct' ? whole.members : [{ type: whole }];
+  const offsets = whole?.kind === 'struct' ? structLayout(whole).offsets : [0];
+  const starts = offsets.map((offset) => (boundRange(buffer).offset + offset) >> shift);
+  const strides = parts.map(({ type }) => (type?.kind === 'array' ? strideOf(type) >> shift : 0));
+  return (slot) => {
+    const i = starts.findLastIndex((start) => start <= slot);
+    const stride = strides[i];
+    if (!stride) return -1;
+    return starts[i]! + (stride <= MOST_FIELDS ? (slot - starts[i]!) % stride : 0);
+  };
 }
 
 /** One entry for each buffer that has a tolerance, stated or by default, and values to hold to it. */
@@ -41,11 +50,10 @@ export function measureDrift(
     const { wanted, actual, held: values } = valuesOf(subject, prediction, index, allocations);
     const isUnbounded = (slot: number): boolean =>
       allocation.written[slot] !== 0 && allocation.originAt(slot) !== undefined;
-    const fields = fieldsIn(allocation);
     const slots = {
       isUnbounded,
       isNew: (slot: number) => !buffer.expect && isUnbounded(slot),
-      fieldOf: (slot: number) => slot % fields,
+      fieldOf: fieldsIn(buffer, allocation),
     };
     const spreadOf = (thorough: boolean): Spread => spreadsOf(subject, prediction, thorough)[index]!;
     const { errors, tolerance, gained, excused, unstable } = buffer.tolerance

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { predict } from './predict.ts';
-import { caseOf, floats } from './testing/kernels.ts';
+import { caseOf, floats, words } from './testing/kernels.ts';
 import { unheldNotes } from './unheld.ts';
 
 const TURNS = `@group(0) @binding(0) var<storage, read_write> outp: array<f32>; var<workgroup> next: atomic<u32>;
@@ -16,6 +16,22 @@ it('says where a stated tolerance is missed by values that it does not hold', ()
   expect(notesOn([0.25, 1], outp)).toEqual([]);
   expect(notesOn([0, 5], outp)).toEqual([expect.stringMatching(/order of atomic.*outp\[1\] is 5, not 1$/)]);
   expect(notesOn([0, 5], { ...outp, expect: floats([0, 1]) })).toEqual([]);
+});
+
+it('tells of an integer beside floats that only their tolerance lets pass', () => {
+  const text = `struct Hit { id: u32, t: f32 } @group(0) @binding(0) var<storage, read_write> outp: Hit;
+    @compute @workgroup_size(1) fn main() { outp = Hit(2000, 0); }`;
+  const notesOf = (id, wanted) => {
+    const subject = caseOf(text, {
+      outp: { bytes: words([0, 0]), tolerance: { rel: 0.001 }, expect: wanted },
+    });
+    return unheldNotes(subject, predict(subject), [words([id, 0])]);
+  };
+  expect(notesOf(2000, words([2001, 0]))).toEqual([
+    expect.stringMatching(/integers.*outp.id is 2000, not 2001$/),
+  ]);
+  // These are right, a drift and a mismatch.
+  expect([notesOf(2000, words([2000, 0])), notesOf(2000, words([7, 0])), notesOf(2001)].flat()).toEqual([]);
 });
 
 it('under the default, tells only of values that are not finite', () => {

@@ -1,11 +1,12 @@
 /** What a tolerance lets pass without judging it, so that a clean table of errors hides nothing. */
-import type { PreparedCase } from '../kernel/case.ts';
+import type { PreparedCase, Tolerance } from '../kernel/case.ts';
 import { plural } from '../results/exit-code.ts';
 import { arbitraryIn } from './arbitrary.ts';
 import { formatStored } from './describe.ts';
-import { Errors, type Miss } from './errors.ts';
-import { hasTolerance, isRunWhole } from './held.ts';
-import { valuesOf } from './held-values.ts';
+import { Errors, isNear, type Miss } from './errors.ts';
+import { hasTolerance, isMixed, isRunWhole } from './held.ts';
+import { type Values, valuesOf } from './held-values.ts';
+import { isFloatKind } from './machine/scalars.ts';
 import { CAUSES } from './machine/sites.ts';
 import { nameOfValue } from './place.ts';
 import type { Prediction } from './predict.ts';
@@ -26,7 +27,21 @@ export function isUnchecked(subject: PreparedCase, prediction: Prediction, index
   return !isHeld;
 }
 
-/** Notes on the values that miss a stated tolerance but are exempt from it, and on floats that should be finite. */
+/** The integers that differ by no more than a tolerance allows, of those that rest on it. */
+function looseIntegers(values: Values, tolerance: Tolerance, restsOnIt: (slot: number) => boolean): Errors {
+  const errors = new Errors({});
+  const isOfWhole = tolerance.nmse !== undefined;
+  values((slot, kind, want, got) => {
+    if (isFloatKind(kind) || want === got || !restsOnIt(slot)) return;
+    if (isOfWhole || isNear(tolerance, kind, want, got)) errors.add(slot, kind, want, got, 0);
+  });
+  return errors;
+}
+
+/**
+ * Notes on the values that miss a stated tolerance but are exempt from it, on floats that should be finite, and on
+ * integers that share a tolerance with floats.
+ */
 export function unheldNotes(
   subject: PreparedCase,
   prediction: Prediction,
@@ -49,11 +64,20 @@ export function unheldNotes(
       values((slot, kind, want, got) => {
         if (!tolerance || !isUnknown(slot)) errors.add(slot, kind, want, got, 0);
       });
-    if (errors.met) return [];
+    const restsOnIt = (slot: number): boolean =>
+      !!buffer.expect || !!prediction.allocations[index]!.originAt(slot);
+    const loose = tolerance && type && isMixed(type) ? looseIntegers(held, tolerance, restsOnIt) : undefined;
+    const notes = loose?.worst[0]
+      ? [
+          `the tolerance of ${name} also covers integers, and ${loose.outside} of them ${loose.outside === 1 ? 'is' : 'are'} off: ${example(loose.worst[0])}`,
+        ]
+      : [];
+    if (errors.met) return notes;
     const worst = errors.worst[0]!;
     if (!tolerance) return [`${name} is not finite in ${plural(errors.outside, 'value')}: ${example(worst)}`];
     const { cause } = originOf(worst.slot)!;
     return [
+      ...notes,
       `${name} misses its tolerance in values that are not held to it, as they depend on ${cause}: ${example(worst)}`,
     ];
   });
