@@ -56,6 +56,18 @@ test('inputs on which a kernel writes nothing are the last choice', () => {
   expect(generate(body, { type: 'array<f32>' }).account[0]).toContain('integers outside arrays are 4');
 });
 
+test('longer arrays are tried before inputs on which a product of sizes wraps to zero', () => {
+  const body = 'if id.x < count * count * count * count { data[2 * id.x + 1] = 1; }';
+  expect(generate(body).account).toEqual([expect.stringContaining('data[512]')]);
+});
+
+test('a kernel that writes on no inputs gets advice, and no defect from a test of its guard', () => {
+  expect(generate('if count == 254 { data[id.x] = 1; }').account).toEqual([
+    expect.stringContaining('data[256]'),
+    expect.stringContaining('no inputs were found on which it writes'),
+  ]);
+});
+
 test('built-in values in a struct count as read', () => {
   const { account } = generate('data[ids.group.x * 64 + ids.local] *= 3;', { parameter: 'ids: Ids' });
   expect(account).toEqual(['4x1x1 workgroups on data[256]; values are edge-heavy']);

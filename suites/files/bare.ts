@@ -20,7 +20,7 @@ import { contentsBytes, randomSpec } from './contents.ts';
 import { EntryError, type Files, readText, stemOf, within } from './files.ts';
 import { launchesFor } from './launches.ts';
 import { drawVariable, type Field, fieldsOf, isFloatName } from './random.ts';
-import { type Attempt, type Choice, choose, type Recipe, ruleFor } from './recipes.ts';
+import { type Attempt, type Choice, choose, IDLE, type Recipe, ruleFor } from './recipes.ts';
 
 /** What the user states in place of what would be generated. */
 export interface BareOptions {
@@ -54,8 +54,7 @@ function assess(recipe: Recipe, subject: Case, stepLimit: number): Attempt {
     if (prediction.defects.length > 0)
       return { recipe, subject, score: failed, defect: prediction.defects[0] };
     const { checked, undetermined } = compare(trial.subject, prediction, prediction.nominal).get(subject.id)!;
-    // Inputs on which nothing is written say less than those whose results are all undetermined.
-    const score = checked + undetermined > 0 ? checked - undetermined / 1024 : Number.MIN_SAFE_INTEGER;
+    const score = checked + undetermined > 0 ? checked - undetermined / 1024 : IDLE;
     return { recipe, subject, score };
   } catch (error) {
     if (error instanceof NotSupportedError) return { recipe, subject, score: failed };
@@ -151,11 +150,11 @@ function caseFor(id: string, source: Source, kernel: Kernel, options: BareOption
       [chosen, avoided] = [smaller.chosen, [...smaller.avoided, chosen]];
   }
   const places = groupBy(avoided, ({ defect }) => `${defect!.kind} ${defect!.line}`);
-  const advice =
-    'no inputs were found without a defect; if it needs others, give --workgroups, --length or --buffer';
+  const lack = chosen.defect ? 'without a defect' : chosen.score === IDLE && 'on which it writes';
+  const advice = `no inputs were found ${lack}; if it needs others, give --workgroups, --length or --buffer`;
   return {
     subject: chosen.subject,
-    account: [describe(kernel, fields, chosen), ...(chosen.defect ? [advice] : [])],
+    account: [describe(kernel, fields, chosen), ...(lack ? [advice] : [])],
     avoided: [...places.values()]
       .slice(0, MOST_AVOIDED)
       .map(([first]) => ({ ...first!.defect!, inputs: describe(kernel, fields, first!) })),

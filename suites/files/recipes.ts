@@ -27,6 +27,9 @@ export interface Attempt {
   readonly defect?: Defect;
 }
 
+/** The score of inputs on which nothing is written. They say less than those whose results are all undetermined. */
+export const IDLE = Number.MIN_SAFE_INTEGER;
+
 export interface Choice {
   readonly chosen: Attempt;
   /** Other inputs, on which the kernel has a defect that the user should hear of. */
@@ -79,7 +82,7 @@ function shortened(
   full: Attempt,
 ): Attempt | undefined {
   const size = invocations - SHORTFALL;
-  if (tame.recipe.scale > 1 || size <= 0) return undefined;
+  if (tame.recipe.scale > 1 || tame.score === IDLE || size <= 0) return undefined;
   const obeysSize = tame.recipe.size === invocations && attempt({ ...tame.recipe, size }).score < tame.score;
   if (!obeysSize && !readsLength) return undefined;
   return attempt({ ...full.recipe, shortfall: SHORTFALL, ...(obeysSize && { size }) });
@@ -116,9 +119,16 @@ export function choose(search: Search): Choice {
     );
     tried.push(...attempts);
     const tame = best(attempts);
-    if (Number.isFinite(tame.score)) return refine(search, tame, tried);
+    if (tame.score > IDLE) return refine(search, tame, tried);
     if (attempts.every(({ defect }) => defect?.kind !== 'out-of-bounds')) break;
   }
+  const idle = tried.find(({ score }) => score === IDLE);
+  if (idle)
+    return refine(
+      search,
+      idle,
+      tried.filter(({ recipe }) => recipe.scale <= idle.recipe.scale),
+    );
   const first = tried[0]!;
   const slow = first.defect && tried.find(({ defect }) => !defect);
   const finished = slow && search.finish(slow);
