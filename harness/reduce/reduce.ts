@@ -88,9 +88,9 @@ async function outlastsRounding(subject: Case, oracle: Oracle): Promise<boolean>
 
 const staysFinite = ({ errors = [] }: Verdict): boolean => errors.every(({ maxAbs }) => maxAbs !== undefined);
 
-/** How far off the buffers that miss their tolerance are. A scale factor changes this little. */
-function ulpsOff({ errors = [] }: Verdict): number {
-  return Math.max(0, ...errors.flatMap(({ met, maxUlp = Infinity }) => (met ? [] : maxUlp)));
+/** The relative error of the buffers that miss their tolerance. Neither a scale factor nor a value near zero sways it. */
+function driftOf({ errors = [] }: Verdict): number {
+  return Math.max(0, ...errors.flatMap(({ met, nmse = Infinity }) => (met ? [] : Math.sqrt(nmse))));
 }
 
 /** A step that leaves less of a small drift than this share has probably removed its cause. */
@@ -143,7 +143,7 @@ export async function reduce(failure: Failure, oracle: Oracle, budget: number): 
     // Without a guard such as `max(0, x)`, rounding gives a NaN that the user's kernel cannot.
     if (staysFinite(verdict) && !staysFinite(outcome)) return false;
     if (isBeyondRounding) return outlastsRounding(subject, attempt);
-    return !statesTolerance(subject) || ulpsOff(outcome) >= LEAST_DRIFT_KEPT * ulpsOff(start.verdict);
+    return !statesTolerance(subject) || driftOf(outcome) >= LEAST_DRIFT_KEPT * driftOf(start.verdict);
   };
   // A step that brings in another mechanism could slide from this fault to a more common one.
   const slides = (next: Draft): boolean => {

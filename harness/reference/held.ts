@@ -1,5 +1,5 @@
 /** Which values a tolerance applies to. */
-import { bufferIndex, type CaseBuffer, type PreparedCase } from '../kernel/case.ts';
+import { bufferIndex, type CaseBuffer, type PreparedCase, type Tolerance } from '../kernel/case.ts';
 import type { Kernel, Resource } from '../kernel/ir.ts';
 import { containsType, isFloat, type Type } from '../kernel/types.ts';
 import { visitModule } from '../kernel/walk.ts';
@@ -66,15 +66,19 @@ const isInteger = (type: Type): boolean => type.kind === 'scalar' && !isFloat(ty
 /** A tolerance for such a type is probably meant for its floats, and too loose for an id or an index. */
 export const isMixed = (type: Type): boolean => containsType(type, isInteger) && containsType(type, isFloat);
 
+const keepsIntegersExact = ({ abs = 0, rel, ulp, nmse, outliers }: Tolerance): boolean =>
+  abs < 1 && !(rel || ulp || nmse || outliers);
+
 /** Whether a dispatch computes with floats, and a tolerance would judge all that it writes even with no bounds. */
 export function isHeldWhole(subject: PreparedCase, dispatch: PreparedCase['dispatches'][number]): boolean {
   if (!isDeterministic(subject)) return false;
   const { resources, module } = dispatch.compiled!;
-  const isHeld = ({ symbol, type, usage }: Resource): boolean =>
-    usage !== 'read_write' ||
-    (subject.buffers[bufferIndex(subject, dispatch, symbol.name)]!.tolerance !== undefined &&
-      !isMixed(type)) ||
-    (!!subject.defaultTolerance && !containsType(type, isInteger));
+  const isHeld = ({ symbol, type, usage }: Resource): boolean => {
+    const { tolerance } = subject.buffers[bufferIndex(subject, dispatch, symbol.name)]!;
+    if (usage !== 'read_write') return true;
+    if (tolerance) return !isMixed(type) || keepsIntegersExact(tolerance);
+    return !!subject.defaultTolerance && !containsType(type, isInteger);
+  };
   if (!resources.every(isHeld)) return false;
   let floats = false;
   visitModule(module, {

@@ -30,7 +30,7 @@ export function isUnchecked(subject: PreparedCase, prediction: Prediction, index
 /** The integers that differ by no more than a tolerance allows, of those that rest on it. */
 function looseIntegers(values: Values, tolerance: Tolerance, restsOnIt: (slot: number) => boolean): Errors {
   const errors = new Errors({});
-  const isOfWhole = tolerance.nmse !== undefined;
+  const isOfWhole = tolerance.nmse !== undefined || !!tolerance.outliers;
   values((slot, kind, want, got) => {
     if (isFloatKind(kind) || want === got || !restsOnIt(slot)) return;
     if (isOfWhole || isNear(tolerance, kind, want, got)) errors.add(slot, kind, want, got, 0);

@@ -150,7 +150,8 @@ function caseFor(id: string, source: Source, kernel: Kernel, options: BareOption
       [chosen, avoided] = [smaller.chosen, [...smaller.avoided, chosen]];
   }
   const places = groupBy(avoided, ({ defect }) => `${defect!.kind} ${defect!.line}`);
-  const lack = chosen.defect ? 'without a defect' : chosen.score === IDLE && 'on which it writes';
+  const isIdle = chosen.score === IDLE && kernel.resources.some(({ usage }) => usage === 'read_write');
+  const lack = chosen.defect ? 'without a defect' : isIdle && 'on which it writes without a defect';
   const advice = `no inputs were found ${lack}; if it needs others, give --workgroups, --length or --buffer`;
   return {
     subject: chosen.subject,
