@@ -44,3 +44,18 @@ test.each([
     digest: isSteady ? result.digest : undefined,
   });
 });
+
+test.each([
+  ['rests on an array of bool', /array<bool/, false],
+  ['is just beside one', /flags/, true],
+])('of a fault that %s, the digest is held only if it is steady', async (_, trigger, isSteady) => {
+  const subject = caseOf('flags[1] = true; cell = u32(flags[1]);');
+  subject.dispatches[0].kernel.text += 'var<workgroup> flags: array<bool, 2>;';
+  const [right, wrong] = [await oracleWith(0, 0), await oracleWith(0, 2)];
+  const oracle = (trial) => (trigger.test(trial.subject.dispatches[0].kernel.text) ? wrong : right)(trial);
+  const result = await oracle(createTrial(subject));
+  expect(await withSteadyDigest({ result, subject: () => subject }, oracle)).toMatchObject({
+    status: 'mismatch',
+    digest: isSteady ? result.digest : undefined,
+  });
+});

@@ -16,7 +16,7 @@ import { innerLoopsOf } from './nesting.ts';
 import { withGuards, withOpaque } from './opaque.ts';
 import { phaseOf } from './phase.ts';
 import { withPickers } from './picking.ts';
-import { boolArraysOf, withWidening } from './widening.ts';
+import { boolArraysOf, SHARED_BOOLS, withWidening } from './widening.ts';
 import { withZeroing, workgroupVariablesOf } from './zeroing.ts';
 
 /** The reducer brings zero values in itself, so this one names nothing. Its cure only clears those after it. */
@@ -206,9 +206,7 @@ function workgroupMemory({ module }: Scene): Suspicion[] {
 }
 
 function workgroupBooleans({ module }: Scene): Suspicion[] {
-  return boolArraysOf(module).length > 0
-    ? [['array of bool in workgroup memory', () => withWidening(module)]]
-    : [];
+  return boolArraysOf(module).length > 0 ? [[SHARED_BOOLS, () => withWidening(module)]] : [];
 }
 
 /**

@@ -5,6 +5,8 @@ import { scalarOf, type Type, u32, withScalar } from '../kernel/types.ts';
 import { rewriteModule } from '../kernel/walk.ts';
 import { workgroupVariablesOf } from './zeroing.ts';
 
+export const SHARED_BOOLS = 'array of bool in workgroup memory';
+
 const isBoolean = (type: Type): boolean => type.kind !== 'array' && scalarOf(type)?.name === 'bool';
 
 function widened(type: Type): Type {
