@@ -1,4 +1,5 @@
 /** What a case file may mean, but more likely has by mistake. */
+import { prepare } from '../../harness/engine/prepare.ts';
 import { bufferName, type Case } from '../../harness/kernel/case.ts';
 import { groupBy } from '../../harness/kernel/group-by.ts';
 import type { CaseFile } from '../../harness/results/case-file.ts';
@@ -30,6 +31,23 @@ function unmoved({ dispatches }: Case): string[] {
     );
 }
 
+/** The output that such a tolerance was meant for has only the default, which may be looser. */
+function misplaced(subject: Case): string[] {
+  const names = subject.buffers.flatMap(({ name, tolerance }) => (tolerance ? [name] : []));
+  // What a kernel in another language writes is not known.
+  if (names.length === 0 || subject.dispatches.some(({ kernel }) => !kernel)) return [];
+  const writable = new Set(
+    prepare(subject).dispatches.flatMap((dispatch) =>
+      dispatch.compiled!.resources.flatMap(({ symbol, usage }) =>
+        usage === 'read_write' ? [bufferName(dispatch, symbol.name)] : [],
+      ),
+    ),
+  );
+  return names
+    .filter((name) => !writable.has(name))
+    .map((name) => `"${name}" has a tolerance, but no dispatch can write to it`);
+}
+
 export function doubtsAbout(file: CaseFile, subject: Case): string[] {
-  return [...unheeded(file, subject), ...unmoved(subject)];
+  return [...unheeded(file, subject), ...unmoved(subject), ...misplaced(subject)];
 }

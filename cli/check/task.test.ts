@@ -325,6 +325,25 @@ test('a constant of the top level that no dispatch takes gets a warning', async 
   expect(stderr.match(/^warning: .*/gm)).toEqual(['warning: c: no dispatch takes "TYPO" of the top level']);
 });
 
+test('a tolerance for a buffer that no dispatch can write gets a warning', async () => {
+  const tolerance = { inp: { ulp: 1 }, outp: { ulp: 1 } };
+  const space = workspace({
+    'k.wgsl': kernel('outp[i] = 2 * inp[i];'),
+    'k.cl': '',
+    'input.json': caseFile({ tolerance }),
+    'swapped.json': caseFile({ tolerance, dispatches: [{}, { bind: { inp: 'outp', outp: 'inp' } }] }),
+    'native.json': caseFile({
+      tolerance,
+      dispatches: [{}, { kernel: 'k.cl', workgroupSize: [4] }],
+    }),
+  });
+  const { stderr } = await check(space, 'input.json', 'swapped.json', 'native.json', '--backend', 'cpu');
+  expect(space.results().cases).toHaveLength(3);
+  expect(stderr.match(/^warning: .*tolerance.*/gm)).toEqual([
+    'warning: input: "inp" has a tolerance, but no dispatch can write to it',
+  ]);
+});
+
 test('a hand-written version whose arguments `bind` does not move gets a warning', async () => {
   const pingPong = (opencl) =>
     caseFile({
