@@ -2,6 +2,7 @@
 import { prepare } from '../../harness/engine/prepare.ts';
 import { bufferName, type Case } from '../../harness/kernel/case.ts';
 import { groupBy } from '../../harness/kernel/group-by.ts';
+import { isWritable } from '../../harness/reference/sensitivity.ts';
 import type { CaseFile } from '../../harness/results/case-file.ts';
 
 /** A dispatch with another kernel drops the names of the top level that it lacks, a misspelt one too. */
@@ -33,19 +34,13 @@ function unmoved({ dispatches }: Case): string[] {
 
 /** The output that such a tolerance was meant for has only the default, which may be looser. */
 function misplaced(subject: Case): string[] {
-  const names = subject.buffers.flatMap(({ name, tolerance }) => (tolerance ? [name] : []));
+  const { buffers, dispatches } = subject;
   // What a kernel in another language writes is not known.
-  if (names.length === 0 || subject.dispatches.some(({ kernel }) => !kernel)) return [];
-  const writable = new Set(
-    prepare(subject).dispatches.flatMap((dispatch) =>
-      dispatch.compiled!.resources.flatMap(({ symbol, usage }) =>
-        usage === 'read_write' ? [bufferName(dispatch, symbol.name)] : [],
-      ),
-    ),
-  );
-  return names
-    .filter((name) => !writable.has(name))
-    .map((name) => `"${name}" has a tolerance, but no dispatch can write to it`);
+  if (!buffers.some(({ tolerance }) => tolerance) || dispatches.some(({ kernel }) => !kernel)) return [];
+  const prepared = prepare(subject);
+  return buffers
+    .filter(({ tolerance }, index) => tolerance && !isWritable(prepared, index))
+    .map(({ name }) => `"${name}" has a tolerance, but no dispatch can write to it`);
 }
 
 export function doubtsAbout(file: CaseFile, subject: Case): string[] {

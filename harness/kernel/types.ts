@@ -204,6 +204,11 @@ export function containsType(type: Type, test: (inner: Type) => boolean): boolea
   return test(type) || innerTypesOf(type).some((inner) => containsType(inner, test));
 }
 
+/** Whether it holds both integers and floats. */
+export function isMixed(type: Type): boolean {
+  return containsType(type, isInteger) && containsType(type, isFloat);
+}
+
 /** The types of its members, of its elements or of what it points to. */
 export function innerTypesOf(type: Type): readonly Type[] {
   if (type.kind === 'struct') return type.members.map((member) => member.type);

@@ -1,7 +1,7 @@
 /** Which values a tolerance applies to. */
 import { bufferIndex, type CaseBuffer, type PreparedCase, type Tolerance } from '../kernel/case.ts';
 import type { Kernel, Resource } from '../kernel/ir.ts';
-import { containsType, isFloat, type Type } from '../kernel/types.ts';
+import { containsType, isFloat, isInteger, isMixed } from '../kernel/types.ts';
 import { visitModule } from '../kernel/walk.ts';
 import type { Origin } from './datum.ts';
 import type { Allocation } from './machine/allocation.ts';
@@ -61,11 +61,7 @@ export function packedFloatOf({ tolerance, element }: CaseBuffer, { type }: Allo
   return tolerance && holdsFloats && type && !containsType(type, isFloat) ? kindOf(element) : 0;
 }
 
-const isInteger = (type: Type): boolean => type.kind === 'scalar' && !isFloat(type);
-
-/** A tolerance for such a type is probably meant for its floats, and too loose for an id or an index. */
-export const isMixed = (type: Type): boolean => containsType(type, isInteger) && containsType(type, isFloat);
-
+/** A tolerance for a mixed type is probably meant for its floats, and may be too loose for an id or an index. */
 const keepsIntegersExact = ({ abs = 0, rel, ulp, nmse, outliers }: Tolerance): boolean =>
   abs < 1 && !(rel || ulp || nmse || outliers);
 

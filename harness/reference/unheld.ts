@@ -1,10 +1,11 @@
 /** What a tolerance lets pass without judging it, so that a clean table of errors hides nothing. */
 import type { PreparedCase, Tolerance } from '../kernel/case.ts';
+import { isMixed } from '../kernel/types.ts';
 import { plural } from '../results/exit-code.ts';
 import { arbitraryIn } from './arbitrary.ts';
 import { formatStored } from './describe.ts';
 import { Errors, isNear, type Miss } from './errors.ts';
-import { hasTolerance, isMixed, isRunWhole } from './held.ts';
+import { hasTolerance, isRunWhole } from './held.ts';
 import { type Values, valuesOf } from './held-values.ts';
 import { isFloatKind } from './machine/scalars.ts';
 import { CAUSES } from './machine/sites.ts';

@@ -7,7 +7,7 @@ import {
   type Tolerance,
 } from '../../harness/kernel/case.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
-import { containsType, isFloat, isInteger, type Type } from '../../harness/kernel/types.ts';
+import { containsType, isFloat, isMixed, type Type } from '../../harness/kernel/types.ts';
 import {
   type BufferEntry,
   type CaseFile,
@@ -95,8 +95,7 @@ function checkTolerance(
     throw new InputError(
       `nothing says what "${name}" holds; give the buffer an "element", such as "f32" or "u32"`,
     );
-  const isMixed = type && containsType(type, isFloat) && containsType(type, isInteger);
-  if (isMixed && (element === 'f32' || element === 'f16'))
+  if (type && isMixed(type) && (element === 'f32' || element === 'f16'))
     throw new InputError(
       `"${name}" has both floats and integers, so "element" cannot say which integers stand for floats; give those a buffer of their own`,
     );
