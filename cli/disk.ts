@@ -1,5 +1,6 @@
 /** The user's files. A path that cannot be read or written is an `InputError` that names it. */
 import {
+  chmodSync,
   existsSync,
   mkdirSync,
   readFileSync,
@@ -53,13 +54,15 @@ export function realPathOf(path: string): string {
   return existsSync(path) ? realpathSync.native(path) : resolve(path);
 }
 
-/** Writes beside the file and renames, so that a failure leaves the old contents whole. */
+/** Writes beside the file and renames, so that a failure leaves the old contents whole. Its permissions stay. */
 export function writeFile(path: string, data: string | Uint8Array): void {
   onDisk('write it', path, () => {
     mkdirSync(dirname(path), { recursive: true });
     const draft = `${path}.${process.pid}.tmp`;
     try {
       writeFileSync(draft, data);
+      const old = statSync(path, { throwIfNoEntry: false });
+      if (old && old.mode !== statSync(draft).mode) chmodSync(draft, old.mode);
       renameSync(draft, path);
     } finally {
       rmSync(draft, { force: true });

@@ -1,4 +1,14 @@
-import { readFileSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmdirSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { conclude } from '../harness/results/exit-code.ts';
@@ -30,6 +40,32 @@ test('an update keeps what another run wrote after this one began', () => {
   const baseline = join(folderWith(), 'known.json');
   for (const id of ['one', 'two']) update(baseline, runOf(id, 'pass'));
   expect(Object.keys(readBaseline(baseline).passed)).toEqual(['one', 'two']);
+});
+
+test('an update waits for one that is under way', () => {
+  const folder = folderWith();
+  const [baseline, draft] = ['known.json', 'draft.json'].map((name) => join(folder, name));
+  update(draft, runOf('one', 'pass'));
+  mkdirSync(`${baseline}.updating`);
+  const wait = vi.spyOn(Atomics, 'wait').mockImplementation(() => {
+    renameSync(draft, baseline);
+    rmdirSync(`${baseline}.updating`);
+  });
+  onTestFinished(() => wait.mockRestore());
+  update(baseline, runOf('two', 'pass'));
+  expect(Object.keys(readBaseline(baseline).passed)).toEqual(['one', 'two']);
+  expect(readdirSync(folder)).toEqual(['known.json']);
+});
+
+test('an update takes over from one that was killed, and keeps the permissions', () => {
+  const baseline = join(folderWith(), 'known.json');
+  update(baseline, runOf('one', 'pass'));
+  chmodSync(baseline, 0o660);
+  mkdirSync(`${baseline}.updating`);
+  utimesSync(`${baseline}.updating`, 0, 0);
+  update(baseline, runOf('two', 'pass'));
+  expect(Object.keys(readBaseline(baseline).passed)).toEqual(['one', 'two']);
+  expect(statSync(baseline).mode & 0o777).toBe(0o660);
 });
 
 test('a flake that is recorded, and a backend that is not, get a warning', () => {

@@ -12,6 +12,7 @@ import { carriedOver, updateBaseline } from '../harness/results/update-baseline.
 import { GENERATOR_VERSION } from '../suites/version.ts';
 import { readBaseline } from './baseline.ts';
 import { writeFile } from './disk.ts';
+import { exclusively } from './exclusively.ts';
 import { printError, remark, warn } from './print.ts';
 
 export interface GateOptions {
@@ -91,7 +92,7 @@ export function gated(run: Run, old: Baseline | undefined, scope: Scope, options
   let baseline = old;
   try {
     if (options.updateBaseline && conclude(run).code !== EXIT.couldNotTest)
-      baseline = update(path, run, scope);
+      baseline = exclusively(path, () => update(path, run, scope));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     printError(error.message);
