@@ -101,10 +101,15 @@ function checkTolerance(
     );
 }
 
-/** Edge values, such as 1e38 beside 1, leave no result near the nominal one. */
-export function hasMeaningfulInputs(file: CaseFile, types: ReadonlyMap<string, Type>): boolean {
+/** Edge values, such as 1e38 beside 1, leave no result near the nominal one, if a kernel reads them. */
+export function hasMeaningfulInputs(
+  file: CaseFile,
+  types: ReadonlyMap<string, Type>,
+  read: readonly string[],
+): boolean {
   return Object.entries(file.buffers ?? {}).every(
-    ([name, { random }]) => !random || !hasEdgeHeavyFloats(types.get(name)!, randomSpec(random)),
+    ([name, { random }]) =>
+      !random || !read.includes(name) || !hasEdgeHeavyFloats(types.get(name)!, randomSpec(random)),
   );
 }
 

@@ -4,9 +4,11 @@ import { z } from 'zod';
 import { BufferError, prepare } from '../../harness/engine/prepare.ts';
 import type { Case, CaseBuffer, Dispatch, Language, Source } from '../../harness/kernel/case.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
+import type { Kernel, Sym } from '../../harness/kernel/ir.ts';
 import { tagsOf } from '../../harness/kernel/tags.ts';
 import { type CaseFile, caseFileSchema } from '../../harness/results/case-file.ts';
 import { formatJsonPath, parseJson, positionInJson } from '../../harness/results/json.ts';
+import { accessesIn } from '../../harness/wgsl/analysis/aliasing.ts';
 import { hasMeaningfulInputs, loadBuffers } from './buffers.ts';
 import { EntryError, type Files, readText, stemOf, within } from './files.ts';
 import { hasIncludePath, withHeaders } from './includes.ts';
@@ -92,9 +94,12 @@ function buildCase(id: string, file: CaseFile, reader: Reader, inputSet: number)
     inputSet,
     readFile: reader.readFile,
   });
-  const used = steps.flatMap(({ compiled, bind }) =>
-    (compiled?.resources ?? []).map(({ symbol: { name } }) => bind?.get(name) ?? name),
-  );
+  const buffersBehind = (variablesOf: (kernel: Kernel) => Sym[]): string[] =>
+    steps.flatMap(({ compiled, bind }) =>
+      (compiled ? variablesOf(compiled) : []).map(({ name }) => bind?.get(name) ?? name),
+    );
+  const used = buffersBehind(({ resources }) => resources.map(({ symbol }) => symbol));
+  const read = buffersBehind((kernel) => [...accessesIn(kernel).reads]);
   const hasItsType = (name: string): boolean =>
     used.includes(name) || steps.every(({ compiled }) => compiled);
   const fixed = steps.flatMap(({ entry }) => passedByValue(entry));
@@ -112,7 +117,7 @@ function buildCase(id: string, file: CaseFile, reader: Reader, inputSet: number)
     invalid,
     rows,
     outOfBounds,
-    defaultTolerance: !invalid && (file.defaultTolerance ?? hasMeaningfulInputs(file, types)),
+    defaultTolerance: !invalid && (file.defaultTolerance ?? hasMeaningfulInputs(file, types, read)),
     report,
   };
 }

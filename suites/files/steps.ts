@@ -109,7 +109,7 @@ function readStep(file: CaseFile, own: DispatchEntry, at: JsonPath, reader: Read
     const reason =
       language === 'wgsl'
         ? 'a WGSL kernel states its own workgroup size'
-        : `this key is required for a ${language} kernel`;
+        : `this key is required for a kernel in ${language}`;
     throw new EntryError(pathOf('workgroupSize'), reason);
   }
   if (!module) return step;

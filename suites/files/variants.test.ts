@@ -54,6 +54,25 @@ test.each([
   );
 });
 
+test.each([
+  ['out = inp;', true],
+  ['out += inp;', false],
+  ['let p = &out; out = inp + *p;', false],
+])('edge values in the output of %s leave the default tolerance %s', (body, held) => {
+  const files = filesOf({
+    'k.wgsl': `@group(0) @binding(0) var<storage> inp: f32; @group(0) @binding(1) var<storage, read_write> out: f32;
+      @compute @workgroup_size(1) fn main() { ${body} }`,
+    'c.json': JSON.stringify({
+      version: 1,
+      kernel: 'k.wgsl',
+      workgroups: [1],
+      bind: { out: 'result' },
+      buffers: { inp: { f32: [1] }, result: { random: true } },
+    }),
+  });
+  expect(loadCaseFile(files, 'c.json').defaultTolerance).toBe(held);
+});
+
 test('every input set has the kernel that the first had', () => {
   const buffers = { p: { random: { count: 2 } } };
   const text = JSON.stringify({
