@@ -13,15 +13,15 @@ export class Backlog {
 
   /** How long it will take to clear, at the pace so far. */
   get milliseconds(): number {
-    return (this.#pieces.length * (this.#spent + Date.now() - this.#since)) / (this.#done + 1);
+    return (this.#pieces.length * (this.#spent + performance.now() - this.#since)) / (this.#done + 1);
   }
 
   add(work: () => Promise<void>): Promise<void> {
-    if (this.#pieces.length === 0) this.#since = Date.now();
+    if (this.#pieces.length === 0) this.#since = performance.now();
     const piece = Promise.resolve(this.#pieces.at(-1)).then(async () => {
       await work();
-      this.#spent += Date.now() - this.#since;
-      this.#since = Date.now();
+      this.#spent += performance.now() - this.#since;
+      this.#since = performance.now();
       this.#done++;
       this.#pieces.shift();
     });

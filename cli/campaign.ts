@@ -53,7 +53,7 @@ export function recordRun(
 ): Promise<Run> {
   claimFolder(options.out);
   const withBackends = options.queue === undefined ? withRig : withLab;
-  const started = new Date();
+  const [started, since] = [new Date(), performance.now()];
   return interruptibly(async (signal) => {
     let cutShort = false;
     let begun: { rig: Rig; work: Undertaking } | undefined;
@@ -82,7 +82,7 @@ export function recordRun(
       replay: [...header.replay, ...timeoutFlag(options)],
       argv: process.argv.slice(2).map(withoutPassword),
       started: started.toISOString(),
-      seconds: (Date.now() - started.getTime()) / 1000,
+      seconds: Math.round(performance.now() - since) / 1000,
       partial: cutShort || signal.aborted || undefined,
       backends: [...(begun?.rig.backends ?? [])],
       ...(begun?.work.outcome() ?? { cases: [], results: [], findings: [] }),

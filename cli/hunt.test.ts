@@ -151,3 +151,16 @@ describe('with a backend whose failures are slow to explain', () => {
     expect(ended).toBeLessThanOrEqual(2 * BATCH_TIME + LOT_TIME + 1);
   });
 });
+
+test("a step of the system's clock does not end a hunt", async () => {
+  vi.useFakeTimers({ toFake: ['Date', 'performance'] });
+  onTestFinished(() => vi.useRealTimers());
+  const call = vi.fn(async () => {
+    vi.setSystemTime(Date.now() + 3_600_000);
+    vi.advanceTimersByTime(1000);
+    return { results: [] };
+  });
+  const rig = { pool: { call, size: 1, appetite: 1 }, backends: [{ id: 'a' }] };
+  await hunt(rig, new Rotation(ALL_SUITES, ['programs'], 1), { budget: 5000 }).finished;
+  expect(call).toHaveBeenCalledTimes(5);
+});

@@ -55,7 +55,7 @@ export interface HuntOptions extends FindingOptions {
 }
 
 export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baseline?: Baseline): Undertaking {
-  const deadline = Date.now() + options.budget;
+  const deadline = performance.now() + options.budget;
   let backends = rig.backends.map(({ id }) => id);
   const dossiers = new Map(rig.backends.map((backend) => [backend.id, dossierFor(backend, baseline)]));
   const skip = skipsIn(baseline, rig.backends);
@@ -92,12 +92,12 @@ export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baselin
 
   const tryBatch = async (ids: readonly string[], until?: number): Promise<void> => {
     const planned = rotation.next();
-    const started = Date.now();
+    const started = performance.now();
     const avoid = new Map([...dossiers].map(([id, dossier]) => [id, triggersOf(dossier)]));
     const evaluation = await rig.pool.call('hunt', { planned, backends: ids, skip, avoid, deadline: until });
     const results = evaluation.results.map((result) => ({ ...result, seed: planned.seed }));
     backends = backends.filter((id) => !results.some((result) => result.abandoned && result.backend === id));
-    rotation.charge(planned, evaluation.milliseconds ?? Date.now() - started);
+    rotation.charge(planned, evaluation.milliseconds ?? performance.now() - started);
     verdicts += results.length;
     for (const result of results) {
       if (isFailure(result.status)) unexamined.add(result);
@@ -113,7 +113,7 @@ export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baselin
     // However short the budget, each job has a batch.
     if (place < rig.pool.size) await tryBatch(backends);
     while (backends.length > 0) {
-      const left = deadline - Date.now();
+      const left = deadline - performance.now();
       if (left <= 0) return;
       // More failures of a backend that is behind would keep the hunt past its budget.
       const ready = backends.filter((id) => backlogOf(id).milliseconds < left);
@@ -123,7 +123,7 @@ export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baselin
   };
 
   const status = setInterval(() => {
-    const left = Math.max(0, Math.round((deadline - Date.now()) / 1000));
+    const left = Math.max(0, Math.round((deadline - performance.now()) / 1000));
     const counts = [
       plural(verdicts, 'result'),
       plural(findings.length, 'new finding'),

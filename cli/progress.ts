@@ -12,7 +12,7 @@ const LINE_INTERVAL_MS = 10_000;
 export function startProgress(total: number): Progress {
   let done = 0;
   let failed = 0;
-  let lastLine = Date.now();
+  let lastLine = performance.now();
   const format = '{bar} {value}/{total} cases, {failed} failed, {duration_formatted}';
   const bar =
     process.stderr.isTTY && !process.env.CI
@@ -24,8 +24,8 @@ export function startProgress(total: number): Progress {
       done += cases;
       failed += failures;
       if (bar) bar.update(done, { failed });
-      else if (Date.now() - lastLine >= LINE_INTERVAL_MS || done === total) {
-        lastLine = Date.now();
+      else if (performance.now() - lastLine >= LINE_INTERVAL_MS || done === total) {
+        lastLine = performance.now();
         console.error(`${done}/${total} cases, ${plural(failed, 'failure')}`);
       }
     },

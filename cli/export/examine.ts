@@ -16,7 +16,7 @@ export async function examine(
   stop: AbortSignal,
   progress: (results: readonly Result[]) => void,
 ): Promise<Examination> {
-  const started = new Date();
+  const [started, since] = [new Date(), performance.now()];
   const evaluations: Evaluation[] = [];
   const resultsSoFar = (): Result[] => evaluations.flatMap(({ results }) => results);
   const worker = new Worker(URL.createObjectURL(new Blob([source], { type: 'text/javascript' })));
@@ -46,7 +46,7 @@ export async function examine(
   const run: Run = {
     ...header,
     started: started.toISOString(),
-    seconds: (Date.now() - started.getTime()) / 1000,
+    seconds: Math.round(performance.now() - since) / 1000,
     partial: results.length < caseCount(tasks) || undefined,
     backends: [{ id: backend.id, ...info }],
     cases: evaluations.flatMap(({ cases }) => cases),

@@ -20,7 +20,7 @@ const FAREWELL_MS = 2000;
 /** Agents that are restarted as soon as they give up would pass an order round for ever. */
 const MOST_WITHDRAWALS = 3;
 
-/** An order that is not worth beginning after `deadline`, a time as `Date.now` gives it, and what then stands for its reply. */
+/** An order that is not worth beginning after `deadline`, a time as `performance.now` gives it, and what then stands for its reply. */
 export interface Lapse<Reply> {
   readonly deadline: number;
   readonly reply: Reply;
@@ -119,7 +119,8 @@ export class Counter {
         await this.#queue.remove(jobId);
         return job;
       }
-      if (state === 'waiting' && Date.now() > deadline && (await this.#takeBack(jobId))) return undefined;
+      if (state === 'waiting' && performance.now() > deadline && (await this.#takeBack(jobId)))
+        return undefined;
       await news;
     }
     throw new Error('the order was withdrawn');

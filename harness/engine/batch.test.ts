@@ -86,6 +86,14 @@ describe('a batch', () => {
     expect(failed[0].batch).toBeUndefined();
   });
 
+  test('whose rerun is an error shows the reason, and no longer the wrong values', async () => {
+    const broken = { kind: 'error', log: 'no worker' };
+    const { failed } = await evaluate((source, job) => (job > 2 ? broken : source.replace('+ 3u', '+ 4u')));
+    expect(failed).toEqual([
+      { case: 'sums/3', backend: 'dawn', status: 'error', checked: 0, undetermined: 0, message: 'no worker' },
+    ]);
+  });
+
   test('that is refused or crashes is split until each case has its own verdict', async () => {
     const { summary } = await evaluate((source) =>
       source.includes('r5') ? CRASH : source.replace('+ 2u', '+ 2.5'),
@@ -185,12 +193,12 @@ describe('a batch', () => {
 
 test('a backend that is not free by the deadline does not begin the batch', async () => {
   const dawn = await realBackend('dawn');
-  vi.useFakeTimers({ toFake: ['Date'], now: 0 });
-  onTestFinished(() => vi.useRealTimers());
+  const now = vi.spyOn(performance, 'now');
+  onTestFinished(() => now.mockRestore());
   const lender = {
     hasGivenUp: () => false,
     lend(id, work) {
-      vi.setSystemTime({ early: 10, late: 11 }[id]);
+      now.mockReturnValueOnce({ early: 10, late: 11 }[id]);
       return work({ id, info: dawn.info, run: (job, timeoutMs) => dawn.run(job, timeoutMs) });
     },
   };

@@ -186,7 +186,7 @@ export async function confirm(
           : withoutDigest(result, 'It fails in another way each time.'),
       );
     else if (again.kind === 'whole' && again.verdict.status === 'error')
-      results.push({ ...result, ...again.verdict });
+      results.push({ case: result.case, backend: result.backend, seed: result.seed, ...again.verdict });
     else results.push({ ...result, status: 'flaky', digest: undefined, message });
   }
   return results;

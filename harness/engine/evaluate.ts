@@ -60,7 +60,7 @@ function describeBatch(batch: Batch, abandoned: boolean): CaseInfo[] {
 /**
  * Evaluates a batch on one worker of each of `backends`, in whatever order they are free. It is generated and
  * predicted before any is asked for, while they work on other batches. A backend that is not free by
- * `deadline`, a time as `Date.now` gives it, has no results.
+ * `deadline`, a time as `performance.now` gives it, has no results.
  */
 export async function evaluateOnLoan(
   suite: Suite,
@@ -75,7 +75,7 @@ export async function evaluateOnLoan(
     backends.every((id) => lender.hasGivenUp(id)),
   );
   const resultsOn = async (backend: Backend): Promise<Result[]> => {
-    if (Date.now() > (options.deadline ?? Infinity)) return [];
+    if (performance.now() > (options.deadline ?? Infinity)) return [];
     if (!suite.languages || suite.languages.includes(backend.info.languages[0]!))
       return runBatch(batch, backend, options);
     const reason = `the suite is for backends that compile ${suite.languages.join(' or ')}`;

@@ -25,7 +25,7 @@ export async function errorOf({ library, handle, request }: Subject, work: () =>
 }
 
 export async function pollUntil(done: () => unknown): Promise<void> {
-  for (const end = Date.now() + PATIENCE_MS; !done() && Date.now() < end; ) await setTimeout(1);
+  for (const end = performance.now() + PATIENCE_MS; !done() && performance.now() < end; ) await setTimeout(1);
 }
 
 export function processEvents({ library, instance }: Subject): CValue {
