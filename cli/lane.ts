@@ -15,6 +15,7 @@ import { steer } from '../harness/reduce/steer.ts';
 import type { BackendInfo, Result } from '../harness/results/schema.ts';
 import { rebuiltPart } from '../runners/libraries.ts';
 import { type BackendSpec, BackendUnavailable } from '../runners/runner.ts';
+import { FailedProof } from '../runners/session.ts';
 import { twinBackend } from './check/twin.ts';
 import { type Inquiry, type InquiryRequest, inquire, rerunOn } from './inquiry.ts';
 import { suiteOf } from './suites.ts';
@@ -37,7 +38,9 @@ interface BatchWork extends Work {
   readonly epoch?: number;
 }
 
-export type Opening = { readonly info: DeviceInfo } | { readonly reason: string; readonly remedy: string };
+export type Opening =
+  | { readonly info: DeviceInfo }
+  | { readonly reason: string; readonly remedy: string; readonly isBroken: boolean };
 
 const { specs, timeoutMs } = workerData as LaneSettings;
 /** The first worker of each backend. */
@@ -52,7 +55,8 @@ async function open(spec: BackendSpec): Promise<Opening> {
     opened.set(spec.id, backend);
     return { info: backend.info };
   } catch (error) {
-    if (error instanceof BackendUnavailable) return { reason: error.reason, remedy: error.remedy };
+    if (error instanceof BackendUnavailable)
+      return { reason: error.reason, remedy: error.remedy, isBroken: error instanceof FailedProof };
     throw error;
   }
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
-import { ROOT, workspace } from './testing/command.ts';
+import { execa } from 'execa';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { MAIN, ROOT, statusesOf, workspace } from './testing/command.ts';
 
 const module = join(ROOT, 'cli/testing/faulty-provider.mjs');
 const spaceWith = (env) =>
@@ -34,4 +35,31 @@ test('an entry of the config that is left out of a run gets a warning with the r
     'opencl',
     'mine',
   ]);
+});
+
+test('a default backend that is there, and cannot run a kernel, gets a warning with the reason', async () => {
+  vi.stubEnv('POCL_EXTRA_BUILD_FLAGS', '-Dkernel=!');
+  onTestFinished(() => vi.unstubAllEnvs());
+  const { stderr } = await workspace().gpuconform('run', 'layout/0', '--jobs', '1');
+  expect(stderr.match(/^warning: \w+(?= is not available: .* only copies a buffer)/gm)).toEqual([
+    'warning: opencl',
+  ]);
+});
+
+test('a driver has room on its stacks when their size has no limit', async () => {
+  const space = workspace({
+    'deep.wgsl': `@group(0) @binding(0) var<storage, read_write> io: array<u32, 256>;
+      @compute @workgroup_size(256) fn main(@builtin(local_invocation_index) i: u32) {
+        var a: array<u32, 2040>;
+        a[io[i] % 2040] = i;
+        workgroupBarrier();
+        io[i] = a[io[i] / 2 % 2040];
+      }`,
+  });
+  const check = [process.execPath, MAIN, 'check', 'deep.wgsl', '--backend', 'opencl', '--no-reduce'];
+  await execa('sh', ['-c', 'ulimit -s unlimited; "$@"', 'sh', ...check], {
+    cwd: space.folder,
+    reject: false,
+  });
+  expect(statusesOf(space.results())).toEqual({ 'deep@opencl': 'pass' });
 });

@@ -76,17 +76,24 @@ async function rigOf(
 ): Promise<Rig> {
   const backends: BackendInfo[] = [];
   const missing = new Map<string, string>();
+  const broken = new Set<string>();
   openings.forEach((opening, i) => {
     const id = ids[i]!;
     if ('info' in opening) {
       const { probes: _probes, ...info } = opening.info;
       backends.push({ id, ...info });
-    } else missing.set(id, absenceOf(id, opening));
+    } else {
+      missing.set(id, absenceOf(id, opening));
+      if (opening.isBroken) broken.add(id);
+    }
   });
   const reasons = [...missing.values()].join('\n');
   if (options.backend && missing.size > 0) throw new CannotTestError(reasons);
   if (backends.length === 0) throw new CannotTestError(`no backend is available\n${reasons}`);
-  for (const [id, absence] of missing) if (config.backends.has(id)) warnOfUntested(absence);
+  for (const [id, absence] of missing) {
+    if (config.backends.has(id)) warnOfUntested(absence);
+    else if (broken.has(id)) warn(absence);
+  }
   const shares = sharesOf(options.jobs, backends.length, options.workload);
   const atOnce = Math.ceil(STARTS_AT_ONCE / backends.length);
   await pool.staff(shares, 'join', (jobs) => ({ backends, jobs }), atOnce);

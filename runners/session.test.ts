@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
@@ -191,4 +191,21 @@ test('without a temporary folder, a backend is unavailable and says why', async 
     reason: expect.stringContaining(missing),
     remedy: expect.stringContaining('TMPDIR'),
   });
+});
+
+test.each(['sturdy', 'frail'])('a %s worker that loses its temporary folder costs no job', async (MODE) => {
+  const PID_FILE = join(folderWith(), 'cleaned');
+  const backend = await realBackend(unrulySpec({ PID_FILE, MODE }));
+  expect([(await backend.run(copyJob('cleaned'), PATIENT)).kind, existsSync(PID_FILE)]).toEqual([
+    'done',
+    true,
+  ]);
+});
+
+test('a worker whose directory is gone says so', async () => {
+  const directory = folderWith();
+  const backend = await openBackend({ ...unrulySpec(), directory });
+  await backend.close();
+  rmSync(directory, { recursive: true });
+  expect((await backend.run(copyJob(), PATIENT)).log).toContain(`${directory} no longer exists`);
 });

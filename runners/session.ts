@@ -11,6 +11,9 @@ export { BackendUnavailable };
 /** A driver may hold on to what it has compiled, so a worker is retired after this many jobs. */
 export const JOBS_PER_WORKER = 1000;
 
+/** The device is there, and does not work. */
+export class FailedProof extends BackendUnavailable {}
+
 /** Starts a worker and proves that it runs kernels. Rejects with `BackendUnavailable`. */
 export async function openBackend(spec: BackendSpec): Promise<Backend> {
   const worker = new WorkerProcess(spec);
@@ -18,7 +21,7 @@ export async function openBackend(spec: BackendSpec): Promise<Backend> {
   const fault = await faultInProof(session, START_TIMEOUT_MS);
   if (fault === undefined) return session;
   await session.close();
-  throw new BackendUnavailable(
+  throw new FailedProof(
     `${session.info.device} cannot run a kernel that only copies a buffer: ${fault}`,
     remedyForProof(spec),
   );
@@ -27,7 +30,7 @@ export async function openBackend(spec: BackendSpec): Promise<Backend> {
 function remedyForProof({ translator, flags = [] }: BackendSpec): string {
   if (translator) return 'Check the config\'s "translator" and "abi" first: see docs/translators.md.';
   if (flags.length > 0) return 'Check the config\'s "flags" first, and then the driver.';
-  return 'The driver or its installation is broken. Mend it, or choose another device in the config.';
+  return 'Unless TMPDIR is full or noexec, or a ulimit is low, the driver or its installation is broken. Mend it, or choose another device in the config.';
 }
 
 /** Every device that the backend's runner can see. Rejects with `BackendUnavailable`. */
@@ -61,7 +64,14 @@ class Session implements Backend {
     if (lack) return Promise.resolve({ kind: 'unsupported', log: lack });
     const closings = this.#closings;
     const outcome = this.#last.then(async (): Promise<Outcome> => {
-      const result = closings === this.#closings && (await this.#attempt(job, timeoutMs));
+      const attempt = async (): Promise<Outcome | false> =>
+        closings === this.#closings && this.#attempt(job, timeoutMs);
+      let result = await attempt();
+      // A driver that has lost its temporary files is not at fault.
+      if (result && result.kind !== 'done' && this.#worker.hasLostScratch) {
+        await this.#worker.stop();
+        result = await attempt();
+      }
       return result && closings === this.#closings
         ? result
         : { kind: 'error', log: 'the backend was closed' };

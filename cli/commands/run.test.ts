@@ -63,6 +63,7 @@ describe('a fault of the backend costs one case and exits 1:', () => {
     const { exitCode, victim } = await runWithFault({ FAULT: 'kill' });
     expect([exitCode, victim.status]).toEqual([1, 'crash']);
     expect(victim.message).toContain('SIGKILL');
+    expect(victim.notes).toEqual([expect.stringContaining('may have run out of memory')]);
   });
 
   test('a worker that is killed only once', async () => {

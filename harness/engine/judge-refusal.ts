@@ -31,6 +31,8 @@ export function notDone(
       verdict,
       'that is an integer division by zero, or of the least by -1: a GPU gives some value and goes on',
     );
+  if (outcome.kind === 'crash' && outcome.log.includes('was ended by SIGKILL'))
+    return withNote(verdict, 'gpuconform did not send that signal: the system may have run out of memory');
   if (info.languages[0] !== 'wgsl') return verdict;
   const missing = unadvertised([...new Set(kernels.flatMap((each) => each.languageFeatures))], info);
   const reason = `the device does not advertise the language extension ${missing.join(', ')}`;

@@ -7,7 +7,8 @@ import { execaSync } from 'execa';
 import koffi, { type LibraryHandle } from 'koffi';
 import { BackendUnavailable, JobFailure } from '../runner.ts';
 
-export const REMEDY = 'The emulations need Linux and g++ 12 or later. Install it, or name it in CXX.';
+export const REMEDY =
+  'The emulations need Linux, a TMPDIR that is neither full nor noexec, and g++ 12 or later. Install it, or name it in CXX.';
 
 export const SOURCES = dirname(createRequire(import.meta.url).resolve('#root/runners/host/scheduler.cpp'));
 

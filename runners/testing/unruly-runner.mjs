@@ -1,5 +1,5 @@
 // A runner for the `command` tests. It only copies a buffer, unless a job's entry point names a way to misbehave.
-import { writeFileSync, writeSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync, writeSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 
 const { PID_FILE, GREETING, MODE } = process.env;
@@ -24,6 +24,13 @@ const BEHAVIOURS = {
     writeSync(2, 'stalling\n');
     if (PID_FILE) writeFileSync(PID_FILE, JSON.stringify([process.pid, process.ppid]));
     block();
+  },
+  cleaned: (id, allocations) => {
+    if (existsSync(PID_FILE)) return done(id, allocations);
+    writeFileSync(PID_FILE, '');
+    rmSync(process.env.TMPDIR, { recursive: true });
+    if (MODE === 'frail') process.exit(3);
+    send({ type: 'answer', id, answer: { kind: 'rejected', log: 'cannot write' } });
   },
   chatty: (id, allocations) =>
     process.stderr.write(`first${'x'.repeat(1e6)}last`, () => done(id, allocations)),

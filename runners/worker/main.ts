@@ -2,11 +2,11 @@
 import { createWriteStream } from 'node:fs';
 import type { Writable } from 'node:stream';
 import { Worker } from 'node:worker_threads';
-import koffi from 'koffi';
 import { RUNNERS } from '../registry.ts';
 import type { BackendSpec, Runner } from '../runner.ts';
 import { REPLY_FD } from './descriptors.ts';
 import { serve } from './server.ts';
+import { enlargeStacks } from './stacks.ts';
 import { decodeTrusted } from './wire.ts';
 
 const spec: BackendSpec = JSON.parse(process.argv[2]!);
@@ -18,8 +18,7 @@ for (const stream of [process.stdout, process.stderr]) {
 
 new Worker(new URL('./watchdog.js', import.meta.url), { workerData: process.env.GPUCONFORM_SCRATCH });
 
-// Compilers recurse deeply, and koffi's own stack of 2 MiB would make that a crash of the backend.
-koffi.config({ sync_stack_size: 16 * 2 ** 20 });
+enlargeStacks();
 
 async function load(): Promise<Runner> {
   const { runner } = await RUNNERS[spec.runner]!.load();

@@ -1,4 +1,5 @@
 /** One worker process, from its start to its end. */
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { Socket } from 'node:net';
 import { setImmediate } from 'node:timers/promises';
@@ -11,12 +12,19 @@ import { endingOf } from './ending.ts';
 import { environmentOf } from './environment.ts';
 import { HAS_PROCESS_GROUPS, killGroup } from './group.ts';
 import { bounded, Log, repeatable } from './log.ts';
+import { lackOfRoom } from './room.ts';
 import { makeScratch, nameScratch, removeScratch } from './scratch.ts';
 import { within } from './within.ts';
 
 export const START_TIMEOUT_MS = 60_000;
 /** A process inside a hung kernel driver may outlast even SIGKILL. */
 const KILL_TIMEOUT_MS = 5000;
+
+/** Node would blame its own executable. */
+function requireDirectory(directory = process.cwd()): void {
+  if (!existsSync(directory))
+    throw new BackendUnavailable(`its folder ${directory} no longer exists`, 'Keep it until the work ends.');
+}
 
 export class WorkerProcess {
   readonly #log = new Log();
@@ -25,6 +33,7 @@ export class WorkerProcess {
   readonly #pid: number | undefined;
   readonly #cleanedUp: Promise<void>;
   #alive = true;
+  #endedWithoutScratch = false;
 
   constructor(private readonly spec: BackendSpec) {
     const main = createRequire(import.meta.url).resolve('#root/dist/runners/worker/main.js');
@@ -58,6 +67,11 @@ export class WorkerProcess {
     return this.#alive;
   }
 
+  /** Whether something else, such as a cleaner of temporary files, has removed its folder. */
+  get hasLostScratch(): boolean {
+    return this.#alive ? !existsSync(this.#scratch) : this.#endedWithoutScratch;
+  }
+
   list(): Promise<readonly DeviceSummary[]> {
     return this.#start(() => this.#client.list(this.spec));
   }
@@ -73,6 +87,8 @@ export class WorkerProcess {
       log: `no answer within ${timeoutMs / 1000} s`,
     };
     const log = `${bounded(outcome.log)}\n${await this.#printed()}`.trim();
+    const lack = lackOfRoom(outcome, job, this.spec);
+    if (lack) return { kind: 'error', log: `${lack}\n${log}` };
     return log ? { ...outcome, log } : outcome;
   }
 
@@ -83,6 +99,7 @@ export class WorkerProcess {
 
   #kill(): void {
     if (this.#alive && this.#pid !== undefined) killGroup(this.#pid);
+    this.#endedWithoutScratch = this.hasLostScratch;
     this.#alive = false;
     // At once, since a GPU's driver can take seconds to let a worker go, and this thread may end first.
     removeScratch(this.#scratch);
@@ -92,6 +109,7 @@ export class WorkerProcess {
     try {
       // Only now, since this thread can be stopped anywhere, and it is the worker that cleans up after it.
       makeScratch(this.#scratch);
+      requireDirectory(this.spec.directory);
       const reply = await within(START_TIMEOUT_MS, ask());
       if (reply === undefined) {
         const reason = `it did not start within ${START_TIMEOUT_MS / 1000} s`;
