@@ -90,7 +90,7 @@ export function describeDamage(
   };
 }
 
-function isRead(subject: PreparedCase, name: string): boolean {
+export function isRead(subject: PreparedCase, name: string): boolean {
   return subject.dispatches.some((dispatch) => {
     const { compiled } = dispatch;
     const bound = compiled?.resources.find(({ symbol }) => bufferName(dispatch, symbol.name) === name);

@@ -31,6 +31,8 @@ export interface Slots {
   isNew(slot: number): boolean;
   /** The same for one member or component in every element of an array. */
   fieldOf(slot: number): number;
+  /** What a buffer that no kernel reads began with, and so no term of any result. */
+  isLeftover(slot: number, kind: Kind, wanted: number): boolean;
 }
 
 /** An absolute error that one value is allowed besides its tolerance. */
@@ -127,7 +129,9 @@ export function measureByDefault(
   spreadOf: (thorough: boolean) => Spread,
 ): Measurement {
   const usual = defaultTolerance((visit) =>
-    values((slot, kind, wanted) => visit(kind, wanted, slots.fieldOf(slot))),
+    values((slot, kind, wanted) =>
+      visit(kind, slots.isLeftover(slot, kind, wanted) ? 0 : wanted, slots.fieldOf(slot)),
+    ),
   );
   const strict = measure(values, usual.tolerance, slots, slackBy(usual, slots));
   if (strict.errors.met) return strict;

@@ -12,7 +12,7 @@ import { measureDrift } from './tolerance.ts';
 const COUNT = 512;
 const INPUTS = floats(Array.from({ length: COUNT }, (_, i) => 0.5 + 0.49 * Math.sin(i * i + 1)));
 
-function caseWith(body) {
+function caseWith(body, outp = floats(new Array(COUNT).fill(7))) {
   const text = `${body.includes('f16') ? 'enable f16;' : ''}
     ${body.includes('turns') ? 'var<workgroup> turns: atomic<u32>;' : ''}
     fn fall(start: vec2f) -> f32 {
@@ -21,7 +21,7 @@ function caseWith(body) {
     @group(0) @binding(1) var<storage, read_write> outp: array<f32>;
     @compute @workgroup_size(8) fn main(@builtin(global_invocation_id) id: vec3u) {
       let i = id.x; let x = inp[i]; let y = inp[${COUNT - 1} - i]; ${body} }`;
-  const buffers = { inp: INPUTS, outp: floats(new Array(COUNT).fill(7)) };
+  const buffers = { inp: INPUTS, outp };
   return caseOf(text, buffers, [{ workgroups: [COUNT / 8, 1, 1] }], { defaultTolerance: true });
 }
 
@@ -45,6 +45,19 @@ it.each(Object.entries(TOUCHY))('plain arithmetic gives the nominal result of %s
 
 const driftOf = (subject, prediction, body) =>
   measureDrift(subject, prediction, predict(caseWith(body)).nominal)[0];
+
+it("what is left of an output's first contents does not widen its tolerance, and results that it held do", () => {
+  const toleranceOf = (body, outp) => {
+    const subject = caseWith(body, outp);
+    const prediction = predict(subject);
+    return measureDrift(subject, prediction, prediction.nominal)[0].tolerance;
+  };
+  const [zeros, large] = [0, 5000].map((value) => floats(new Array(COUNT).fill(value)));
+  const some = 'if sin(x * 20) > 0 { outp[i] = y; }';
+  expect(toleranceOf(some, large)).toEqual(toleranceOf(some, zeros));
+  const all = `${some} else { outp[i] = x; }`;
+  expect(toleranceOf(all, predict(caseWith(all)).nominal[1])).toEqual(toleranceOf(all, zeros));
+});
 
 it('values that rounding scrambles are not counted as checked', () => {
   const subject = caseWith(TOUCHY.chaos);

@@ -2,13 +2,15 @@
 import { boundRange, type CaseBuffer, type PreparedCase } from '../kernel/case.ts';
 import { strideOf, structLayout } from '../kernel/layout.ts';
 import type { Type } from '../kernel/types.ts';
+import { viewOf } from '../kernel/values.ts';
 import type { BufferErrors, Difference } from '../results/schema.ts';
 import { brief } from './default-tolerance.ts';
-import { describeValue, formatStored } from './describe.ts';
+import { describeValue, formatStored, isRead } from './describe.ts';
 import { hasTolerance } from './held.ts';
 import { isPacked, valuesOf } from './held-values.ts';
 import type { Allocation } from './machine/allocation.ts';
-import { type Measurement, measure, measureByDefault } from './measurement.ts';
+import { readKind } from './machine/scalars.ts';
+import { type Measurement, measure, measureByDefault, type Slots } from './measurement.ts';
 import type { Prediction } from './predict.ts';
 import { type Spread, spreadsOf } from './sensitivity.ts';
 
@@ -50,10 +52,15 @@ export function measureDrift(
     const { wanted, actual, held: values } = valuesOf(subject, prediction, index, allocations);
     const isUnbounded = (slot: number): boolean =>
       allocation.written[slot] !== 0 && allocation.originAt(slot) !== undefined;
-    const slots = {
+    const initial = isRead(subject, buffer.name) ? undefined : viewOf(buffer.bytes);
+    const slots: Slots = {
       isUnbounded,
-      isNew: (slot: number) => !buffer.expect && isUnbounded(slot),
+      isNew: (slot) => !buffer.expect && isUnbounded(slot),
       fieldOf: fieldsIn(buffer, allocation),
+      isLeftover: (slot, kind, value) =>
+        !!initial &&
+        !!allocation.spared?.[slot] &&
+        readKind(initial, slot << allocation.shift, kind) === value,
     };
     const spreadOf = (thorough: boolean): Spread => spreadsOf(subject, prediction, thorough)[index]!;
     const { errors, tolerance, gained, excused, unstable } = buffer.tolerance

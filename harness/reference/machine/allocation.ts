@@ -36,6 +36,8 @@ export class Allocation {
   wasReadUnwritten = false;
   /** Whether a write went to an inexact place, or an atomic store may leave one of several values. */
   isShuffled = false;
+  /** 1 for each slot that is `written` only because an execution other than the nominal one may write it. */
+  spared: Uint8Array | undefined;
   private marks: Uint32Array | undefined;
   private origins: Origin[] = [];
   private objects: (Inexact | undefined)[] | undefined;
@@ -59,6 +61,7 @@ export class Allocation {
     copy.written.set(this.written);
     copy.type = this.type;
     copy.isShuffled = this.isShuffled;
+    copy.spared = this.spared?.slice();
     copy.marks = this.marks?.slice();
     copy.origins = this.origins.slice();
     copy.objects = this.objects?.slice();
@@ -80,14 +83,22 @@ export class Allocation {
   }
 
   /** Notes what is written at a slot. An f16 in the upper half of a wider value leaves mere bits in the lower. */
-  label(slot: number, kind: Kind): void {
+  private label(slot: number, kind: Kind): void {
     this.written[slot] = kind;
     if (kind === F16 && slot % 2 === 1 && this.written[slot - 1] !== F16) this.written[slot - 1] = 0;
+  }
+
+  /** Notes a write that the nominal execution may not make. */
+  labelPossible(slot: number, kind: Kind): void {
+    this.spared ??= new Uint8Array(this.written.length);
+    if (this.written[slot] === 0) this.spared[slot] = 1;
+    this.label(slot, kind);
   }
 
   set(offset: number, kind: Kind, value: Datum): void {
     const slot = offset >> this.shift;
     this.label(slot, kind);
+    if (this.spared) this.spared[slot] = 0;
     writeKind(this.view, offset, kind, typeof value === 'object' ? value.nominal : value);
     if (typeof value !== 'object') {
       if (this.marks) this.marks[slot] = EXACT;
@@ -138,6 +149,7 @@ export class Allocation {
   zero(): void {
     this.bytes.fill(0);
     this.written.fill(0);
+    this.spared?.fill(0);
     this.marks?.fill(EXACT);
     this.unsettled.length = 0;
   }

@@ -182,7 +182,7 @@ export class Shared {
     const slot = byte >> allocation.shift;
     history.contestReads(slot, history.clock.now(self), origin);
     history.recordPossibleWrite(slot, stamp);
-    allocation.label(slot, kind);
+    allocation.labelPossible(slot, kind);
     if (allocation.originAt(slot)) return;
     allocation.forget(byte, byte + sizeOfKind(kind), origin);
     self.lose(0);
