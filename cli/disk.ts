@@ -54,15 +54,19 @@ export function realPathOf(path: string): string {
   return existsSync(path) ? realpathSync.native(path) : resolve(path);
 }
 
-/** Writes beside the file and renames, so that a failure leaves the old contents whole. Its permissions stay. */
+/**
+ * Writes beside the file and renames, so that a failure leaves the old contents whole. The file keeps its permissions,
+ * and gains those of a new one, since its owner may change.
+ */
 export function writeFile(path: string, data: string | Uint8Array): void {
   onDisk('write it', path, () => {
     mkdirSync(dirname(path), { recursive: true });
     const draft = `${path}.${process.pid}.tmp`;
     try {
       writeFileSync(draft, data);
-      const old = statSync(path, { throwIfNoEntry: false });
-      if (old && old.mode !== statSync(draft).mode) chmodSync(draft, old.mode);
+      const { mode } = statSync(draft);
+      const kept = mode | ((statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & 0o666);
+      if (kept !== mode) chmodSync(draft, kept);
       renameSync(draft, path);
     } finally {
       rmSync(draft, { force: true });

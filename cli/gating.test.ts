@@ -1,13 +1,12 @@
 import {
   chmodSync,
-  mkdirSync,
   readdirSync,
   readFileSync,
   renameSync,
-  rmdirSync,
+  rmSync,
   statSync,
   symlinkSync,
-  utimesSync,
+  writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -46,10 +45,10 @@ test('an update waits for one that is under way', () => {
   const folder = folderWith();
   const [baseline, draft] = ['known.json', 'draft.json'].map((name) => join(folder, name));
   update(draft, runOf('one', 'pass'));
-  mkdirSync(`${baseline}.updating`);
+  writeFileSync(`${baseline}.updating`, '');
   const wait = vi.spyOn(Atomics, 'wait').mockImplementation(() => {
     renameSync(draft, baseline);
-    rmdirSync(`${baseline}.updating`);
+    rmSync(`${baseline}.updating`);
   });
   onTestFinished(() => wait.mockRestore());
   update(baseline, runOf('two', 'pass'));
@@ -61,11 +60,18 @@ test('an update takes over from one that was killed, and keeps the permissions',
   const baseline = join(folderWith(), 'known.json');
   update(baseline, runOf('one', 'pass'));
   chmodSync(baseline, 0o660);
-  mkdirSync(`${baseline}.updating`);
-  utimesSync(`${baseline}.updating`, 0, 0);
+  const umask = process.umask(0o077);
+  writeFileSync(`${baseline}.updating`, '');
+  vi.useFakeTimers({ toFake: ['performance'] });
+  const wait = vi.spyOn(Atomics, 'wait').mockImplementation(() => vi.advanceTimersByTime(7000));
+  onTestFinished(() => {
+    process.umask(umask);
+    wait.mockRestore();
+    vi.useRealTimers();
+  });
   update(baseline, runOf('two', 'pass'));
   expect(Object.keys(readBaseline(baseline).passed)).toEqual(['one', 'two']);
-  expect(statSync(baseline).mode & 0o777).toBe(0o660);
+  expect([wait.mock.calls.length, statSync(baseline).mode & 0o777]).toEqual([3, 0o660]);
 });
 
 test('a flake that is recorded, and a backend that is not, get a warning', () => {
