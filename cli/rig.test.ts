@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { prefixOf } from '../runners/setup/packages.ts';
 import { MAIN, ROOT, statusesOf, workspace } from './testing/command.ts';
 
 const module = join(ROOT, 'cli/testing/faulty-provider.mjs');
@@ -38,6 +39,7 @@ test('an entry of the config that is left out of a run gets a warning with the r
 });
 
 test('a default backend that is there, and cannot run a kernel, gets a warning with the reason', async () => {
+  vi.stubEnv('OCL_ICD_VENDORS', join(prefixOf('pocl'), 'etc/OpenCL/vendors'));
   vi.stubEnv('POCL_EXTRA_BUILD_FLAGS', '-Dkernel=!');
   onTestFinished(() => vi.unstubAllEnvs());
   const { stderr } = await workspace().gpuconform('run', 'layout/0', '--jobs', '1');
@@ -46,7 +48,7 @@ test('a default backend that is there, and cannot run a kernel, gets a warning w
   ]);
 });
 
-test('a driver has room on its stacks when their size has no limit', async () => {
+test('a driver has room on its stacks whatever their limit', async () => {
   const space = workspace({
     'deep.wgsl': `@group(0) @binding(0) var<storage, read_write> io: array<u32, 256>;
       @compute @workgroup_size(256) fn main(@builtin(local_invocation_index) i: u32) {
@@ -57,7 +59,7 @@ test('a driver has room on its stacks when their size has no limit', async () =>
       }`,
   });
   const check = [process.execPath, MAIN, 'check', 'deep.wgsl', '--backend', 'opencl', '--no-reduce'];
-  await execa('sh', ['-c', 'ulimit -s unlimited; "$@"', 'sh', ...check], {
+  await execa('sh', ['-c', 'ulimit -s 1024 && "$@"', 'sh', ...check], {
     cwd: space.folder,
     reject: false,
   });

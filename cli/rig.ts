@@ -53,9 +53,12 @@ export function absenceOf(
   return `${id} is not available: ${reason}\n  ${remedy}`;
 }
 
-/** Every machine lacks some built-in backend, but one from the config was surely meant to run. */
-export function warnOfUntested(absence: string): void {
-  warn(`the config's ${absence}\n  To make this an error, name the backends to test.`);
+/** Every machine lacks some built-in backend, but one from the config, or whose device is there, was meant to run. */
+export function warnOfUntested(absence: string, isConfigured: boolean, isBroken: boolean): void {
+  if (isConfigured || isBroken)
+    warn(
+      `${isConfigured ? "the config's " : ''}${absence}\n  To make this an error, name the backends to test.`,
+    );
 }
 
 /** What a config says that a device's description does not show. */
@@ -90,10 +93,7 @@ async function rigOf(
   const reasons = [...missing.values()].join('\n');
   if (options.backend && missing.size > 0) throw new CannotTestError(reasons);
   if (backends.length === 0) throw new CannotTestError(`no backend is available\n${reasons}`);
-  for (const [id, absence] of missing) {
-    if (config.backends.has(id)) warnOfUntested(absence);
-    else if (broken.has(id)) warn(absence);
-  }
+  for (const [id, absence] of missing) warnOfUntested(absence, config.backends.has(id), broken.has(id));
   const shares = sharesOf(options.jobs, backends.length, options.workload);
   const atOnce = Math.ceil(STARTS_AT_ONCE / backends.length);
   await pool.staff(shares, 'join', (jobs) => ({ backends, jobs }), atOnce);

@@ -10,7 +10,7 @@ import type { Baseline } from '../../harness/results/baseline.ts';
 import { markKnown } from '../../harness/results/gate.ts';
 import type { Result } from '../../harness/results/schema.ts';
 import { backendSpec, defaultBackendIds, loadConfig } from '../../runners/config.ts';
-import { BackendUnavailable } from '../../runners/session.ts';
+import { BackendUnavailable, FailedProof } from '../../runners/session.ts';
 import { skipsIn } from '../baseline.ts';
 import { DEFAULT_SEED } from '../options.ts';
 import { absenceOf, CannotTestError, warnOfUntested } from '../rig.ts';
@@ -143,7 +143,8 @@ export async function openTesters(options: TesterOptions = {}): Promise<Tester[]
     } catch (error) {
       if (!(error instanceof BackendUnavailable)) throw error;
       missing.push(absenceOf(spec.id, error));
-      if (!options.backends && config.backends.has(spec.id)) warnOfUntested(missing.at(-1)!);
+      if (!options.backends)
+        warnOfUntested(missing.at(-1)!, config.backends.has(spec.id), error instanceof FailedProof);
     }
   }
   if (testers.length > 0 && (missing.length === 0 || !options.backends)) return testers;

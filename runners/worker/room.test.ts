@@ -33,7 +33,14 @@ test("SIGBUS is laid on the disk that has no room for a job's buffers", () => {
   onTestFinished(() => vi.unstubAllEnvs());
   withFree(100);
   const outcome = { kind: 'crash', log: 'the worker was ended by SIGBUS' };
-  const lackFor = (bytes) => lackOfRoom(outcome, { kind: 'run', allocations: [new Uint8Array(bytes)] }, {});
+  const lackFor = (bytes) =>
+    lackOfRoom(outcome, { kind: 'run', modules: [], allocations: [new Uint8Array(bytes)] }, {});
   expect(lackFor(MIB)).toBeUndefined();
   expect(lackFor(10 * MIB)).toMatch(`${folder}, which may be why it failed; set XDG_RUNTIME_DIR`);
+});
+
+test('a refusal is laid on a full disk, unless it is one of WGSL', () => {
+  withFree(0);
+  const lackFor = (language) => lackOfRoom({ kind: 'rejected', log: '' }, { modules: [{ language }] }, {});
+  expect(['opencl', 'wgsl'].map(lackFor)).toEqual([expect.stringContaining('only 0 MiB'), undefined]);
 });

@@ -21,8 +21,15 @@ function shortage(variable: string, folder: string, needed: number): string | un
 }
 
 /** The lack of room, if there is one, that could explain an outcome. */
-export function lackOfRoom({ kind, log }: Outcome, job: Job, { env }: BackendSpec): string | undefined {
-  if (kind !== 'crash' && kind !== 'rejected') return undefined;
+export function lackOfRoom(
+  { kind, log }: Outcome,
+  job: Job,
+  { env, translator }: BackendSpec,
+): string | undefined {
+  // WGSL is checked in memory.
+  const isBuilt =
+    translator || (job.kind !== 'probe' && job.modules.some(({ language }) => language !== 'wgsl'));
+  if (kind !== 'crash' && !(kind === 'rejected' && isBuilt)) return undefined;
   if (!log.includes('was ended by SIGBUS')) return shortage('TMPDIR', env?.TMPDIR ?? tmpdir(), FOR_BUILD);
   const needed = FOR_HEAPS + (job.kind === 'run' ? COPIES * totalBytes(job.allocations) : 0);
   const runtime = env?.XDG_RUNTIME_DIR ?? process.env.XDG_RUNTIME_DIR;
