@@ -17,3 +17,13 @@ test("the environment's password serves a URL that has none", () => {
   ]);
   expect(() => withPassword('redis://:50%beef@lab')).toThrow('%25');
 });
+
+test.each(['p@ss/word', 'p@ss#word', 'p@ss?word', 'pass/word'])(
+  'the password %s must be escaped',
+  (password) => {
+    expect(() => withPassword(`redis://:${password}@lab:1`)).toThrow(
+      /^--queue.* set GPUCONFORM_QUEUE_PASSWORD$/,
+    );
+    expect(withPassword(`redis://:${encodeURIComponent(password)}@lab:1?username=a@b`)).toContain('@lab:1');
+  },
+);

@@ -1,6 +1,5 @@
 /** BullMQ, which is an optional dependency, and a connection to its server. */
 import type { Redis, RedisOptions } from 'ioredis';
-import { InputError } from '../../harness/kernel/errors.ts';
 import { within } from '../../runners/worker/within.ts';
 import { CannotTestError } from '../rig.ts';
 import { withoutPassword, withPassword } from './address.ts';
@@ -68,7 +67,7 @@ function connectionTo(url: string, Client: typeof Redis): { connection: Redis; e
       return copy as Copy;
     }
   }
-  const connection = new Connection(withPassword(url), {
+  const connection = new Connection(url, {
     lazyConnect: true,
     maxRetriesPerRequest: null,
     retryStrategy: () => (isOver ? null : RECONNECT_MS),
@@ -90,12 +89,11 @@ export async function withBroker<T>(
   use: (broker: Broker) => Promise<T>,
   signal?: AbortSignal,
 ): Promise<T> {
-  if (!/^rediss?:\/\/./.test(url) || !URL.canParse(url))
-    throw new InputError('--queue takes a URL such as redis://HOST:PORT, or rediss:// for TLS');
+  const address = withPassword(url);
   const [bullmq, { Redis }] = await Promise.all([import('bullmq'), import('ioredis')]).catch(() => {
     throw new CannotTestError('--queue needs two optional packages: npm install bullmq ioredis');
   });
-  const { connection, end } = connectionTo(url, Redis);
+  const { connection, end } = connectionTo(address, Redis);
   try {
     await connect(connection, url, signal);
     return await use({ bullmq, options: { connection, prefix: 'gpuconform' } });
