@@ -2,6 +2,7 @@
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { guestRunner } from '../guest/runner.ts';
+import type { Runner } from '../runner.ts';
 import { apiOf } from '../vulkan.ts';
 
 const QUIET = [
@@ -25,7 +26,7 @@ const WEBGPU = [
   '--disable-gpu-watchdog',
 ];
 
-export const runner = guestRunner({
+const guest = guestRunner({
   name: 'chromium',
   executables: [
     'chromium',
@@ -45,3 +46,9 @@ export const runner = guestRunner({
     address,
   ],
 });
+
+/** Chromium uses its system's API, whichever the config names. */
+export const runner: Runner = {
+  devices: (spec) => guest.devices({ ...spec, api: undefined }),
+  open: (spec) => guest.open({ ...spec, api: undefined }),
+};

@@ -13,6 +13,7 @@ const backends = {
   swiftshader: { runner: 'dawn', env: { VK_ICD_FILENAMES: SWIFTSHADER } },
   'deno-2.7': deno('deno-2.7'),
   'deno-2.9': deno('deno-2.9'),
+  chromium: { runner: 'chromium', api: 'd3d12' },
 };
 
 test.each(['deno-2.9', 'chromium'])('%s keeps the contract', async (id) => {
@@ -37,4 +38,5 @@ test('one run compares two drivers under Dawn, two versions of Deno, and Chromiu
     'compound-assign-order@chromium': 'pass',
   });
   expect(results().backends.find(({ id }) => id === 'swiftshader').device).toContain('SwiftShader');
+  expect(results().backends.find(({ id }) => id === 'chromium').api).toBe('vulkan');
 });
