@@ -110,6 +110,12 @@ export function withSharedOptions(command: Command): Command {
   return withOutputOptions(withRigOptions(command)).option('--no-reduce', 'do not shrink failures');
 }
 
+/** Leaves out of the help some shared options that are of no use to this command. It still takes them. */
+export function hiding(names: readonly string[], command: Command): Command {
+  for (const option of command.options) if (names.includes(option.name())) option.hideHelp();
+  return command;
+}
+
 /** The arguments that give one option its value again; none when it has no value. */
 export function flag(name: string, value: string | number | undefined): string[] {
   return value === undefined ? [] : [`--${name}`, String(value)];

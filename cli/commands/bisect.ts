@@ -10,7 +10,7 @@ import { bisectBackends } from '../bisect/backends.ts';
 import { bisectCommits, type CommitSearch } from '../bisect/commits.ts';
 import { type Bisection, readVersion } from '../bisect/version.ts';
 import { disk, onDisk, writeFile } from '../disk.ts';
-import { type SharedOptions, withSharedOptions } from '../options.ts';
+import { hiding, type SharedOptions, withSharedOptions } from '../options.ts';
 import { print } from '../print.ts';
 
 interface BisectOptions extends SharedOptions {
@@ -65,7 +65,10 @@ async function bisect(path: string, options: BisectOptions): Promise<void> {
 }
 
 export function bisectCommand(): Command {
-  return withSharedOptions(new Command('bisect'))
+  const command = hiding(['jobs', 'reduce-budget', 'no-reduce'], withSharedOptions(new Command('bisect')));
+  command.options.find(({ long }) => long === '--backend')!.description =
+    'the backends to try, in order; with --git, the one that --build makes';
+  return command
     .description(
       "find the backend in the ordered --backend list, or the commit, at which a case's verdict changes",
     )

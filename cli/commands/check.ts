@@ -23,6 +23,7 @@ import {
   assignments,
   DEFAULT_SEED,
   flag,
+  hiding,
   integerFrom,
   overrideValue,
   type SharedOptions,
@@ -223,7 +224,7 @@ export function checkCommand(): Command {
 }
 
 export function reduceCommand(): Command {
-  return withCheckOptions(new Command('reduce'))
+  return hiding(['no-reduce'], withCheckOptions(new Command('reduce')))
     .description('shrink a failing case, and print its kernel')
     .argument('<file>', 'a case file, or a bare .wgsl file')
     .action((path: string, options: CheckOptions) => check('reduce', [path], options));
