@@ -14,6 +14,7 @@ import { titleOf } from '../harness/reduce/signature.ts';
 import { type KnownFinding, Triage } from '../harness/reduce/triage.ts';
 import type { FileSet } from '../harness/results/save-case.ts';
 import { type Finding, type Result, resultSchema } from '../harness/results/schema.ts';
+import { withNote } from '../harness/results/status.ts';
 import type { Evidence } from '../reports/finding/evidence.ts';
 import { findingFiles } from '../reports/finding/folder.ts';
 import { suiteOf } from './suites.ts';
@@ -99,6 +100,23 @@ export async function rerunOn(
   return results;
 }
 
+const NEEDS_USED_WORKER =
+  'This reduced case passed in a fresh worker, so a replay may pass too: it may need what earlier kernels left in memory. The case that it came from failed in a fresh one.';
+
+/** A reduction runs in a used worker, and its reader's replay will not. */
+async function replayed(reduction: Reduction, backend: Backend, timeoutMs: number): Promise<Reduction> {
+  if (reduction.attempts === 0) return reduction;
+  await backend.close();
+  const { status } = await judgeCase(
+    createTrial({ ...reduction.subject, parts: undefined }),
+    backend,
+    timeoutMs,
+  );
+  return status === 'pass'
+    ? { ...reduction, verdict: withNote(reduction.verdict, NEEDS_USED_WORKER) }
+    : reduction;
+}
+
 /** The failures are those of the first of `backends`. The others run each new finding. */
 export async function inquire(
   request: InquiryRequest,
@@ -119,6 +137,8 @@ export async function inquire(
       if (mishap) mishaps.push(`${result.case} on ${backend.id}, which is left as it is\n${inspect(mishap)}`);
       explanations.push(finding.id);
     }
+    for (const [place, each] of discoveries.entries())
+      discoveries[place] = { ...each, reduction: await replayed(each.reduction, backend, timeoutMs) };
     return { attempts: triage.attempts, abandoned: backend.abandoned, id: backend.id, info: backend.info };
   });
   const askOthers = (trial: Trial) =>
