@@ -51,15 +51,16 @@ interface Discovery {
   readonly known: KnownFinding;
   readonly origin: Result;
   readonly reduction: Reduction;
+  /** Of the reduced case. */
+  readonly trial: Trial;
 }
 
 async function document(
-  { known, origin, reduction: { subject, verdict, attempts, minimal } }: Discovery,
+  { known, origin, trial, reduction: { subject, verdict, attempts, minimal } }: Discovery,
   backend: Pick<Backend, 'id' | 'info'>,
   settings: Settings,
   askOthers: (trial: Trial) => Promise<Omit<Result, 'case'>[]>,
 ): Promise<Inquiry['findings'][number]> {
-  const trial = createTrial({ ...subject, parts: undefined });
   const verdicts = [{ ...verdict, backend: backend.id }, ...(await askOthers(trial))];
   // The schema orders the keys, so the files are the same for a verdict that was read from a journal or a shard.
   const results = verdicts.map((each) => resultSchema.parse({ ...each, case: known.id }));
@@ -101,20 +102,18 @@ export async function rerunOn(
 }
 
 const NEEDS_USED_WORKER =
-  'This reduced case passed in a fresh worker, so a replay may pass too: it may need what earlier kernels left in memory. The case that it came from failed in a fresh one.';
+  'This reduced case passed in a fresh worker, so a replay may pass too: it may need what earlier kernels left in memory.';
 
 /** A reduction runs in a used worker, and its reader's replay will not. */
-async function replayed(reduction: Reduction, backend: Backend, timeoutMs: number): Promise<Reduction> {
-  if (reduction.attempts === 0) return reduction;
+async function replayed(discovery: Discovery, backend: Backend, timeoutMs: number): Promise<Discovery> {
+  const { reduction, trial } = discovery;
+  if (reduction.attempts === 0) return discovery;
   await backend.close();
-  const { status } = await judgeCase(
-    createTrial({ ...reduction.subject, parts: undefined }),
-    backend,
-    timeoutMs,
-  );
-  return status === 'pass'
-    ? { ...reduction, verdict: withNote(reduction.verdict, NEEDS_USED_WORKER) }
-    : reduction;
+  if ((await judgeCase(trial, backend, timeoutMs)).status !== 'pass') return discovery;
+  return {
+    ...discovery,
+    reduction: { ...reduction, verdict: withNote(reduction.verdict, NEEDS_USED_WORKER) },
+  };
 }
 
 /** The failures are those of the first of `backends`. The others run each new finding. */
@@ -133,12 +132,15 @@ export async function inquire(
     const triage = new Triage(backend.id, attempt, request.budget, request.known);
     for (const { result, subject } of suspectsOf(request)) {
       const { finding, reduction, mishap } = await triage.add({ subject: subject(), verdict: result });
-      if (reduction) discoveries.push({ known: finding, origin: result, reduction });
+      if (reduction) {
+        const trial = createTrial({ ...reduction.subject, parts: undefined });
+        discoveries.push({ known: finding, origin: result, reduction, trial });
+      }
       if (mishap) mishaps.push(`${result.case} on ${backend.id}, which is left as it is\n${inspect(mishap)}`);
       explanations.push(finding.id);
     }
     for (const [place, each] of discoveries.entries())
-      discoveries[place] = { ...each, reduction: await replayed(each.reduction, backend, timeoutMs) };
+      discoveries[place] = await replayed(each, backend, timeoutMs);
     return { attempts: triage.attempts, abandoned: backend.abandoned, id: backend.id, info: backend.info };
   });
   const askOthers = (trial: Trial) =>
