@@ -148,7 +148,7 @@ export function boundRange(buffer: CaseBuffer): { readonly offset: number; reado
 }
 
 /** The name of the buffer behind a kernel's variable. */
-export function bufferName(dispatch: Dispatch, variable: string): string {
+export function bufferName(dispatch: Pick<Dispatch, 'bind'>, variable: string): string {
   return dispatch.bind?.get(variable) ?? variable;
 }
 

@@ -2,7 +2,14 @@
 import { uint8ArrayToBase64 } from 'uint8array-extras';
 import { z } from 'zod';
 import { BufferError, prepare } from '../../harness/engine/prepare.ts';
-import type { Case, CaseBuffer, Dispatch, Language, Source } from '../../harness/kernel/case.ts';
+import {
+  bufferName,
+  type Case,
+  type CaseBuffer,
+  type Dispatch,
+  type Language,
+  type Source,
+} from '../../harness/kernel/case.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import type { Kernel, Sym } from '../../harness/kernel/ir.ts';
 import { tagsOf } from '../../harness/kernel/tags.ts';
@@ -95,8 +102,8 @@ function buildCase(id: string, file: CaseFile, reader: Reader, inputSet: number)
     readFile: reader.readFile,
   });
   const buffersBehind = (variablesOf: (kernel: Kernel) => Sym[]): string[] =>
-    steps.flatMap(({ compiled, bind }) =>
-      (compiled ? variablesOf(compiled) : []).map(({ name }) => bind?.get(name) ?? name),
+    steps.flatMap((step) =>
+      (step.compiled ? variablesOf(step.compiled) : []).map(({ name }) => bufferName(step, name)),
     );
   const used = buffersBehind(({ resources }) => resources.map(({ symbol }) => symbol));
   const read = buffersBehind((kernel) => [...accessesIn(kernel).reads]);
