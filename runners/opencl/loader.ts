@@ -6,12 +6,13 @@ import {
   readdirSync,
   readFileSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, delimiter, join } from 'node:path';
 import { type Handle, loadFirst, useOneNvidiaQueue } from '../native/library.ts';
-import type { BackendSpec } from '../runner.ts';
+import type { BackendSpec, BackendUnavailable } from '../runner.ts';
 import { installedPrefix } from '../setup/packages.ts';
 import { bindOpenCl, CL, hasStatus, type OpenCl } from './api.ts';
 
@@ -35,6 +36,31 @@ export interface Loaded {
   readonly cl: OpenCl;
   readonly path: string;
   readonly platforms: readonly Handle[];
+  /** The libraries that the loader was given, where they are known. */
+  readonly drivers: () => string[];
+}
+
+/** A loader passes over a driver that does not load, in silence. This says why each such one does not. */
+export function driverFailures({ drivers }: Loaded): string[] {
+  return drivers().flatMap((driver) => {
+    try {
+      loadFirst([driver], REMEDY);
+      return [];
+    } catch (error) {
+      return [(error as BackendUnavailable).reason];
+    }
+  });
+}
+
+function icdFiles(folder: string): string[] {
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
+  return readdirSync(folder)
+    .map((name) => join(folder, name))
+    .filter((path) => path.endsWith('.icd') && existsSync(path));
+}
+
+function driverOf(icdFile: string): string {
+  return readFileSync(icdFile, 'utf8').trim();
 }
 
 /** Calls a `clGet...IDs` function for the count and then for the list. Finding none is no failure. */
@@ -53,10 +79,10 @@ export function listHandles(
   return [...handles];
 }
 
-function load(candidates: readonly string[], remedy: string): Loaded {
+function load(candidates: readonly string[], remedy: string, drivers: Loaded['drivers']): Loaded {
   const { library, path } = loadFirst(candidates, remedy);
   const cl = bindOpenCl(library);
-  return { cl, path, platforms: listHandles(cl.getPlatforms) };
+  return { cl, path, platforms: listHandles(cl.getPlatforms), drivers };
 }
 
 /** Loads with the system's drivers and `libraries`. A PoCL among those displaces the system's: two cannot share a process. */
@@ -64,15 +90,12 @@ function loadWith(libraries: readonly string[], loaders: readonly string[]): Loa
   const vendors = mkdtempSync(join(tmpdir(), 'gpuconform-icd-'));
   const hasPocl = libraries.some((library) => basename(library).includes('pocl'));
   try {
-    for (const name of existsSync(SYSTEM_VENDORS) ? readdirSync(SYSTEM_VENDORS) : []) {
-      const path = join(SYSTEM_VENDORS, name);
-      if (name.endsWith('.icd') && !(hasPocl && name.includes('pocl')) && existsSync(path))
-        copyFileSync(path, join(vendors, name));
-    }
+    const system = icdFiles(SYSTEM_VENDORS).filter((path) => !(hasPocl && path.includes('pocl')));
+    for (const path of system) copyFileSync(path, join(vendors, basename(path)));
     for (const [place, library] of libraries.entries())
       writeFileSync(join(vendors, `${place}-${basename(library)}.icd`), `${library}\n`);
     process.env.OCL_ICD_VENDORS = vendors;
-    return load(loaders, REMEDY);
+    return load(loaders, REMEDY, () => [...system.map(driverOf), ...libraries]);
   } finally {
     rmSync(vendors, { recursive: true });
   }
@@ -83,16 +106,19 @@ export function loadOpenCl(spec: BackendSpec): Loaded {
   // PoCL's temporary files go here, and would pile up in the user's cache whenever a worker is killed.
   process.env.POCL_CACHE_DIR ??= join(tmpdir(), 'pocl');
   useOneNvidiaQueue();
-  if (spec.library) return load([spec.library], 'Set "library" to an OpenCL loader or implementation.');
+  if (spec.library)
+    return load([spec.library], 'Set "library" to an OpenCL loader or implementation.', () => []);
   const prefix = installedPrefix('pocl');
   // PoCL links each kernel with `ld`, and runs nothing without one.
   if (prefix) process.env.PATH = [process.env.PATH, join(prefix, 'bin')].filter(Boolean).join(delimiter);
   const ours = prefix ? [join(prefix, 'lib/libOpenCL.so.1')] : [];
   const loaders = [SYSTEM_LOADER, ...ours];
-  if (VENDOR_FOLDERS.some((name) => process.env[name])) return load(loaders, REMEDY);
+  const folder = VENDOR_FOLDERS.map((name) => process.env[name]).find(Boolean);
+  const listed = (): string[] => icdFiles(folder ?? SYSTEM_VENDORS).map(driverOf);
+  if (folder) return load(loaders, REMEDY, listed);
   // Only the loader from Khronos reads this variable itself.
   const named = process.env.OCL_ICD_FILENAMES;
   if (named) return loadWith(named.split(delimiter).filter(Boolean), loaders);
-  if (!prefix) return load(loaders, REMEDY);
-  return loadWith([readFileSync(join(prefix, 'etc/OpenCL/vendors/pocl.icd'), 'utf8').trim()], ours);
+  if (!prefix) return load(loaders, REMEDY, listed);
+  return loadWith([driverOf(join(prefix, 'etc/OpenCL/vendors/pocl.icd'))], ours);
 }

@@ -3,11 +3,17 @@ import type { DeviceInfo } from '../../harness/engine/protocol.ts';
 import { identifyLibrary, loadedLibraries } from '../libraries.ts';
 import { answerKernelJob } from '../native/launch.ts';
 import { pointerBytes } from '../native/library.ts';
-import { chooseDevice, type DeviceSummary, type Runner } from '../runner.ts';
+import {
+  type BackendSpec,
+  BackendUnavailable,
+  chooseDevice,
+  type DeviceSummary,
+  type Runner,
+} from '../runner.ts';
 import { installedPrefix } from '../setup/packages.ts';
-import { featuresOf, findDevices, limitsOf } from './devices.ts';
+import { type FoundDevice, featuresOf, findDevices, limitsOf } from './devices.ts';
 import { Execution } from './execution.ts';
-import { loadOpenCl, noDeviceRemedy } from './loader.ts';
+import { driverFailures, type Loaded, loadOpenCl, noDeviceRemedy } from './loader.ts';
 import { poclShortcut, type Shortcut } from './pocl-header.ts';
 
 /** The loader, and the drivers that it is known to load. */
@@ -22,6 +28,15 @@ function shortcutFor({ driver }: DeviceSummary): Shortcut | undefined {
   return pinned ? poclShortcut(prefix) : undefined;
 }
 
+function choose(loaded: Loaded, spec: BackendSpec, remedy: string): FoundDevice {
+  try {
+    return chooseDevice(findDevices(loaded), spec, remedy);
+  } catch (error) {
+    if (!(error instanceof BackendUnavailable)) throw error;
+    throw new BackendUnavailable([error.reason, ...driverFailures(loaded)].join('; '), error.remedy);
+  }
+}
+
 export const runner: Runner = {
   devices: (spec) => findDevices(loadOpenCl(spec)).map(({ handle: _, ...summary }) => summary),
 
@@ -29,7 +44,7 @@ export const runner: Runner = {
     const remedy = noDeviceRemedy();
     const loaded = loadOpenCl(spec);
     const { cl } = loaded;
-    const { handle: device, ...summary } = chooseDevice(findDevices(loaded), spec, remedy);
+    const { handle: device, ...summary } = choose(loaded, spec, remedy);
     const context = cl.createContext(null, 1, pointerBytes(device), null, null);
     const queue = cl.createQueue(context, device, 0);
     const named = spec.library && isAbsolute(spec.library) ? [spec.library] : [];
