@@ -12,8 +12,8 @@ import {
 } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
+import { MAX_CASE_BYTES } from '../harness/kernel/case.ts';
 import { InputError } from '../harness/kernel/errors.ts';
-import { MAX_CASE_BYTES } from '../harness/results/case-file.ts';
 import type { Files } from '../suites/files/files.ts';
 
 /** Runs a file operation; `doing` completes "cannot ...". */

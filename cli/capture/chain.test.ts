@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { MAX_CASE_BYTES } from '../../harness/results/case-file.ts';
+import { MAX_CASE_BYTES } from '../../harness/kernel/case.ts';
 import { Chain } from './chain.ts';
 
 function inputOf(variable, size) {

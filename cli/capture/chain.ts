@@ -1,8 +1,7 @@
 /** Which buffer of a case stands for each range that a recorded dispatch binds. Uses no Node API. */
 import { areUint8ArraysEqual } from 'uint8array-extras';
-import type { CaseBuffer } from '../../harness/kernel/case.ts';
+import { type CaseBuffer, MAX_CASE_BYTES } from '../../harness/kernel/case.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
-import { MAX_CASE_BYTES } from '../../harness/results/case-file.ts';
 import { type Bound, contentsOf } from './recorder.ts';
 
 /** Of ranges that are stored again so that no result is lost. Tiles of a large output would soon fill a case. */

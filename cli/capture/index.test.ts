@@ -35,6 +35,7 @@ describe('the habits of real programs', () => {
     ['a result that is copied out between steps', 'copied', { y: [1], y_2: [3] }],
     ['steps in place, with a reader between', 'inPlace', { y: [3], z: [1] }],
     ['constants that change while a pipeline is built', 'constants', { y: [2], y_2: [3] }],
+    ['descriptors that inherit their fields', 'inherited', { y: [4] }],
     ['an indirect count over the limit', 'tooMany', { y: [1] }],
     ['commands that are submitted twice', 'twice', { y: [1] }],
     ['a uniform that ends within a word', 'halves', { p: [0x3c003c00, 0x4000], y: [2] }],

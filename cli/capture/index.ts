@@ -62,10 +62,12 @@ export function capture(device: GPUDevice, { maxBytes = 2 ** 30 }: CaptureOption
     },
     take,
     async save(folder, name) {
+      // A bundler for the browser would refuse an import of it.
+      const fs = globalThis.process?.getBuiltinModule?.('node:fs/promises');
+      if (!fs) throw new Error('save() needs a file system; in a browser, use take()');
       const captured = await take(name);
-      const { mkdir, writeFile } = await import('node:fs/promises');
-      await mkdir(folder, { recursive: true });
-      for (const [file, data] of captured.files) await writeFile(`${folder}/${file}`, data);
+      await fs.mkdir(folder, { recursive: true });
+      for (const [file, data] of captured.files) await fs.writeFile(`${folder}/${file}`, data);
       return captured;
     },
   };

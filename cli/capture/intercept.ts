@@ -10,3 +10,8 @@ export function intercept<T extends Record<K, Method>, K extends keyof T>(
   const value = (...args: Parameters<T[K]>): unknown => replace(original, ...args);
   Object.defineProperty(object, key, { value, configurable: true, writable: true });
 }
+
+/** A descriptor with some fields replaced. A spread would lose those that it inherits, which WebGPU reads too. */
+export function amended<T extends object>(given: T, changes: Partial<T>): T {
+  return new Proxy(changes as T, { get: (_, key) => Reflect.get(key in changes ? changes : given, key) });
+}

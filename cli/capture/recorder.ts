@@ -115,8 +115,8 @@ export class Recorder {
     });
   }
 
-  private readable(size: number, mappedAtCreation = false): GPUBuffer {
-    return this.device.createBuffer({ size, usage: USAGE.mapRead | USAGE.copyTarget, mappedAtCreation });
+  private readable(size: number): GPUBuffer {
+    return this.device.createBuffer({ size, usage: USAGE.mapRead | USAGE.copyTarget });
   }
 
   /** A uniform of f16 may end within a word. If its buffer does too, nothing can have written that word. */
@@ -129,9 +129,9 @@ export class Recorder {
   }
 
   private receiptIn(encoder: GPUCommandEncoder): GPUBuffer {
-    const receipt = this.readable(4, true);
-    new Uint8Array(receipt.getMappedRange()).fill(1);
-    receipt.unmap();
+    const receipt = this.readable(4);
+    // To map it at creation would throw once a browser has lost its GPU process.
+    this.device.queue.writeBuffer(receipt, 0, Uint32Array.of(1));
     encoder.clearBuffer(receipt);
     return receipt;
   }

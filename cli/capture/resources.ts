@@ -1,6 +1,6 @@
 /** What a program says of its pipelines, bind groups and buffers as it creates them. Uses no Node API. */
 /// <reference types="@webgpu/types" />
-import { intercept } from './intercept.ts';
+import { amended, intercept } from './intercept.ts';
 
 /** GPUBufferUsage, which is not a global in every host. */
 export const USAGE = {
@@ -61,7 +61,7 @@ export class Resources {
     intercept(device, 'createBuffer', (create, descriptor) => {
       const { usage } = descriptor;
       if (!(usage & (USAGE.uniform | USAGE.storage | USAGE.indirect))) return create(descriptor);
-      const buffer = create({ ...descriptor, usage: usage | USAGE.copySource });
+      const buffer = create(amended(descriptor, { usage: usage | USAGE.copySource }));
       this.copyable.add(buffer);
       // A program may pool its buffers by their usage.
       return Object.defineProperty(buffer, 'usage', { value: usage, configurable: true });
@@ -69,23 +69,24 @@ export class Resources {
     intercept(device, 'createShaderModule', (create, given) => note(this.codes, create(given), given.code));
     intercept(device, 'createComputePipeline', (create, given) => notePipeline(create(given), given));
     intercept(device, 'createComputePipelineAsync', async (create, given) => {
+      const { module, entryPoint, constants } = given.compute;
       const descriptor = {
-        ...given,
-        compute: { ...given.compute, constants: { ...given.compute.constants } },
+        layout: given.layout,
+        compute: { module, entryPoint, constants: { ...constants } },
       };
       return notePipeline(await create(given), descriptor);
     });
     intercept(device, 'createBindGroupLayout', (create, given) => {
       const entries = [...given.entries];
       const dynamic = entries.flatMap(({ binding, buffer }) => (buffer?.hasDynamicOffset ? [binding] : []));
-      return note(this.dynamicBindings, create({ ...given, entries }), new Set(dynamic));
+      return note(this.dynamicBindings, create(amended(given, { entries })), new Set(dynamic));
     });
     intercept(device, 'createPipelineLayout', (create, given) => {
       const bindGroupLayouts = [...given.bindGroupLayouts];
       const dynamic = bindGroupLayouts.map((layout) =>
         layout ? this.dynamicBindings.get(layout) : undefined,
       );
-      return note(this.dynamicGroups, create({ ...given, bindGroupLayouts }), dynamic);
+      return note(this.dynamicGroups, create(amended(given, { bindGroupLayouts })), dynamic);
     });
     intercept(device, 'createBindGroup', (create, given) => {
       const entries = [...given.entries];
@@ -99,7 +100,7 @@ export class Resources {
       });
       return note(
         this.entries,
-        create({ ...given, entries }),
+        create(amended(given, { entries })),
         buffers.sort((a, b) => a.binding - b.binding),
       );
     });

@@ -11,6 +11,9 @@ export const EXTENSIONS: Readonly<Record<Language, string>> = {
   spirv: '.spv',
 };
 
+/** The most that the buffers of one case may hold together. */
+export const MAX_CASE_BYTES = 256 * 2 ** 20;
+
 /** The languages that WGSL is lowered to. */
 export type Target = 'opencl' | 'cuda' | 'msl';
 

@@ -1,10 +1,7 @@
 /** The format of a case file. */
 import { z } from 'zod';
-import { IMAGE_FORMATS, type Image } from '../kernel/case.ts';
+import { IMAGE_FORMATS, type Image, MAX_CASE_BYTES } from '../kernel/case.ts';
 import { I32_MAX, I32_MIN, U32_MAX } from '../kernel/values.ts';
-
-/** The most that the buffers of one case may hold together. */
-export const MAX_CASE_BYTES = 256 * 2 ** 20;
 
 export const MAX_VARIANTS = 1000;
 

@@ -4,16 +4,12 @@ import {
   type CaseBuffer,
   IMAGE_FORMATS,
   type Image,
+  MAX_CASE_BYTES,
   type Tolerance,
 } from '../../harness/kernel/case.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import { containsType, isFloat, isMixed, type Type } from '../../harness/kernel/types.ts';
-import {
-  type BufferEntry,
-  type CaseFile,
-  type Contents,
-  MAX_CASE_BYTES,
-} from '../../harness/results/case-file.ts';
+import type { BufferEntry, CaseFile, Contents } from '../../harness/results/case-file.ts';
 import { type ContentsContext, contentsBytes, elementOf, isTyped, randomSpec } from './contents.ts';
 import { EntryError, within } from './files.ts';
 import { hasEdgeHeavyFloats } from './random.ts';

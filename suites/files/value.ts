@@ -1,9 +1,10 @@
 /** Buffer contents given as JSON in the shape of the declared type. */
+
+import { MAX_CASE_BYTES } from '../../harness/kernel/case.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import { childrenOf, roundUp, runtimeArrayOf, sizeOf } from '../../harness/kernel/layout.ts';
 import { type ScalarName, scalarOf, type Type, typeName } from '../../harness/kernel/types.ts';
 import { I32_MAX, I32_MIN, readScalar, U32_MAX, viewOf, writeScalar } from '../../harness/kernel/values.ts';
-import { MAX_CASE_BYTES } from '../../harness/results/case-file.ts';
 import { plural } from '../../harness/results/exit-code.ts';
 import { within } from './files.ts';
 

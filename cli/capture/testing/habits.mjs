@@ -73,6 +73,22 @@ const HABITS = {
     });
     for (const pipeline of await Promise.all(built)) run(pipeline, [bufferOf()]);
   },
+  async inherited(y) {
+    const heir = Object.create;
+    const entries = [{ binding: 0, visibility: globals.GPUShaderStage.COMPUTE, buffer: { type: 'storage' } }];
+    const group = device.createBindGroupLayout(heir({ entries }));
+    const layout = device.createPipelineLayout(heir({ bindGroupLayouts: [group] }));
+    const compute = heir(descriptorOf('y = 4;').compute);
+    const pipeline = await device.createComputePipelineAsync(heir({ layout, compute }));
+    const resource = device.createBuffer(y);
+    run(pipeline, [y], (pass) => {
+      pass.setBindGroup(
+        0,
+        device.createBindGroup(heir({ layout: group, entries: [{ binding: 0, resource }] })),
+      );
+      pass.dispatchWorkgroups(1);
+    });
+  },
   tooMany(y) {
     const counts = bufferOf([device.limits.maxComputeWorkgroupsPerDimension + 1, 1, 1], INDIRECT);
     run(addTwo, [y], (pass) => pass.dispatchWorkgroupsIndirect(counts, 0));
