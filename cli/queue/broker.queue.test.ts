@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer } from 'node:net';
+import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -109,6 +109,22 @@ test("the copies of a broker's connection end with it, and stay ended", async ()
   });
   await eventually(() => expect(copy.status).toBe('end'));
   await expect(copy.connect()).rejects.toThrow('closed');
+});
+
+test('a connection that falls silent is made again, and what it had asked is answered', async () => {
+  const { port } = new URL((await plainServer()).url);
+  const { url, server } = await silentServer();
+  const near = [];
+  server.on('connection', (socket) => {
+    const far = connect(port, '127.0.0.1').on('error', () => {});
+    near.push(socket.on('error', () => {}));
+    socket.pipe(far).pipe(socket);
+  });
+  const reply = await withBroker(url, ({ options }) => {
+    near[0].unpipe();
+    return within(30_000, options.connection.ping());
+  });
+  expect([reply, near.length]).toEqual(['PONG', 2]);
 });
 
 test('a counter closes though its server froze before it had connected', async () => {

@@ -8,6 +8,8 @@ import { withoutPassword, withPassword } from './address.ts';
 const RECONNECT_MS = 500;
 /** The client limits only its wait for a connection, which a frozen server accepts too. */
 const GREETING_MS = 15_000;
+/** After this the main connection is made again. TCP alone takes a quarter of an hour to give up one that is silent. */
+const REPLY_MS = 10_000;
 
 export interface Broker {
   readonly bullmq: typeof import('bullmq');
@@ -17,8 +19,11 @@ export interface Broker {
 
 /** A server that expects another protocol, or has too many clients, just hangs up, or waits. */
 function hintFor(url: string, cause: string): string {
-  if (!/ECONNRESET|EPIPE|ETIMEDOUT|is closed|certificate required/.test(cause)) return '';
-  return url.startsWith('rediss:')
+  const isSecure = url.startsWith('rediss:');
+  if (cause.includes('ETIMEDOUT'))
+    return `\n  Check the address and any firewall${isSecure ? ', and that this port takes TLS' : ''}.`;
+  if (!/ECONNRESET|EPIPE|is closed|certificate required/.test(cause)) return '';
+  return isSecure
     ? '\n  Check that this port takes TLS, and that the server has tls-auth-clients no.'
     : '\n  If this port takes TLS, use rediss://. If not, the server may be at its maxclients.';
 }
@@ -62,7 +67,13 @@ function connectionTo(url: string, Client: typeof Redis): { connection: Redis; e
     }
 
     override duplicate<Copy>(override?: RedisOptions): Copy {
-      const copy = new Connection({ ...this.options, ...override, replyMapping: 'legacy' });
+      // A copy waits for news on purpose, and BullMQ watches it.
+      const copy = new Connection({
+        ...this.options,
+        socketTimeout: undefined,
+        ...override,
+        replyMapping: 'legacy',
+      });
       copies.push(copy);
       return copy as Copy;
     }
@@ -96,6 +107,7 @@ export async function withBroker<T>(
   const { connection, end } = connectionTo(address, Redis);
   try {
     await connect(connection, url, signal);
+    connection.options.socketTimeout = REPLY_MS;
     return await use({ bullmq, options: { connection, prefix: 'gpuconform' } });
   } finally {
     end();
