@@ -110,3 +110,11 @@ export function chooseDevice<Found extends DeviceSummary>(
     `Set "device" to part of one of these names: ${devices.map(({ device }) => device).join('; ')}.`,
   );
 }
+
+/** Whether a device of the system's makes the software one from `setup` needless. */
+export function serves(
+  { device, software }: Pick<DeviceSummary, 'device' | 'software'>,
+  spec: BackendSpec,
+): boolean {
+  return spec.device ? device.toLowerCase().includes(spec.device.toLowerCase()) : !software;
+}

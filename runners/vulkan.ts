@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, delimiter, join, resolve } from 'node:path';
 import type { LibraryHandle } from 'koffi';
 import { identifyLibrary, type Library, loadedLibraries } from './libraries.ts';
-import { type BackendSpec, BackendUnavailable, type WebGpuApi } from './runner.ts';
+import { type BackendSpec, BackendUnavailable, serves, type WebGpuApi } from './runner.ts';
 import { tryLoad } from './setup/lend.ts';
 import { installedPrefix } from './setup/packages.ts';
 
@@ -44,10 +44,7 @@ export function prepareVulkan(spec: BackendSpec, purpose: 'list' | 'open'): void
 
   const manifests = join(prefix, 'share', 'vulkan', 'icd.d');
   const lavapipe = join(manifests, readdirSync(manifests)[0]!);
-  const wanted = spec.device?.toLowerCase();
-  const served = systemDevices(loader).some(({ name, software }) =>
-    wanted ? name.toLowerCase().includes(wanted) : !software,
-  );
+  const served = systemDevices(loader).some((device) => serves(device, spec));
   if (!served) useDrivers(lavapipe);
   else if (purpose === 'list') process.env.VK_ADD_DRIVER_FILES = lavapipe;
 }
@@ -74,7 +71,7 @@ function useDrivers(manifests: string): void {
 }
 
 /** The devices of the system's drivers, but for its lavapipe: old ones are refused by Dawn and cut loops short. */
-function systemDevices(vulkan: LibraryHandle): { name: string; software: boolean }[] {
+function systemDevices(vulkan: LibraryHandle): { device: string; software: boolean }[] {
   const create = vulkan.func('int vkCreateInstance(void *info, void *allocator, _Out_ void **instance)');
   const enumerate = vulkan.func(
     'int vkEnumeratePhysicalDevices(void *instance, _Inout_ uint32_t *count, void *devices)',
@@ -98,11 +95,11 @@ function systemDevices(vulkan: LibraryHandle): { name: string; software: boolean
     const properties = Buffer.alloc(1024);
     describe(handle, properties);
     return {
-      name: properties.toString('utf8', 20, properties.indexOf(0, 20)),
+      device: properties.toString('utf8', 20, properties.indexOf(0, 20)),
       software: properties.readUInt32LE(16) === 4,
     };
   });
   destroy(instance[0], null);
   // A loader before 1.3.234 knows no filter.
-  return devices.filter(({ name }) => !name.startsWith('llvmpipe'));
+  return devices.filter(({ device }) => !device.startsWith('llvmpipe'));
 }

@@ -15,6 +15,7 @@ import { type Handle, loadFirst, useOneNvidiaQueue } from '../native/library.ts'
 import type { BackendSpec, BackendUnavailable } from '../runner.ts';
 import { installedPrefix } from '../setup/packages.ts';
 import { bindOpenCl, CL, hasStatus, type OpenCl } from './api.ts';
+import { hasDeviceFor, mesaAmong } from './mesa.ts';
 
 const REMEDY = "Run `gpuconform setup` for PoCL on Linux, or install your GPU's OpenCL driver.";
 
@@ -85,12 +86,16 @@ function load(candidates: readonly string[], remedy: string, drivers: Loaded['dr
   return { cl, path, platforms: listHandles(cl.getPlatforms), drivers };
 }
 
-/** Loads with the system's drivers and `libraries`. A PoCL among those displaces the system's: two cannot share a process. */
-function loadWith(libraries: readonly string[], loaders: readonly string[]): Loaded {
+/** Loads with the `installed` drivers and `libraries`. A PoCL among those displaces the system's: two cannot share a process. */
+function loadWith(
+  libraries: readonly string[],
+  loaders: readonly string[],
+  installed: readonly string[],
+): Loaded {
   const vendors = mkdtempSync(join(tmpdir(), 'gpuconform-icd-'));
   const hasPocl = libraries.some((library) => basename(library).includes('pocl'));
   try {
-    const system = icdFiles(SYSTEM_VENDORS).filter((path) => !(hasPocl && path.includes('pocl')));
+    const system = installed.filter((path) => !(hasPocl && path.includes('pocl')));
     for (const path of system) copyFileSync(path, join(vendors, basename(path)));
     for (const [place, library] of libraries.entries())
       writeFileSync(join(vendors, `${place}-${basename(library)}.icd`), `${library}\n`);
@@ -101,8 +106,8 @@ function loadWith(libraries: readonly string[], loaders: readonly string[]): Loa
   }
 }
 
-/** A library or drivers that the user names win over everything else. */
-export function loadOpenCl(spec: BackendSpec): Loaded {
+/** A library or drivers that the user names win over everything else. To `list` devices, Mesa's are shown beside PoCL. */
+export async function loadOpenCl(spec: BackendSpec, purpose: 'list' | 'open'): Promise<Loaded> {
   // PoCL's temporary files go here, and would pile up in the user's cache whenever a worker is killed.
   process.env.POCL_CACHE_DIR ??= join(tmpdir(), 'pocl');
   useOneNvidiaQueue();
@@ -116,9 +121,14 @@ export function loadOpenCl(spec: BackendSpec): Loaded {
   const folder = VENDOR_FOLDERS.map((name) => process.env[name]).find(Boolean);
   const listed = (): string[] => icdFiles(folder ?? SYSTEM_VENDORS).map(driverOf);
   if (folder) return load(loaders, REMEDY, listed);
+  const installed = icdFiles(SYSTEM_VENDORS);
   // Only the loader from Khronos reads this variable itself.
   const named = process.env.OCL_ICD_FILENAMES;
-  if (named) return loadWith(named.split(delimiter).filter(Boolean), loaders);
+  if (named) return loadWith(named.split(delimiter).filter(Boolean), loaders, installed);
   if (!prefix) return load(loaders, REMEDY, listed);
-  return loadWith([driverOf(join(prefix, 'etc/OpenCL/vendors/pocl.icd'))], ours);
+  const mesa = purpose === 'open' ? mesaAmong(installed) : [];
+  // The system's loader comes first, since ours has a driver look for its libraries beside PoCL's.
+  if (await hasDeviceFor(spec, mesa)) return loadWith([], loaders, installed);
+  const others = installed.filter((path) => !mesa.includes(path));
+  return loadWith([driverOf(join(prefix, 'etc/OpenCL/vendors/pocl.icd'))], ours, others);
 }

@@ -38,11 +38,12 @@ function choose(loaded: Loaded, spec: BackendSpec, remedy: string): FoundDevice 
 }
 
 export const runner: Runner = {
-  devices: (spec) => findDevices(loadOpenCl(spec)).map(({ handle: _, ...summary }) => summary),
+  devices: async (spec) =>
+    findDevices(await loadOpenCl(spec, 'list')).map(({ handle: _, ...summary }) => summary),
 
-  open(spec) {
+  async open(spec) {
     const remedy = noDeviceRemedy();
-    const loaded = loadOpenCl(spec);
+    const loaded = await loadOpenCl(spec, 'open');
     const { cl } = loaded;
     const { handle: device, ...summary } = choose(loaded, spec, remedy);
     const context = cl.createContext(null, 1, pointerBytes(device), null, null);
