@@ -34,6 +34,8 @@ export interface Capture {
 export function capture(device: GPUDevice, { maxBytes = 2 ** 30 }: CaptureOptions = {}): Capture {
   const recorder = new Recorder(device, maxBytes);
   const take = async (name: string): Promise<Captured> => {
+    // After a refused submit, Deno has yet to write the receipts that tell of it.
+    device.queue.submit([]);
     const recorded = recorder.submitted.splice(0);
     const problems = [...recorder.problems];
     recorder.problems.clear();

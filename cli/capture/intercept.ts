@@ -13,5 +13,8 @@ export function intercept<T extends Record<K, Method>, K extends keyof T>(
 
 /** A descriptor with some fields replaced. A spread would lose those that it inherits, which WebGPU reads too. */
 export function amended<T extends object>(given: T, changes: Partial<T>): T {
-  return new Proxy(changes as T, { get: (_, key) => Reflect.get(key in changes ? changes : given, key) });
+  const copy = {} as T;
+  for (const key in given) copy[key] = given[key];
+  // The getters of a class are not enumerable.
+  return Object.setPrototypeOf(Object.assign(copy, changes), Object.getPrototypeOf(given));
 }

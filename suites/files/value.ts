@@ -1,5 +1,4 @@
 /** Buffer contents given as JSON in the shape of the declared type. */
-
 import { MAX_CASE_BYTES } from '../../harness/kernel/case.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import { childrenOf, roundUp, runtimeArrayOf, sizeOf } from '../../harness/kernel/layout.ts';
