@@ -127,6 +127,18 @@ test('a connection that falls silent is made again, and what it had asked is ans
   expect([reply, near.length]).toEqual(['PONG', 2]);
 });
 
+test('what a broken connection had asked fails when the broker ends', async () => {
+  const { url, server } = await plainServer();
+  const { asked } = await withBroker(url, async ({ options: { connection } }) => {
+    server.kill('SIGSTOP');
+    const asked = connection.ping().catch(({ message }) => message);
+    connection.stream.destroy();
+    await once(connection, 'connect');
+    return { asked };
+  });
+  expect(await within(10_000, asked)).toBe('Connection is closed.');
+});
+
 test('a counter closes though its server froze before it had connected', async () => {
   const { url, server } = await plainServer();
   const closing = withBroker(url, async (broker) => {

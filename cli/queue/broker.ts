@@ -1,5 +1,5 @@
 /** BullMQ, which is an optional dependency, and a connection to its server. */
-import type { Redis, RedisOptions } from 'ioredis';
+import type { Command, Redis, RedisOptions } from 'ioredis';
 import { within } from '../../runners/worker/within.ts';
 import { CannotTestError } from '../rig.ts';
 import { withoutPassword, withPassword } from './address.ts';
@@ -87,6 +87,10 @@ function connectionTo(url: string, Client: typeof Redis): { connection: Redis; e
     isOver = true;
     // To disconnect one that has ended would leave a timer, which holds the process for 2 s.
     for (const each of [connection, ...copies]) if (each.status !== 'end') each.disconnect();
+    // ioredis keeps what a broken connection had asked, to send it again. A worker would wait for that, and not close.
+    const { prevCommandQueue } = connection as { prevCommandQueue?: { toArray(): { command: Command }[] } };
+    for (const { command } of prevCommandQueue?.toArray() ?? [])
+      command.reject(new Error('Connection is closed.'));
   };
   return { connection, end };
 }
