@@ -24,10 +24,11 @@ test('a variable that leaves no driver is named in the remedy', async () => {
 test('a driver that does not load is named with the cause, when the device is missing', async () => {
   const reasonWith = (more) =>
     openBackend({ id: 'x', runner: 'opencl', ...more }).catch(({ reason }) => reason);
-  const vendors = folderWith({ 'gpu.icd': '/absent/libgpu.so\n' });
-  expect(await reasonWith({ env: { OCL_ICD_VENDORS: vendors } })).toMatch(
-    /^no device was found; \/absent\/libgpu\.so: .*No such file/,
-  );
+  const vendors = folderWith({ 'gpu.icd': '/absent/libgpu.so\n', 'folder.icd/file': '' });
+  for (const OCL_ICD_VENDORS of [vendors, join(vendors, 'gpu.icd')])
+    expect(await reasonWith({ env: { OCL_ICD_VENDORS } })).toMatch(
+      /^no device was found; \/absent\/libgpu\.so: .*No such file/,
+    );
   const pinned = readFileSync(join(installedPrefix('pocl'), 'etc/OpenCL/vendors/pocl.icd'), 'utf8').trim();
   const env = { OCL_ICD_FILENAMES: `${pinned}:/absent/libgpu.so` };
   const reason = await reasonWith({ env, device: 'absent gpu' });

@@ -53,11 +53,11 @@ export function driverFailures({ drivers }: Loaded): string[] {
   });
 }
 
-function icdFiles(folder: string): string[] {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
-  return readdirSync(folder)
-    .map((name) => join(folder, name))
-    .filter((path) => path.endsWith('.icd') && existsSync(path));
+/** `place` is a folder, or one such file. */
+function icdFiles(place: string): string[] {
+  const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
+  const paths = isFolder(place) ? readdirSync(place).map((name) => join(place, name)) : [place];
+  return paths.filter((path) => path.endsWith('.icd') && existsSync(path) && !isFolder(path));
 }
 
 function driverOf(icdFile: string): string {

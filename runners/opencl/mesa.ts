@@ -6,7 +6,6 @@ import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { type BackendSpec, serves } from '../runner.ts';
-import { listDevices } from '../session.ts';
 
 /** Those of Rusticl and Clover. */
 export function mesaAmong(icdFiles: readonly string[]): string[] {
@@ -15,6 +14,8 @@ export function mesaAmong(icdFiles: readonly string[]): string[] {
 
 export async function hasDeviceFor(spec: BackendSpec, icdFiles: readonly string[]): Promise<boolean> {
   if (icdFiles.length === 0) return false;
+  // Imported late, since it would slow the start of every worker.
+  const { listDevices } = await import('../session.ts');
   const vendors = mkdtempSync(join(tmpdir(), 'gpuconform-icd-'));
   try {
     for (const path of icdFiles) copyFileSync(path, join(vendors, basename(path)));
