@@ -101,8 +101,7 @@ export function chooseDevice<Found extends DeviceSummary>(
   remedy: string,
 ): Found {
   if (devices.length === 0) throw new BackendUnavailable('no device was found', remedy);
-  const wanted = (spec.device ?? '').toLowerCase();
-  const matching = devices.filter(({ device }) => device.toLowerCase().includes(wanted));
+  const matching = devices.filter(({ device }) => isWanted(device, spec));
   const chosen = matching.find(({ software }) => !software) ?? matching[0];
   if (chosen) return chosen;
   throw new BackendUnavailable(
@@ -111,10 +110,14 @@ export function chooseDevice<Found extends DeviceSummary>(
   );
 }
 
+function isWanted(name: string, { device = '' }: BackendSpec): boolean {
+  return name.toLowerCase().includes(device.toLowerCase());
+}
+
 /** Whether a device of the system's makes the software one from `setup` needless. */
 export function serves(
   { device, software }: Pick<DeviceSummary, 'device' | 'software'>,
   spec: BackendSpec,
 ): boolean {
-  return spec.device ? device.toLowerCase().includes(spec.device.toLowerCase()) : !software;
+  return spec.device ? isWanted(device, spec) : !software;
 }

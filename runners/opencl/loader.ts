@@ -1,14 +1,4 @@
 /** Finds the OpenCL library and its platforms. */
-import {
-  copyFileSync,
-  existsSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, delimiter, join } from 'node:path';
 import { type Handle, loadFirst, useOneNvidiaQueue } from '../native/library.ts';
@@ -16,6 +6,7 @@ import type { BackendSpec, BackendUnavailable } from '../runner.ts';
 import { installedPrefix } from '../setup/packages.ts';
 import { bindOpenCl, CL, hasStatus, type OpenCl } from './api.ts';
 import { hasDeviceFor, mesaAmong } from './mesa.ts';
+import { driverOf, icdFiles, withVendors } from './vendors.ts';
 
 const REMEDY = "Run `gpuconform setup` for PoCL on Linux, or install your GPU's OpenCL driver.";
 
@@ -53,17 +44,6 @@ export function driverFailures({ drivers }: Loaded): string[] {
   });
 }
 
-/** `place` is a folder, or one such file. */
-function icdFiles(place: string): string[] {
-  const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
-  const paths = isFolder(place) ? readdirSync(place).map((name) => join(place, name)) : [place];
-  return paths.filter((path) => path.endsWith('.icd') && existsSync(path) && !isFolder(path));
-}
-
-function driverOf(icdFile: string): string {
-  return readFileSync(icdFile, 'utf8').trim();
-}
-
 /** Calls a `clGet...IDs` function for the count and then for the list. Finding none is no failure. */
 export function listHandles(
   get: (room: number, into: BigUint64Array | null, count: Uint32Array) => void,
@@ -91,19 +71,13 @@ function loadWith(
   libraries: readonly string[],
   loaders: readonly string[],
   installed: readonly string[],
-): Loaded {
-  const vendors = mkdtempSync(join(tmpdir(), 'gpuconform-icd-'));
+): Promise<Loaded> {
   const hasPocl = libraries.some((library) => basename(library).includes('pocl'));
-  try {
-    const system = installed.filter((path) => !(hasPocl && path.includes('pocl')));
-    for (const path of system) copyFileSync(path, join(vendors, basename(path)));
-    for (const [place, library] of libraries.entries())
-      writeFileSync(join(vendors, `${place}-${basename(library)}.icd`), `${library}\n`);
-    process.env.OCL_ICD_VENDORS = vendors;
+  const system = installed.filter((path) => !(hasPocl && path.includes('pocl')));
+  return withVendors(system, libraries, (folder) => {
+    process.env.OCL_ICD_VENDORS = folder;
     return load(loaders, REMEDY, () => [...system.map(driverOf), ...libraries]);
-  } finally {
-    rmSync(vendors, { recursive: true });
-  }
+  });
 }
 
 /** A library or drivers that the user names win over everything else. To `list` devices, Mesa's are shown beside PoCL. */
