@@ -30,7 +30,7 @@ export interface Header {
 export function headerMisfit(file: string, cause: string): BackendUnavailable {
   return new BackendUnavailable(
     `the header ${file} does not fit: ${cause}`,
-    'Set "header" to the webgpu.h that the library was built with, of wgpu-native 24 or later or a Dawn as recent.',
+    'Set "header" to the webgpu.h that the library was built with, of wgpu-native 24 or later or of Dawn from March 2025 on.',
   );
 }
 

@@ -58,6 +58,11 @@ test.each([
   ['another header', () => 'int main();', /does not declare wgpuCreateInstance/],
   ['a header before string views', (text) => text.replaceAll('WGPUStringView', 'Text'), /too old/],
   [
+    'a header with nested limits',
+    (text) => `${text}struct WGPUSupportedLimits { WGPULimits limits; };`,
+    /too old/,
+  ],
+  [
     'a later generation',
     (text) => text.replaceAll('GetInstanceCapabilities', 'GetInstanceLimits'),
     /layouts of wgpu-native 29 and later, and .* those of wgpu-native 24 to 27/,
@@ -70,6 +75,14 @@ test.each([
 ])('%s does not fit', (_, edit, cause) => {
   const header = join(folderWith({ 'webgpu.h': edit(readFileSync(HEADER, 'utf8')) }), 'webgpu.h');
   expect(() => new WebGpuLibrary(LIBRARY, header).call('wgpuCreateInstance', {})).toThrow(cause);
+});
+
+test('a library that writes past a struct of the header is refused', async () => {
+  const text = readFileSync(HEADER, 'utf8').replace(/uint32_t vendorID;\s*uint32_t deviceID;/, '');
+  const header = join(folderWith({ 'webgpu.h': text }), 'webgpu.h');
+  await expect(openBackend({ id: 'mine', runner: 'webgpu-h', library: LIBRARY, header })).rejects.toThrow(
+    /does not fit: .* has a larger WGPUAdapterInfo/,
+  );
 });
 
 test("the standard header alone, without wgpu-native's extensions, is enough", async () => {

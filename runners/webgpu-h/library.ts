@@ -11,6 +11,9 @@ const GENERATIONS = [
   { marker: 'wgpuGetInstanceLimits', name: 'wgpu-native 29 and later' },
 ];
 
+/** Follows a struct that the library fills in. Dawn and wgpu-native of one generation differ in their last members. */
+const GUARD = Buffer.alloc(256, 0xa5);
+
 export class WebGpuLibrary {
   readonly header: Header;
   readonly #marshal: Marshal;
@@ -65,8 +68,10 @@ export class WebGpuLibrary {
   query(name: string, ...args: CValue[]): CStruct {
     const filled = { type: this.#signature(name).parameters.at(-1)!.type, pointer: false };
     const layout = this.#marshal.typeOf(filled);
-    const bytes = Buffer.alloc(layout.size);
+    const bytes = Buffer.alloc(layout.size + GUARD.length).fill(GUARD, layout.size);
     this.call(name, ...args, bytes);
+    if (!GUARD.equals(bytes.subarray(layout.size)))
+      throw headerMisfit(this.header.file, `${this.path} has a larger ${filled.type}`);
     return this.#marshal.fromC(filled, koffi.decode(bytes, layout)) as CStruct;
   }
 
@@ -136,6 +141,8 @@ export class WebGpuLibrary {
     this.#signature('wgpuCreateInstance');
     if (!structs.has('WGPUStringView'))
       throw headerMisfit(file, 'it has no WGPUStringView, so it is too old');
+    if (structs.has('WGPUSupportedLimits'))
+      throw headerMisfit(file, 'it has WGPUSupportedLimits, so it is too old');
     const declared = GENERATIONS.find(({ marker }) => functions.has(marker));
     const exported = GENERATIONS.find(({ marker }) => this.exports(marker));
     if (declared && exported && !this.exports(declared.marker)) {
