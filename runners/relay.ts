@@ -12,6 +12,7 @@ const GRACE_MS = 10_000;
 export async function serveBackend(spec: BackendSpec, requests: Readable, replies: Writable): Promise<void> {
   let backend: Backend | undefined;
   const runner: Runner = {
+    relay: true,
     devices: listDevices,
     async open(selected) {
       const opened = await openBackend(selected);

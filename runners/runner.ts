@@ -52,6 +52,8 @@ export interface Device {
 
 /** Both methods throw `BackendUnavailable` when the API is missing. A worker calls one of them, once. */
 export interface Runner {
+  /** Its driver is in another process, whose crash it outlives and answers for. */
+  readonly relay?: true;
   /** Every device of the API, whichever one the spec asks for. */
   devices(spec: BackendSpec): readonly DeviceSummary[] | Promise<readonly DeviceSummary[]>;
   /** Opens the device that `chooseDevice` picks. */

@@ -202,6 +202,39 @@ test.each(['sturdy', 'frail'])('a %s worker that loses its temporary folder cost
   ]);
 });
 
+describe('a relay that ends has not crashed', () => {
+  const GREETING = '{"relay":true}';
+
+  test('so its job is run again', async () => {
+    const PID_FILE = join(folderWith(), 'dropped');
+    const backend = await realBackend(unrulySpec({ PID_FILE, GREETING }));
+    const { kind } = await backend.run(copyJob('dropped'), PATIENT);
+    expect([kind, existsSync(PID_FILE)]).toEqual(['done', true]);
+  });
+
+  test('and is an error the second time', async () => {
+    const backend = await realBackend(unrulySpec({ GREETING }));
+    expect(await backend.run(copyJob('exit'), PATIENT)).toEqual({
+      kind: 'error',
+      log: expect.stringMatching(/^the connection to the runner was lost: .* exited with code 3/),
+    });
+  });
+
+  test('and `gpuconform worker` says that it is one', async () => {
+    const input = '{"type":"open","version":1}\n';
+    const { stdout } = await execa(process.execPath, [join(ROOT, 'dist/cli/main.js'), 'worker', 'cpu'], {
+      input,
+    });
+    expect(JSON.parse(stdout)).toMatchObject({ type: 'ready', relay: true });
+  });
+});
+
+test('a command that echoes the request is told of the terminal', async () => {
+  await expect(openBackend({ id: 'tty', runner: 'command', command: ['cat'] })).rejects.toThrow(
+    /give ssh -T/,
+  );
+});
+
 test('a worker whose directory is gone says so', async () => {
   const directory = folderWith();
   const backend = await openBackend({ ...unrulySpec(), directory });

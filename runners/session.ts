@@ -4,6 +4,7 @@ import type { Backend, DeviceInfo, Job, Outcome } from '../harness/engine/protoc
 import { FATAL, faultInProof, lackFor } from './fitness.ts';
 import { rebuiltPart } from './libraries.ts';
 import { type BackendSpec, BackendUnavailable, type DeviceSummary } from './runner.ts';
+import { CONNECTION_LOST } from './worker/client.ts';
 import { START_TIMEOUT_MS, WorkerProcess } from './worker/process.ts';
 
 export { BackendUnavailable };
@@ -67,8 +68,7 @@ class Session implements Backend {
       const attempt = async (): Promise<Outcome | false> =>
         closings === this.#closings && this.#attempt(job, timeoutMs);
       let result = await attempt();
-      // A driver that has lost its temporary files is not at fault.
-      if (result && result.kind !== 'done' && this.#worker.hasLostScratch) {
+      if (result && this.#isMishap(result)) {
         await this.#worker.stop();
         result = await attempt();
       }
@@ -83,6 +83,11 @@ class Session implements Backend {
   close(): Promise<void> {
     this.#closings++;
     return this.#worker.stop();
+  }
+
+  /** A driver is not at fault for the loss of its temporary files, or of the link to its machine. */
+  #isMishap({ kind, log = '' }: Outcome): boolean {
+    return kind !== 'done' && (this.#worker.hasLostScratch || log.startsWith(CONNECTION_LOST));
   }
 
   async #attempt(job: Job, timeoutMs: number): Promise<Outcome> {

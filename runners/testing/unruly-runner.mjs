@@ -32,6 +32,11 @@ const BEHAVIOURS = {
     if (MODE === 'frail') process.exit(3);
     send({ type: 'answer', id, answer: { kind: 'rejected', log: 'cannot write' } });
   },
+  dropped: (id, allocations) => {
+    if (existsSync(PID_FILE)) return done(id, allocations);
+    writeFileSync(PID_FILE, '');
+    process.exit(255);
+  },
   chatty: (id, allocations) =>
     process.stderr.write(`first${'x'.repeat(1e6)}last`, () => done(id, allocations)),
 };

@@ -13,12 +13,16 @@ export interface Connection {
   readonly ended: Promise<string>;
 }
 
+/** How the log begins when a relay ends during a job. It outlives its driver, so this is no crash. */
+export const CONNECTION_LOST = 'the connection to the runner was lost';
+
 class Disconnected extends Error {}
 
 /** Takes one request at a time, and waits without end: time limits are the session's. */
 export class Client {
   readonly #lines: AsyncGenerator<string, void>;
   #jobs = 0;
+  #isRelay = false;
 
   constructor(private readonly connection: Connection) {
     this.#lines = linesOf(connection.replies);
@@ -31,7 +35,9 @@ export class Client {
   }
 
   async open(select: Selection): Promise<DeviceInfo> {
-    return (await this.#greet('open', select, 'ready')).info;
+    const { info, relay = false } = await this.#greet('open', select, 'ready');
+    this.#isRelay = relay;
+    return info;
   }
 
   async run(job: Job): Promise<Answer> {
@@ -42,7 +48,9 @@ export class Client {
       checkShape(job, reply.answer);
       return reply.answer;
     } catch (error) {
-      return { kind: error instanceof Disconnected ? 'crash' : 'error', log: explain(error) };
+      const log = explain(error);
+      if (!(error instanceof Disconnected)) return { kind: 'error', log };
+      return this.#isRelay ? { kind: 'error', log: `${CONNECTION_LOST}: ${log}` } : { kind: 'crash', log };
     }
   }
 
@@ -64,9 +72,12 @@ export class Client {
   }
 
   async #ask<Type extends Reply['type']>(request: Request, expected: Type): Promise<Reply & { type: Type }> {
-    this.connection.requests.write(encodeMessage(request));
+    const sent = encodeMessage(request);
+    this.connection.requests.write(sent);
     const line = await this.#nextLine();
     if (line === undefined) throw new Disconnected(await this.connection.ended);
+    if (request.type !== 'job' && line.trim() === sent.trim())
+      throw new ProtocolError('it echoed the request, as a terminal does; give ssh -T');
     const reply = decodeMessage(line, replySchema);
     if (reply.type === 'unavailable') throw new BackendUnavailable(reply.reason, reply.remedy);
     if (reply.type !== expected) throw new ProtocolError(`it sent "${reply.type}" in place of "${expected}"`);

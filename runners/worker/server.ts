@@ -30,7 +30,7 @@ export async function serve(
       return { type: 'devices', version: PROTOCOL_VERSION, devices };
     }
     device = await runner.open(selected);
-    return { type: 'ready', version: PROTOCOL_VERSION, info: device.info };
+    return { type: 'ready', version: PROTOCOL_VERSION, info: device.info, relay: runner.relay };
   }
 
   for await (const line of linesOf(requests)) {
