@@ -82,7 +82,7 @@ function scratch() {
 }
 
 /** Runs the page's script, as far as an HTML parser would take it, on Dawn. */
-async function runPage(files) {
+async function runPage(files, prelude = '') {
   const [, script] = /<script type="module">(.*?)(<\/script|<!--)/is.exec(files.get('repro.html'));
   const path = join(scratch(), 'page.mjs');
   writeFileSync(
@@ -92,6 +92,7 @@ async function runPage(files) {
     prepareVulkan({}, 'open');
     Object.assign(globalThis, globals);
     Object.defineProperty(globalThis, 'navigator', { value: { gpu: create([]) } });
+    ${prelude}
     ${script}`,
   );
   return execaNode(path, { reject: false, nodeOptions: [] });
@@ -211,6 +212,17 @@ test.each([
   const { broken, mended } = await filesFor('dawn', subject, (source) => source.replace(from, to));
   expect(await runPage(broken)).toMatchObject(said(1, line));
   expect(await runPage(mended)).toMatchObject(said(0, /PASS/));
+});
+
+test('the page cannot run where a kernel is refused for lack of a language extension', async () => {
+  const subject = floats('u32', 'x[0] = dot4U8Packed(x[0], x[1]);');
+  const { broken, mended } = await filesFor('dawn', subject, (source) => source.replace('dot4', 'nonesuch'));
+  const lacking = "Object.defineProperty(navigator.gpu, 'wgslLanguageFeatures', { value: new Set() });";
+  expect(await runPage(broken)).toMatchObject(said(1, /FAIL: a valid kernel was refused/));
+  expect(await runPage(broken, lacking)).toMatchObject(
+    said(2, /CANNOT RUN: .* packed_4x8_integer_dot_product/),
+  );
+  expect(await runPage(mended, lacking)).toMatchObject(said(0, /PASS/));
 });
 
 test('no reproducer is written that could not fail', async () => {

@@ -38,6 +38,7 @@ function featuresOf({ modules }: Script): string[] {
 
 export function page(script: Script): string {
   const { modules, pipelines, invalid, buffers, dispatches, checks } = script;
+  const required = modules.flatMap(({ source }) => namedBy('requires', source));
   const data = {
     sources: modules.map(({ source }) => literal(source)),
     pipelines: pipelines
@@ -64,6 +65,7 @@ ${Object.entries(data)
   .map(([name, items]) => list(name, items))
   .join('\n')}
 const features = ${json(featuresOf(script))};
+const extensions = ${json([...new Set([...script.languageFeatures, ...required])])};
 const invalid = ${invalid};
 
 ${hostSource('webgpu.js')}</script>

@@ -4,6 +4,7 @@ import { dispatchesWithin, hasMargins, isOverrun, marginsOf } from '../../harnes
 import type { Job } from '../../harness/engine/protocol.ts';
 import type { Language } from '../../harness/kernel/case.ts';
 import { isByValue } from '../../harness/results/status.ts';
+import { compile } from '../../harness/wgsl/compile.ts';
 import { checksOf } from './checks.ts';
 import type { Evidence } from './evidence.ts';
 import { type Host, hostProgram } from './host-program.ts';
@@ -43,6 +44,14 @@ export function controlFailed({ finding, trial }: Evidence): boolean {
   );
 }
 
+function languageFeaturesOf(evidence: Evidence): string[] {
+  const { control, dispatches } = evidence.trial.subject;
+  const parsed = controlFailed(evidence)
+    ? [compile(control!.text)]
+    : dispatches.map(({ compiled }) => compiled);
+  return parsed.flatMap((kernel) => kernel?.languageFeatures ?? []);
+}
+
 function scriptOf(evidence: Evidence, job: Exclude<Job, { kind: 'probe' }>): Omit<Script, 'checks'> {
   const { subject } = evidence.trial;
   const { device, flags, emulated } = evidence.device;
@@ -50,7 +59,12 @@ function scriptOf(evidence: Evidence, job: Exclude<Job, { kind: 'probe' }>): Omi
   const macros = flags
     .map((flag, i) => (/^-[DU]$/.test(flag) ? flag + flags[i + 1] : flag))
     .filter((flag) => /^-[DU](?!__CUDA_ARCH__)./.test(flag));
-  const common = { modules: job.modules, device, flags: emulated ? macros : flags };
+  const common = {
+    modules: job.modules,
+    device,
+    flags: emulated ? macros : flags,
+    languageFeatures: languageFeaturesOf(evidence),
+  };
   if (job.kind === 'run') {
     // The program is for the real API, even where an emulation found the fault.
     const real = { ...evidence.device, emulated: false };

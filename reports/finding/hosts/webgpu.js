@@ -16,7 +16,7 @@ async function openDevice() {
   const adapter = await globalThis.navigator?.gpu?.requestAdapter({ powerPreference: 'high-performance' });
   if (!adapter) return undefined;
   const { vendor, architecture, device, description } = adapter.info;
-  print(`Device: ${[vendor, architecture, device, description].filter(Boolean).join(', ')}`);
+  print(`Device: ${[vendor, architecture, device, description].filter(Boolean).join(', ') || 'not named'}`);
   if (!features.every((feature) => adapter.features.has(feature))) return undefined;
   const requiredLimits = {};
   for (const name in adapter.limits) {
@@ -40,7 +40,14 @@ async function build(device) {
   const [modules, invalidModule] = await checked(device, () =>
     sources.map((code) => device.createShaderModule({ code })),
   );
-  if (invalidModule) return undefined;
+  if (invalidModule) {
+    // Firefox gives the cause only here.
+    for (const module of modules) {
+      for (const { message } of (await module.getCompilationInfo?.())?.messages ?? [])
+        if (!invalidModule.message.includes(message)) print(message);
+    }
+    return undefined;
+  }
   const [built, invalidPipeline] = await checked(device, () =>
     pipelines.map(({ module, ...stage }) =>
       device.createComputePipeline({ layout: 'auto', compute: { module: modules[module], ...stage } }),
@@ -84,6 +91,8 @@ function dispatch(device, built) {
 async function judge(device) {
   const built = await build(device);
   if (invalid) return built ? 'FAIL: an invalid kernel was accepted' : 'PASS: the invalid kernel was refused';
+  const missing = extensions.filter((name) => !navigator.gpu.wgslLanguageFeatures?.has(name));
+  if (!built && missing.length > 0) return `CANNOT RUN: this needs the WGSL extension ${missing.join(', ')}`;
   if (!built) return 'FAIL: a valid kernel was refused';
   const [copies, error] = await checked(device, () => dispatch(device, built));
   if (error) return 'FAIL: a call failed';
