@@ -6,6 +6,7 @@ import { gistOf } from '../../harness/engine/verdict.ts';
 import { validation } from '../../suites/validation/index.ts';
 import { realBackend } from '../testing/backends.ts';
 import { execute, throwFirst } from './execute.ts';
+import { JavaScriptSteps } from './steps.ts';
 
 function outcomeOf(...types) {
   try {
@@ -23,6 +24,26 @@ test.each([
 ])('errors of the types %j are %s', (types, kind, gist) => {
   const outcome = outcomeOf(...types);
   expect([outcome.kind, gistOf(outcome.log)]).toEqual([kind, gist]);
+});
+
+test.each([
+  ['Parsing error', 'Parsing error\nno such name'],
+  ['error: no such name', 'error: no such name'],
+])('the refusal %j is given with its cause, once', async (message, log) => {
+  const errors = [{ message }];
+  const messages = [
+    { type: 'warning', message: 'unreachable' },
+    { type: 'error', message: 'no such name' },
+  ];
+  const steps = new JavaScriptSteps({
+    pushErrorScope() {},
+    popErrorScope: async () => errors.pop(),
+    createShaderModule: () => ({ getCompilationInfo: async () => ({ messages }) }),
+  });
+  await expect(steps.checked(() => steps.createModule({ source: '' }))).rejects.toHaveProperty(
+    'message',
+    log,
+  );
 });
 
 test.each([

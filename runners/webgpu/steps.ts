@@ -20,6 +20,7 @@ interface Commands {
 
 export class JavaScriptSteps implements Steps<GPUShaderModule, GPUComputePipeline, Commands> {
   #buffers: GPUBuffer[] = [];
+  #modules: GPUShaderModule[] = [];
   #loss: string | undefined;
 
   constructor(private readonly device: GPUDevice) {
@@ -33,14 +34,18 @@ export class JavaScriptSteps implements Steps<GPUShaderModule, GPUComputePipelin
     for (const { filter } of SCOPES.toReversed()) this.device.pushErrorScope(filter);
     const result = work();
     const errors = await Promise.all(SCOPES.map(() => this.device.popErrorScope())).catch(asCrash);
-    throwFirst(
-      errors.flatMap((error, i) => (error ? [{ type: SCOPES[i]!.type, message: error.message }] : [])),
+    const modules = this.#modules.splice(0);
+    const explained = errors.flatMap((error, i) =>
+      error ? [explain(error, modules).then((message) => ({ type: SCOPES[i]!.type, message }))] : [],
     );
+    throwFirst(await Promise.all(explained));
     return result;
   }
 
   createModule({ source }: JobModule): GPUShaderModule {
-    return this.device.createShaderModule({ code: source });
+    const module = this.device.createShaderModule({ code: source });
+    this.#modules.push(module);
+    return module;
   }
 
   createPipeline(module: GPUShaderModule, { entryPoint, constants = {} }: Pipeline): GPUComputePipeline {
@@ -108,6 +113,16 @@ export class JavaScriptSteps implements Steps<GPUShaderModule, GPUComputePipelin
     this.#buffers.push(buffer);
     return buffer;
   }
+}
+
+/** Firefox refuses a module in one line, and gives the cause only on request. */
+async function explain({ message }: GPUError, modules: readonly GPUShaderModule[]): Promise<string> {
+  if (message.includes('\n')) return message;
+  const infos = await Promise.allSettled(modules.map(async (module) => module.getCompilationInfo()));
+  const causes = infos
+    .flatMap((info) => (info.status === 'fulfilled' ? info.value.messages : []))
+    .filter((each) => each.type === 'error' && !message.includes(each.message));
+  return [message, ...causes.map((each) => each.message)].join('\n');
 }
 
 function asCrash(error: unknown): never {
