@@ -8,6 +8,8 @@ import { BACKEND_ID } from './assignment.ts';
 type OpenDevice = Awaited<ReturnType<typeof openAdapter>>;
 
 const PROOF_TIMEOUT_MS = 60_000;
+/** Firefox has no adapter while it restarts its GPU process. */
+const RESTART_MS = 5000;
 
 async function openDevice(): Promise<OpenDevice> {
   if (!navigator.gpu) {
@@ -27,6 +29,15 @@ async function openDevice(): Promise<OpenDevice> {
   );
 }
 
+async function openDeviceBy(deadline: number): Promise<OpenDevice> {
+  while (performance.now() < deadline) {
+    const device = await openDevice().catch(() => undefined);
+    if (device) return device;
+    await new Promise((resume) => setTimeout(resume, 250));
+  }
+  return openDevice();
+}
+
 function runWithin(device: OpenDevice, job: Job, timeoutMs: number): Promise<Outcome> {
   return new Promise((resolve, reject) => {
     const timer = setTimeout(resolve, timeoutMs, { kind: 'timeout', log: `no answer in ${timeoutMs} ms` });
@@ -42,8 +53,10 @@ export async function openBrowserBackend(): Promise<Backend> {
   const libraries = [{ name: 'user agent', version: navigator.userAgent }];
   const info = { ...current.info, driver: current.info.driver || 'not told by the browser', libraries };
 
+  // One wait for each device that is given up, since a browser may never offer another.
+  let closedAt = 0;
   const attempt = async (job: Job, timeoutMs: number): Promise<Outcome> => {
-    current ??= await openDevice();
+    current ??= await openDeviceBy(closedAt + RESTART_MS);
     // A GPU that a crash took away must not be replaced, unnoticed, by a software device.
     if (current.info.device !== info.device)
       throw new Error(`it opened ${current.info.device} in place of ${info.device}`);
@@ -62,6 +75,7 @@ export async function openBrowserBackend(): Promise<Backend> {
       return outcome;
     },
     async close() {
+      if (current) closedAt = performance.now();
       current?.destroy();
       current = undefined;
     },

@@ -89,7 +89,7 @@ describe('on SwiftShader', () => {
     await page.getByText('npx gpuconform export --seed 1 -- wrong.json').waitFor();
   });
 
-  test('a lost device is a crash, and the next case gets a new one', async () => {
+  test('a lost device is a crash, and the next case waits for a new one', async () => {
     const space = await exported(['fatal.json', 'right.json'], {
       'fatal.wgsl': `// fatal\n${KERNEL}`,
       'fatal.json': { ...caseOf(6), kernel: 'fatal.wgsl' },
@@ -98,9 +98,17 @@ describe('on SwiftShader', () => {
     });
     const page = await open(space.file);
     await page.evaluate(() => {
+      let refusals = 0;
+      const request = GPU.prototype.requestAdapter;
+      GPU.prototype.requestAdapter = async function (options) {
+        return refusals-- > 0 ? null : request.call(this, options);
+      };
       const create = GPUDevice.prototype.createShaderModule;
       GPUDevice.prototype.createShaderModule = function (descriptor) {
-        if (descriptor.code.includes('fatal')) this.destroy();
+        if (descriptor.code.includes('fatal')) {
+          this.destroy();
+          refusals = 6;
+        }
         return create.call(this, descriptor);
       };
     });
