@@ -10,18 +10,12 @@ import { contentsOf, hasRun, type Recorded } from './recorder.ts';
 import type { Stage } from './resources.ts';
 
 /** There are none if WebGPU launches nothing, as for an indirect count of 0 or over the limit. */
-async function countsOf({ workgroups }: Recorded, limit: number): Promise<Triple | undefined> {
-  const counts =
-    'mapAsync' in workgroups ? [...new Uint32Array((await contentsOf(workgroups)).buffer)] : workgroups;
+function countsOf({ workgroups }: Recorded, limit: number): Triple | undefined {
+  const counts = 'mapAsync' in workgroups ? [...new Uint32Array(contentsOf(workgroups).buffer)] : workgroups;
   return counts.every((count) => count > 0 && count <= limit) ? (counts as unknown as Triple) : undefined;
 }
 
-async function dispatchOf(
-  { stage, bound }: Recorded,
-  workgroups: Triple,
-  kernel: Kernel,
-  chain: Chain,
-): Promise<Dispatch> {
+function dispatchOf({ stage, bound }: Recorded, workgroups: Triple, kernel: Kernel, chain: Chain): Dispatch {
   const { reads, writes } = accessesIn(kernel);
   const uses = kernel.resources.map(({ group, binding, symbol }): Use => {
     const range = bound.find((each) => each.group === group && each.binding === binding);
@@ -29,7 +23,7 @@ async function dispatchOf(
       throw new InputError(`the bind group of ${symbol.name} was created before capture() was called`);
     return { variable: symbol.name, bound: range, reads: reads.has(symbol), writes: writes.has(symbol) };
   });
-  const names = await chain.add(uses);
+  const names = chain.add(uses);
   const renamed = uses.flatMap(({ variable }, i) =>
     names[i] === variable ? [] : [[variable, names[i]!] as const],
   );
@@ -42,12 +36,12 @@ async function dispatchOf(
   };
 }
 
-/** The case, and why any dispatches are not in it. Their results reach later ones as inputs. */
-export async function assemble(
+/** After `mapAll` of the copies: the case, and why any dispatches are not in it. Their results reach later ones as inputs. */
+export function assemble(
   id: string,
   recorded: readonly Recorded[],
   mostWorkgroups: number,
-): Promise<{ subject: Case; skipped: string[] }> {
+): { subject: Case; skipped: string[] } {
   const kernels = new Map<Stage, Kernel>();
   const chain = new Chain();
   const dispatches: Dispatch[] = [];
@@ -55,11 +49,10 @@ export async function assemble(
   for (const each of recorded) {
     const { stage } = each;
     try {
-      if (!(await hasRun(each)))
-        throw new InputError('WebGPU refused the commands that it was submitted with');
+      if (!hasRun(each)) throw new InputError('WebGPU refused the commands that it was submitted with');
       if (!kernels.has(stage)) kernels.set(stage, specialize(compile(stage.code, stage.entryPoint), stage));
-      const counts = await countsOf(each, mostWorkgroups);
-      if (counts) dispatches.push(await dispatchOf(each, counts, kernels.get(stage)!, chain));
+      const counts = countsOf(each, mostWorkgroups);
+      if (counts) dispatches.push(dispatchOf(each, counts, kernels.get(stage)!, chain));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       skipped.add(error.message);

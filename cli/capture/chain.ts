@@ -41,8 +41,8 @@ export class Chain {
   private repeated = 0;
 
   /** The name of the buffer for each use of the next dispatch. If it throws, the chain is as it was. */
-  async add(uses: readonly Use[]): Promise<string[]> {
-    const contents = await Promise.all(uses.map(({ bound }) => contentsOf(bound.before)));
+  add(uses: readonly Use[]): string[] {
+    const contents = uses.map(({ bound }) => contentsOf(bound.before));
     const fresh = contents.filter((bytes, i) => !this.linkOf(uses[i]!.bound, bytes));
     let spare = this.room - fresh.reduce((sum, { length }) => sum + length, 0);
     if (spare < 0)
@@ -60,7 +60,7 @@ export class Chain {
         }
       }
       if (use.writes) {
-        link.latest = await contentsOf(use.bound.after);
+        link.latest = contentsOf(use.bound.after);
         link.writtenAt = use.bound.readouts;
       }
       names.push(link.name);
