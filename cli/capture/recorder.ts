@@ -36,34 +36,17 @@ type Step = () => void;
 /** Those of every recorder, since a device may have several. */
 const copies = new WeakSet<object>();
 
-export function copiesOf({ bound, workgroups, receipt }: Recorded): GPUBuffer[] {
-  const counts = 'mapAsync' in workgroups ? [workgroups] : [];
-  return [receipt, ...counts, ...bound.flatMap(({ before, after }) => [before, after])];
-}
-
-/** Why a copy could not be mapped. That matters only if it is read, as those of a refused dispatch are not. */
-const unmappable = new WeakMap<GPUBuffer, unknown>();
-
-/** All at once, since each wait takes 100 ms in Firefox. */
-export async function mapAll(buffers: readonly GPUBuffer[]): Promise<void> {
-  await Promise.all(
-    buffers.map((copy) => copy.mapAsync(MAP_READ).catch((cause) => unmappable.set(copy, cause))),
-  );
-}
-
-/** After `mapAll`, and only once. */
-export function contentsOf(copy: GPUBuffer): Uint8Array {
-  if (unmappable.has(copy)) {
-    const cause = unmappable.get(copy);
+export async function contentsOf(copy: GPUBuffer): Promise<Uint8Array> {
+  await copy.mapAsync(MAP_READ).catch((cause: unknown) => {
     throw new Error('the capture cannot be read: the device was destroyed, lost or out of memory', { cause });
-  }
+  });
   const bytes = new Uint8Array(copy.getMappedRange().slice(0));
   copy.unmap();
   return bytes;
 }
 
-export function hasRun({ receipt }: Recorded): boolean {
-  return contentsOf(receipt)[0] === 0;
+export async function hasRun({ receipt }: Recorded): Promise<boolean> {
+  return (await contentsOf(receipt))[0] === 0;
 }
 
 export class Recorder {

@@ -29,6 +29,7 @@ test.each([
 test.each([
   ['Parsing error', 'Parsing error\nno such name'],
   ['error: no such name', 'error: no such name'],
+  [undefined, 'undefined'],
 ])('the refusal %j is given with its cause, once', async (message, log) => {
   const errors = [{ message }];
   const messages = [

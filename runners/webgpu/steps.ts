@@ -117,7 +117,8 @@ export class JavaScriptSteps implements Steps<GPUShaderModule, GPUComputePipelin
 
 /** Firefox refuses a module in one line, and gives the cause only on request. */
 async function explain({ message }: GPUError, modules: readonly GPUShaderModule[]): Promise<string> {
-  if (message.includes('\n')) return message;
+  // Deno's internal errors have no message.
+  if (!message || message.includes('\n')) return message;
   const infos = await Promise.allSettled(modules.map(async (module) => module.getCompilationInfo()));
   const causes = infos
     .flatMap((info) => (info.status === 'fulfilled' ? info.value.messages : []))
