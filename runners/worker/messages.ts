@@ -95,7 +95,7 @@ export const requestSchema = z.discriminatedUnion('type', [
 
 export const replySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('devices'), version, devices: z.array(summary).readonly() }),
-  z.object({ type: z.literal('ready'), version, info, relay: z.boolean().optional() }),
+  z.object({ type: z.literal('ready'), version, info, relay: z.boolean().optional().catch(undefined) }),
   z.object({ type: z.literal('unavailable'), reason: z.string(), remedy: z.string() }),
   z.object({ type: z.literal('answer'), id: count, answer }),
 ]);
