@@ -6,7 +6,8 @@ import { accessesIn } from '../../harness/wgsl/analysis/aliasing.ts';
 import { compile } from '../../harness/wgsl/compile.ts';
 import { specialize } from '../../harness/wgsl/specialize.ts';
 import { Chain, type Use } from './chain.ts';
-import { contentsOf, hasRun, type Recorded } from './recorder.ts';
+import { contentsOf, readBack } from './copies.ts';
+import type { Recorded } from './recorder.ts';
 import type { Stage } from './resources.ts';
 
 /** There are none if WebGPU launches nothing, as for an indirect count of 0 or over the limit. */
@@ -36,20 +37,20 @@ function dispatchOf({ stage, bound }: Recorded, workgroups: Triple, kernel: Kern
   };
 }
 
-/** After `mapAll` of the copies: the case, and why any dispatches are not in it. Their results reach later ones as inputs. */
-export function assemble(
+/** The case, and why any dispatches are not in it. Their results reach later ones as inputs. */
+export async function assemble(
   id: string,
   recorded: readonly Recorded[],
   mostWorkgroups: number,
-): { subject: Case; skipped: string[] } {
+): Promise<{ subject: Case; skipped: string[] }> {
   const kernels = new Map<Stage, Kernel>();
   const chain = new Chain();
   const dispatches: Dispatch[] = [];
   const skipped = new Set<string>();
-  for (const each of recorded) {
+  for await (const each of readBack(recorded)) {
     const { stage } = each;
     try {
-      if (!hasRun(each)) throw new InputError('WebGPU refused the commands that it was submitted with');
+      if (!each.hasRun) throw new InputError('WebGPU refused the commands that it was submitted with');
       if (!kernels.has(stage)) kernels.set(stage, specialize(compile(stage.code, stage.entryPoint), stage));
       const counts = countsOf(each, mostWorkgroups);
       if (counts) dispatches.push(dispatchOf(each, counts, kernels.get(stage)!, chain));

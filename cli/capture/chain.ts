@@ -2,7 +2,8 @@
 import { areUint8ArraysEqual } from 'uint8array-extras';
 import { type CaseBuffer, MAX_CASE_BYTES } from '../../harness/kernel/case.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
-import { type Bound, contentsOf } from './recorder.ts';
+import { contentsOf } from './copies.ts';
+import type { Bound } from './recorder.ts';
 
 /** Of ranges that are stored again so that no result is lost. Tiles of a large output would soon fill a case. */
 const MOST_REPEATED_BYTES = 64 * 2 ** 20;

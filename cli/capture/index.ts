@@ -4,7 +4,7 @@
  */
 import { type FileSet, saveCase } from '../../harness/results/save-case.ts';
 import { assemble } from './assemble.ts';
-import { copiesOf, mapAll, Recorder } from './recorder.ts';
+import { Recorder } from './recorder.ts';
 
 export interface CaptureOptions {
   /** The most device memory for copies of buffers, of which each dispatch takes two. By default 1 GiB. */
@@ -40,10 +40,11 @@ export function capture(device: GPUDevice, { maxBytes = 2 ** 30 }: CaptureOption
     const problems = [...recorder.problems];
     recorder.problems.clear();
     recorder.room = maxBytes;
-    const copies = recorded.flatMap(copiesOf);
-    await mapAll(copies);
-    const { subject, skipped } = assemble(name, recorded, device.limits.maxComputeWorkgroupsPerDimension);
-    for (const copy of copies) copy.destroy();
+    const { subject, skipped } = await assemble(
+      name,
+      recorded,
+      device.limits.maxComputeWorkgroupsPerDimension,
+    );
     const reasons = [...problems, ...skipped];
     if (subject.dispatches.length === 0)
       throw new Error(['no compute dispatch was captured', ...reasons].join('\n'));

@@ -5,9 +5,6 @@ import { intercept } from './intercept.ts';
 import { type Range, Resources, type Stage, USAGE } from './resources.ts';
 import { type Launch, splitPass } from './split-pass.ts';
 
-/** Of GPUMapMode. */
-const MAP_READ = 0x1;
-
 interface Slot extends Range {
   readonly group: number;
   readonly binding: number;
@@ -35,19 +32,6 @@ type Step = () => void;
 
 /** Those of every recorder, since a device may have several. */
 const copies = new WeakSet<object>();
-
-export async function contentsOf(copy: GPUBuffer): Promise<Uint8Array> {
-  await copy.mapAsync(MAP_READ).catch((cause: unknown) => {
-    throw new Error('the capture cannot be read: the device was destroyed, lost or out of memory', { cause });
-  });
-  const bytes = new Uint8Array(copy.getMappedRange().slice(0));
-  copy.unmap();
-  return bytes;
-}
-
-export async function hasRun({ receipt }: Recorded): Promise<boolean> {
-  return (await contentsOf(receipt))[0] === 0;
-}
 
 export class Recorder {
   /** Dispatches are recorded only while this is set. */
