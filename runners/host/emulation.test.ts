@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { bytesOf, knownJob, wordsOf } from '../known-kernels.ts';
 import { realBackend } from '../testing/backends.ts';
+import { folderWith } from '../testing/fixtures.ts';
 import { compileAndLoad } from './compiler.ts';
 
 const RUNNERS = { cuda: 'cuda-host', msl: 'metal-host' };
@@ -328,3 +329,16 @@ describe('the host compiler', () => {
     expect(readdirSync(folder)).toEqual([]);
   });
 });
+
+it.runIf(process.arch === 'x64')(
+  "works with g++'s defaults for arm64: TLS descriptors, and an unsigned char",
+  async () => {
+    const folder = folderWith({ cxx: '#!/bin/sh\nexec g++ -mtls-dialect=gnu2 -funsigned-char "$@"' });
+    const backend = await realBackend({ id: 'arm', runner: 'metal-host', env: { CXX: join(folder, 'cxx') } });
+    const outcome = await backend.run(
+      knownJob('msl', 'dst[i] = char(src[i]) < 0', [1, 127, 128, 255]),
+      120_000,
+    );
+    expect(wordsOf(outcome.allocations[1])).toEqual([0, 0, 1, 1]);
+  },
+);

@@ -18,8 +18,15 @@ export const runner = emulation({
   api: 'Metal',
   headers: 'metal',
   fileName: 'kernel.metal',
-  // In Metal a literal such as 1.5 is a float.
-  flags: ['-std=c++20', '-include', 'metal_stdlib', '-fsingle-precision-constant', '-Wno-attributes'],
+  // In Metal a literal such as 1.5 is a float, and a char is signed.
+  flags: [
+    '-std=c++20',
+    '-include',
+    'metal_stdlib',
+    '-fsingle-precision-constant',
+    '-fsigned-char',
+    '-Wno-attributes',
+  ],
   adapt({ source, options = [] }, preprocess) {
     const code = withHostHeaders(withoutComments(source));
     const stated = parseFlags(options);

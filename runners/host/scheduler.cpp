@@ -241,14 +241,14 @@ extern "C" void gpuconform_free(char *address, size_t size) {
   munmap(address + roundUp(size, BUFFER_ALIGNMENT) - inner - page, inner + 2 * page);
 }
 
-extern "C" Ending gpuconform_dispatch(Entry kernel, void *(*anchor)(), const unsigned *groups, const unsigned *size,
+extern "C" Ending gpuconform_dispatch(Entry kernel, void *anchor, const unsigned *groups, const unsigned *size,
                                       const Argument *arguments, unsigned argumentCount, bool lastFirst) {
   reversed = lastFirst;
   entry = kernel;
   ending = Ending::Done;
   invocation = {0, {}, {}, {size[0], size[1], size[2]}, {groups[0], groups[1], groups[2]},
                 arguments, argumentCount, barrier, exchange, fail, outOfRange};
-  const Block memory = workgroupMemory(anchor());
+  const Block memory = workgroupMemory(anchor);
   auto &[x, y, z] = invocation.group;
   for (z = 0; z < groups[2]; z++) {
     for (y = 0; y < groups[1]; y++) {

@@ -9,9 +9,9 @@ namespace gpuconform {
 static const Invocation *current;
 
 // A kernel's workgroup variables are its library's thread-local ones, which makes them one block to find.
-GPUCONFORM_EXPORT void *gpuconform_workgroup_anchor() {
-  static thread_local char anchor;
-  return &anchor;
+// dlsym tells the loader where that block is. A function that gave the address would not, under TLS descriptors.
+extern "C" {
+[[gnu::visibility("default")]] thread_local char gpuconform_workgroup_anchor;
 }
 
 // g++ calls this under -fsanitize=float-cast-overflow. A config that has that flag gets the sanitizer's report instead.
