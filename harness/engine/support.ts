@@ -27,14 +27,15 @@ export function requireOpaque(text: string, info: DeviceInfo): void {
   if (missing) throw new NotSupportedError(`the device does not advertise the language extension ${missing}`);
 }
 
-export function requireLimits(dispatch: JobDispatch, workgroupBytes: number, info: DeviceInfo): void {
+/** The least that each of a device's upper limits may be. */
+export function needsOf(dispatch: JobDispatch, workgroupBytes: number): Record<string, number> {
   const buffers = dispatch.arguments.filter((argument) => argument.kind === 'buffer');
   const uniform = buffers.filter(({ usage }) => usage === 'uniform');
   const storage = buffers.filter(({ usage }) => usage !== 'uniform');
   const most = (among: BufferArgument[], of: (buffer: BufferArgument) => number): number =>
     Math.max(0, ...among.map(of));
   const [x, y, z] = dispatch.workgroupSize;
-  const needs = {
+  return {
     maxComputeWorkgroupSizeX: x,
     maxComputeWorkgroupSizeY: y,
     maxComputeWorkgroupSizeZ: z,
@@ -49,13 +50,19 @@ export function requireLimits(dispatch: JobDispatch, workgroupBytes: number, inf
     maxStorageBufferBindingSize: most(storage, ({ size }) => size),
     maxBufferSize: most(buffers, ({ offset, size }) => offset + size),
   };
-  for (const [name, need] of Object.entries(needs)) {
+}
+
+export const alignmentLimitOf = ({ usage }: BufferArgument): string =>
+  usage === 'uniform' ? 'minUniformBufferOffsetAlignment' : 'minStorageBufferOffsetAlignment';
+
+export function requireLimits(dispatch: JobDispatch, workgroupBytes: number, info: DeviceInfo): void {
+  for (const [name, need] of Object.entries(needsOf(dispatch, workgroupBytes))) {
     const limit = info.limits[name] ?? Number.POSITIVE_INFINITY;
     if (need > limit)
       throw new NotSupportedError(`the case needs a ${name} of ${need}; the device has ${limit}`);
   }
-  for (const { usage, offset } of buffers) {
-    const name = usage === 'uniform' ? 'minUniformBufferOffsetAlignment' : 'minStorageBufferOffsetAlignment';
+  for (const buffer of dispatch.arguments.filter((argument) => argument.kind === 'buffer')) {
+    const [name, offset] = [alignmentLimitOf(buffer), buffer.offset];
     const step = info.limits[name] ?? 1;
     if (offset % step !== 0)
       throw new NotSupportedError(`the offset ${offset} does not meet the ${name} of ${step}`);

@@ -225,6 +225,22 @@ test('the page cannot run where a kernel is refused for lack of a language exten
   expect(await runPage(mended, lacking)).toMatchObject(said(0, /PASS/));
 });
 
+test.each([
+  ['maxComputeWorkgroupStorageSize of 20000', 'var<workgroup> w: array<u32, 5000>;', {}],
+  ['minStorageBufferOffsetAlignment of 32', 'var<private> w: array<u32, 1>;', { offset: 96 }],
+])('the page cannot run on a device without a %s', async (need, variable, range) => {
+  const subject = caseOf(
+    `${variable} @group(0) @binding(0) var<storage, read_write> x: array<u32>;
+    @compute @workgroup_size(1) fn main() { x[0] = w[0] + 1; }`,
+    [{ name: 'x', bytes: new Uint8Array(128), ...range }],
+  );
+  const { broken } = await filesFor('dawn', subject, (source) => source.replace('+ 1', '+ 2'));
+  const modest = `const { requestDevice } = GPUAdapter.prototype;
+    GPUAdapter.prototype.requestDevice = function () { return requestDevice.call(this); };`;
+  expect(await runPage(broken)).toMatchObject(said(1, /FAIL: a value is wrong/));
+  expect(await runPage(broken, modest)).toMatchObject(said(2, `CANNOT RUN: this needs a ${need}`));
+});
+
 test('no reproducer is written that could not fail', async () => {
   const subject = floats('f32', 'x[2] = sin(x[1] + x[1]);', { tolerance: { nmse: 1e-6 } });
   const { status, broken } = await filesFor('dawn', subject, (source) => source.replace('sin', 'cos'));

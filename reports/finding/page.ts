@@ -1,6 +1,6 @@
 /** A reproducer for WebGPU: one HTML page. Users' text goes only into string literals. */
 import type { JobDispatch } from '../../harness/engine/protocol.ts';
-import { featureOf } from '../../harness/engine/support.ts';
+import { alignmentLimitOf, featureOf, needsOf } from '../../harness/engine/support.ts';
 import { namedBy } from '../../harness/wgsl/syntax/comments.ts';
 import { conditionOf, hostSource, type Script, wordList, wordsOf } from './script.ts';
 
@@ -36,6 +36,21 @@ function featuresOf({ modules }: Script): string[] {
   return ['f16', 'subgroups'].filter((name) => named.has(name)).map(featureOf);
 }
 
+/** The worst limits with which a device can take the dispatches. */
+function limitsOf({ dispatches, workgroupBytes }: Script): Record<string, number> {
+  const limits: Record<string, number> = {};
+  for (const [i, dispatch] of dispatches.entries()) {
+    for (const [name, need] of Object.entries(needsOf(dispatch, workgroupBytes?.[i] ?? 0)))
+      if (need > (limits[name] ?? 1)) limits[name] = need;
+    for (const argument of dispatch.arguments) {
+      if (argument.kind !== 'buffer' || argument.offset === 0) continue;
+      const name = alignmentLimitOf(argument);
+      limits[name] = Math.min(limits[name] ?? Infinity, argument.offset & -argument.offset);
+    }
+  }
+  return limits;
+}
+
 export function page(script: Script): string {
   const { modules, pipelines, invalid, buffers, dispatches, checks } = script;
   const required = modules.flatMap(({ source }) => namedBy('requires', source));
@@ -66,6 +81,7 @@ ${Object.entries(data)
   .join('\n')}
 const features = ${json(featuresOf(script))};
 const extensions = ${json([...new Set([...script.languageFeatures, ...required])])};
+const limits = ${json(limitsOf(script))};
 const invalid = ${invalid};
 
 ${hostSource('webgpu.js')}</script>

@@ -77,6 +77,7 @@ function scriptOf(evidence: Evidence, job: Exclude<Job, { kind: 'probe' }>): Omi
       buffers: subject.buffers,
       margins,
       dispatches,
+      workgroupBytes: subject.dispatches.map(({ compiled }) => compiled?.workgroupBytes ?? 0),
     };
   }
   const pipelines = job.pipelines.length > 0 ? job.pipelines : [{ module: 0 }];

@@ -18,6 +18,8 @@ export interface Script {
   readonly margins?: readonly Margins[];
   /** Each runs the pipeline of the same index. */
   readonly dispatches: readonly JobDispatch[];
+  /** Of each dispatch, where they are known. */
+  readonly workgroupBytes?: readonly number[];
   readonly checks: readonly Check[];
   /** The name of the device on which the fault was found. */
   readonly device: string;

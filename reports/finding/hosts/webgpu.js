@@ -110,6 +110,10 @@ async function judge(device) {
 async function main() {
   const device = await openDevice();
   if (!device) return `CANNOT RUN: this needs WebGPU${features.map((name) => `, ${name}`).join('')}`;
+  for (const [name, need] of Object.entries(limits)) {
+    if (name.startsWith('max') ? device.limits[name] < need : device.limits[name] > need)
+      return `CANNOT RUN: this needs a ${name} of ${need}`;
+  }
   const lost = device.lost.then(({ message }) => `FAIL: the device was lost: ${message}`);
   const hung = new Promise((resolve) => setTimeout(resolve, 60_000, 'FAIL: no answer in 60 s'));
   return Promise.race([lost, hung, judge(device).catch((error) => `FAIL: ${error}`)]);
