@@ -42,6 +42,34 @@ export interface JobDispatch extends Pipeline {
   readonly arguments: readonly (BufferArgument | ValueArgument)[];
 }
 
+/** The least that each of a device's upper limits may be. */
+export function needsOf(dispatch: JobDispatch, workgroupBytes: number): Record<string, number> {
+  const buffers = dispatch.arguments.filter((argument) => argument.kind === 'buffer');
+  const uniform = buffers.filter(({ usage }) => usage === 'uniform');
+  const storage = buffers.filter(({ usage }) => usage !== 'uniform');
+  const most = (among: BufferArgument[], of: (buffer: BufferArgument) => number): number =>
+    Math.max(0, ...among.map(of));
+  const [x, y, z] = dispatch.workgroupSize;
+  return {
+    maxComputeWorkgroupSizeX: x,
+    maxComputeWorkgroupSizeY: y,
+    maxComputeWorkgroupSizeZ: z,
+    maxComputeInvocationsPerWorkgroup: x * y * z,
+    maxComputeWorkgroupsPerDimension: Math.max(...dispatch.workgroups),
+    maxComputeWorkgroupStorageSize: workgroupBytes,
+    maxBindGroups: most(buffers, ({ group }) => group + 1),
+    maxBindingsPerBindGroup: most(buffers, ({ binding }) => binding + 1),
+    maxUniformBuffersPerShaderStage: uniform.length,
+    maxStorageBuffersPerShaderStage: storage.length,
+    maxUniformBufferBindingSize: most(uniform, ({ size }) => size),
+    maxStorageBufferBindingSize: most(storage, ({ size }) => size),
+    maxBufferSize: most(buffers, ({ offset, size }) => offset + size),
+  };
+}
+
+export const alignmentLimitOf = ({ usage }: BufferArgument): string =>
+  usage === 'uniform' ? 'minUniformBufferOffsetAlignment' : 'minStorageBufferOffsetAlignment';
+
 export type Job =
   /** Upload the allocations, run the dispatches in order, and read every allocation back whole. */
   | {

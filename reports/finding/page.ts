@@ -1,6 +1,6 @@
 /** A reproducer for WebGPU: one HTML page. Users' text goes only into string literals. */
-import type { JobDispatch } from '../../harness/engine/protocol.ts';
-import { alignmentLimitOf, featureOf, needsOf } from '../../harness/engine/support.ts';
+import { alignmentLimitOf, type JobDispatch, needsOf } from '../../harness/engine/protocol.ts';
+import { featureOf } from '../../harness/engine/support.ts';
 import { namedBy } from '../../harness/wgsl/syntax/comments.ts';
 import { conditionOf, hostSource, type Script, wordList, wordsOf } from './script.ts';
 

@@ -1,53 +1,32 @@
 /** What WebGPU would refuse in a job though the kernel is valid, and so must not count as a rejection. */
-import type { BufferArgument, DeviceInfo, Job, JobDispatch } from '../../harness/engine/protocol.ts';
+import {
+  alignmentLimitOf,
+  type DeviceInfo,
+  type Job,
+  type JobDispatch,
+  needsOf,
+} from '../../harness/engine/protocol.ts';
 
 export type Limits = DeviceInfo['limits'];
 type Need = readonly [limit: string, amount: number];
-
-const kindOf = ({ usage }: BufferArgument): string => (usage === 'uniform' ? 'Uniform' : 'Storage');
 
 /** Why a device with these limits cannot take the job, if it cannot. */
 export function shortfallOf(job: Job & { kind: 'run' }, limits: Limits): string | undefined {
   const needs = [
     ...job.allocations.map(({ length }): Need => ['maxBufferSize', length]),
-    ...job.dispatches.flatMap(needsOf),
+    ...job.dispatches.flatMap((dispatch) => Object.entries(needsOf(dispatch, 0))),
   ];
   const unmet = needs.find(([limit, amount]) => amount > (limits[limit] ?? Infinity));
   if (unmet) return `the job needs a ${unmet[0]} of ${unmet[1]}, and the device has ${limits[unmet[0]]}`;
   return job.dispatches.map((dispatch) => unbindable(dispatch, limits)).find(Boolean);
 }
 
-function buffersOf(dispatch: JobDispatch): BufferArgument[] {
-  return dispatch.arguments.filter((argument) => argument.kind === 'buffer');
-}
-
-function needsOf(dispatch: JobDispatch): Need[] {
-  const [x, y, z] = dispatch.workgroupSize;
-  const buffers = buffersOf(dispatch);
-  return [
-    ['maxComputeWorkgroupSizeX', x],
-    ['maxComputeWorkgroupSizeY', y],
-    ['maxComputeWorkgroupSizeZ', z],
-    ['maxComputeInvocationsPerWorkgroup', x * y * z],
-    ['maxComputeWorkgroupsPerDimension', Math.max(...dispatch.workgroups)],
-    ...buffers.flatMap((buffer): Need[] => [
-      ['maxBindGroups', buffer.group + 1],
-      ['maxBindingsPerBindGroup', buffer.binding + 1],
-      [`max${kindOf(buffer)}BufferBindingSize`, buffer.size],
-      [
-        `max${kindOf(buffer)}BuffersPerShaderStage`,
-        buffers.filter((other) => kindOf(other) === kindOf(buffer)).length,
-      ],
-    ]),
-  ];
-}
-
 function unbindable(dispatch: JobDispatch, limits: Limits): string | undefined {
-  const buffers = buffersOf(dispatch);
+  const buffers = dispatch.arguments.filter((argument) => argument.kind === 'buffer');
   if (buffers.length < dispatch.arguments.length) return 'WebGPU passes no arguments by value';
   for (const buffer of buffers) {
     const { offset, size, usage, allocation } = buffer;
-    const limit = `min${kindOf(buffer)}BufferOffsetAlignment`;
+    const limit = alignmentLimitOf(buffer);
     if (offset % (limits[limit] ?? 1) !== 0)
       return `the offset ${offset} is no multiple of ${limit}, ${limits[limit]}`;
     if (usage !== 'uniform' && size % 4 !== 0)
