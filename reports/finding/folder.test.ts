@@ -241,6 +241,17 @@ test.each([
   expect(await runPage(broken, modest)).toMatchObject(said(2, `CANNOT RUN: this needs a ${need}`));
 });
 
+test('the page counts a refusal only where the control is accepted', async () => {
+  const text = '@compute @workgroup_size(1) fn main() { let x = 1h; }';
+  const subject = caseOf(text, [], { invalid: true, control: wgsl(`enable f16; ${text}`) });
+  const { status, mended } = await filesFor('dawn', subject, (source) => source.replace('1h', '1f'));
+  const refusingAll = `const { createShaderModule } = GPUDevice.prototype;
+    GPUDevice.prototype.createShaderModule = function () { return createShaderModule.call(this, { code: '?' }); };`;
+  expect(status).toBe('accepted');
+  expect(await runPage(mended)).toMatchObject(said(0, /PASS: the invalid kernel was refused/));
+  expect(await runPage(mended, refusingAll)).toMatchObject(said(2, /CANNOT RUN: the valid control/));
+});
+
 test('no reproducer is written that could not fail', async () => {
   const subject = floats('f32', 'x[2] = sin(x[1] + x[1]);', { tolerance: { nmse: 1e-6 } });
   const { status, broken } = await filesFor('dawn', subject, (source) => source.replace('sin', 'cos'));

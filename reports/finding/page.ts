@@ -31,8 +31,9 @@ function passOf({ workgroups, arguments: args }: JobDispatch): object {
 }
 
 /** An invalid kernel may name an extension that does not exist. */
-function featuresOf({ modules }: Script): string[] {
-  const named = new Set(modules.flatMap(({ source }) => namedBy('enable', source)));
+function featuresOf({ modules, control = '' }: Script): string[] {
+  const sources = [...modules.map(({ source }) => source), control];
+  const named = new Set(sources.flatMap((source) => namedBy('enable', source)));
   return ['f16', 'subgroups'].filter((name) => named.has(name)).map(featureOf);
 }
 
@@ -52,7 +53,7 @@ function limitsOf({ dispatches, workgroupBytes }: Script): Record<string, number
 }
 
 export function page(script: Script): string {
-  const { modules, pipelines, invalid, buffers, dispatches, checks } = script;
+  const { modules, pipelines, invalid, control, buffers, dispatches, checks } = script;
   const required = modules.flatMap(({ source }) => namedBy('requires', source));
   const data = {
     sources: modules.map(({ source }) => literal(source)),
@@ -83,6 +84,7 @@ const features = ${json(featuresOf(script))};
 const extensions = ${json([...new Set([...script.languageFeatures, ...required])])};
 const limits = ${json(limitsOf(script))};
 const invalid = ${invalid};
+const control = ${control === undefined ? null : literal(control)};
 
 ${hostSource('webgpu.js')}</script>
 </html>

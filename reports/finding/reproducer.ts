@@ -81,7 +81,9 @@ function scriptOf(evidence: Evidence, job: Exclude<Job, { kind: 'probe' }>): Omi
     };
   }
   const pipelines = job.pipelines.length > 0 ? job.pipelines : [{ module: 0 }];
-  return { ...common, invalid: !controlFailed(evidence), pipelines, buffers: [], dispatches: [] };
+  const invalid = !controlFailed(evidence);
+  const control = invalid ? subject.control?.text : undefined;
+  return { ...common, invalid, control, pipelines, buffers: [], dispatches: [] };
 }
 
 export function reproducerOf(evidence: Evidence): Reproducer {

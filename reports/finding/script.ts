@@ -11,6 +11,8 @@ export interface Script {
   readonly pipelines: readonly (Omit<Pipeline, 'entryPoint'> & { readonly entryPoint?: string })[];
   /** The kernel is invalid, so a refusal is the right outcome. */
   readonly invalid: boolean;
+  /** Valid WGSL that must be accepted in place of the invalid kernel, for a refusal to count. */
+  readonly control?: string;
   /** The WGSL language extensions that the kernels use. A device that lacks one may refuse them. */
   readonly languageFeatures: readonly string[];
   readonly buffers: readonly { readonly name: string; readonly bytes: Uint8Array }[];

@@ -36,9 +36,9 @@ async function checked(device, work) {
 }
 
 /** The pipelines, unless one of them is refused. */
-async function build(device) {
+async function build(device, codes) {
   const [modules, invalidModule] = await checked(device, () =>
-    sources.map((code) => device.createShaderModule({ code })),
+    codes.map((code) => device.createShaderModule({ code })),
   );
   if (invalidModule) {
     // Firefox gives the cause only here.
@@ -88,9 +88,17 @@ function dispatch(device, built) {
   return copies;
 }
 
+/** A refusal proves nothing if the same kernel with the rule unbroken is refused too. */
+async function judgeRefusal(device) {
+  const counts = control === null || (await build(device, [control]));
+  return counts
+    ? 'PASS: the invalid kernel was refused'
+    : 'CANNOT RUN: the valid control kernel was refused too';
+}
+
 async function judge(device) {
-  const built = await build(device);
-  if (invalid) return built ? 'FAIL: an invalid kernel was accepted' : 'PASS: the invalid kernel was refused';
+  const built = await build(device, sources);
+  if (invalid) return built ? 'FAIL: an invalid kernel was accepted' : judgeRefusal(device);
   const missing = extensions.filter((name) => !navigator.gpu.wgslLanguageFeatures?.has(name));
   if (!built && missing.length > 0) return `CANNOT RUN: this needs the WGSL extension ${missing.join(', ')}`;
   if (!built) return 'FAIL: a valid kernel was refused';
