@@ -19,7 +19,7 @@ test("the action's step gives GitHub an exit code, a summary and an annotation o
   });
   const env = {
     INPUT_COMMAND: 'check',
-    INPUT_CASES: 'right.json\n$(wrong) ##[*.json\n',
+    INPUT_CASES: 'r*.json\n$(wrong) ##[*.json\n',
     INPUT_BACKEND: 'cpu',
     INPUT_OPTIONS: '--jobs 1\n--no-reduce',
     INPUT_OUT: 'my out',

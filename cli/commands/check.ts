@@ -33,6 +33,7 @@ import {
 import { printError, remark, warn } from '../print.ts';
 import { publish } from '../publish.ts';
 import { CannotTestError } from '../rig.ts';
+import { expanded } from '../wildcards.ts';
 
 interface CheckOptions extends SharedOptions {
   readonly seed: number;
@@ -220,7 +221,7 @@ export function checkCommand(): Command {
   return withCheckOptions(new Command('check'))
     .description('run your own kernels on the backends and judge them by the reference')
     .argument('<file...>', 'case files, or bare .wgsl files, for which inputs are generated')
-    .action((paths: string[], options: CheckOptions) => check('check', paths, options));
+    .action((paths: string[], options: CheckOptions) => check('check', expanded(paths), options));
 }
 
 export function reduceCommand(): Command {

@@ -19,6 +19,7 @@ import {
 import { claimFolder } from '../out-folder.ts';
 import { print } from '../print.ts';
 import { VERSION } from '../version.ts';
+import { expanded } from '../wildcards.ts';
 
 async function exportPage(
   names: readonly string[],
@@ -26,7 +27,9 @@ async function exportPage(
 ): Promise<void> {
   const { out, seed, timeout, allowCommands } = options;
   const profile = names.some(isFile) ? undefined : options.profile;
-  const tasks = profile ? suiteTasks({ patterns: names, profile, seed }) : await fileTasks(names, options);
+  const tasks = profile
+    ? suiteTasks({ patterns: names, profile, seed })
+    : await fileTasks(expanded(names), options);
   const replay = [
     ...flag('profile', profile),
     ...flag('seed', seed),

@@ -21,6 +21,7 @@ import { queueOption } from '../queue/address.ts';
 import { readRun } from '../read-run.ts';
 import { reducedTogether } from '../reduce-merged.ts';
 import { ALL_SUITES } from '../suites.ts';
+import { expanded } from '../wildcards.ts';
 
 type MergeOptions = GateOptions & SharedOptions;
 
@@ -77,7 +78,7 @@ async function action(paths: readonly string[], options: MergeOptions, command: 
       FOR_REDUCING.includes(option.name()) && command.getOptionValueSource(option.attributeName()) === 'cli',
   );
   if (stray && !options.reduce) throw new InputError(`${stray.long} needs --reduce`);
-  const parts = wholeSet(paths.map((path) => readPart(path, options.out)));
+  const parts = wholeSet(expanded(paths).map((path) => readPart(path, options.out)));
   const { shard, seed } = parts[0]!.run;
   const batches = planOf(parts);
   const baseline = openBaseline(options, seed);

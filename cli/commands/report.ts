@@ -10,6 +10,7 @@ import { writeFile } from '../disk.ts';
 import { claimFolder, staleBadgesIn } from '../out-folder.ts';
 import { print, warn } from '../print.ts';
 import { readRun } from '../read-run.ts';
+import { expanded } from '../wildcards.ts';
 
 /** A report gets published, so a run is named by no more of its path than tells it from the others. */
 function readRuns(paths: readonly string[]): NamedRun[] {
@@ -24,7 +25,7 @@ function readRuns(paths: readonly string[]): NamedRun[] {
 }
 
 function report(paths: readonly string[], { out }: { readonly out: string }): void {
-  const runs = readRuns(paths);
+  const runs = readRuns(expanded(paths));
   const columns = columnsOf(runs);
   const names = ['index.html', 'results.csv', ...columns.flatMap(({ key }) => [`${key}.md`, `${key}.svg`])];
   claimFolder(out, names);
