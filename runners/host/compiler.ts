@@ -8,7 +8,7 @@ import koffi, { type LibraryHandle } from 'koffi';
 import { BackendUnavailable, JobFailure } from '../runner.ts';
 
 export const REMEDY =
-  'The emulations need Linux, a TMPDIR that is neither full nor noexec, and g++ 12 or later. Install it, or name it in CXX.';
+  'The emulations need Linux, a TMPDIR that is neither full nor noexec, and g++ 12 or later. Install it, or name it, with no other word, in CXX.';
 
 export const SOURCES = dirname(createRequire(import.meta.url).resolve('#root/runners/host/scheduler.cpp'));
 
@@ -20,7 +20,11 @@ export function compilerVersion(): string {
   if (process.platform !== 'linux') throw new BackendUnavailable('this is not Linux', REMEDY);
   const { failed, stdout } = execaSync(compiler(), ['--version'], { reject: false });
   if (failed) throw new BackendUnavailable(`${compiler()} could not be run`, REMEDY);
-  return stdout.split('\n')[0]!;
+  const version = stdout.split('\n')[0]!;
+  // It takes g++'s flags for the precision of literals and halves, and ignores them.
+  if (version.includes('clang version'))
+    throw new BackendUnavailable(`${compiler()} is clang, not g++`, REMEDY);
+  return version;
 }
 
 /** Throws `JobFailure` with the compiler's messages. */

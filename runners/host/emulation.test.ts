@@ -5,7 +5,7 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { bytesOf, knownJob, wordsOf } from '../known-kernels.ts';
 import { realBackend } from '../testing/backends.ts';
 import { folderWith } from '../testing/fixtures.ts';
-import { compileAndLoad } from './compiler.ts';
+import { compileAndLoad, compilerVersion } from './compiler.ts';
 
 const RUNNERS = { cuda: 'cuda-host', msl: 'metal-host' };
 const GARBAGE = 0xcdcdcdcd;
@@ -328,6 +328,13 @@ describe('the host compiler', () => {
     expect(() => compileAndLoad('int x = y;', [], 'local')).toThrow("'y' was not declared");
     expect(readdirSync(folder)).toEqual([]);
   });
+});
+
+it('refuses clang, which would take the literals of MSL for doubles', () => {
+  const folder = folderWith({ cxx: '#!/bin/sh\necho Debian clang version 19.1.7' });
+  onTestFinished(() => vi.unstubAllEnvs());
+  vi.stubEnv('CXX', join(folder, 'cxx'));
+  expect(compilerVersion).toThrow('is clang, not g++');
 });
 
 it.runIf(process.arch === 'x64')(
