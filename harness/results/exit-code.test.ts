@@ -51,6 +51,16 @@ test('2 outranks 125, which outranks 1', () => {
   expect(conclude({ results: [{ status: 'error' }], unusable: [{}] }).code).toBe(2);
 });
 
+test('a pass names a backend that supports less than half of the cases', () => {
+  const statuses = { half: ['pass', 'unsupported'], few: ['pass', 'unsupported', 'unsupported'] };
+  const backends = Object.keys(statuses).map((id) => ({ id }));
+  const results = backends.flatMap(({ id }) => statuses[id].map((status) => ({ backend: id, status })));
+  expect(conclude({ command: 'run', backends, cases: [], results })).toEqual({
+    code: 0,
+    reason: 'no failures, but most cases are unsupported on few',
+  });
+});
+
 test('a shard with no cases, or only skipped ones, passes, but not one whose cases could not be checked', () => {
   const shard = (cases, results) => conclude({ shard: {}, cases, results }).code;
   expect([shard([], []), shard([{}], [{ status: 'unsupported' }])]).toEqual([0, 125]);

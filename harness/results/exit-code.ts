@@ -71,6 +71,12 @@ export function skippedIn({ command, cases, results }: Run, backend: string): st
   return cases.map(({ id }) => id).filter((id) => !done.has(id));
 }
 
+/** Whether a backend of a `run` took some of its cases, but less than half. */
+function supportsFew({ command, results }: Run, backend: string): boolean {
+  const own = command === 'run' ? results.filter((result) => result.backend === backend) : [];
+  return own.some(checkedAny) && own.filter(({ status }) => status === 'unsupported').length > own.length / 2;
+}
+
 /** The cases and outputs that a run says nothing about on these backends, although nothing failed there. */
 export function omissionsOf(run: Run, backends = run.backends): string[] {
   const own = run.results.filter(({ backend }) => backends.some(({ id }) => id === backend));
@@ -81,7 +87,10 @@ export function omissionsOf(run: Run, backends = run.backends): string[] {
     ({ id, file, defects, unchecked }) => file !== undefined && !defects && !unchecked && !checked.has(id),
   ).length;
   const skipped = new Set(backends.flatMap(({ id }) => skippedIn(run, id))).size;
+  const unsuited = backends.filter(({ id }) => supportsFew(run, id));
+  const where = backends.length > 1 ? ` on ${unsuited.map(({ id }) => id).join(', ')}` : '';
   return [
+    ...(unsuited.length > 0 ? [`most cases are unsupported${where}`] : []),
     ...(defective > 0 ? [`a defect of the kernel kept ${plural(defective, 'case')} from running`] : []),
     ...(hollow > 0 ? [`a whole output is unchecked in ${plural(hollow, 'case')}`] : []),
     ...(blank > 0 ? [`nothing was checked in ${plural(blank, 'case')}`] : []),
