@@ -46,8 +46,10 @@ function useFragment(arrived: () => void): [URLSearchParams, (settings: Settings
     return () => listening.abort();
   }, []);
   const adjust = (settings: Settings): void => {
-    history.replaceState(null, '', fragmentOf(settings, new URLSearchParams(location.hash.slice(1))));
-    setFragment(location.hash);
+    const next = fragmentOf(settings, new URLSearchParams(location.hash.slice(1)));
+    setFragment(next);
+    // Safari throws at the 101st of these in 10 s, so it comes last.
+    history.replaceState(null, '', next);
   };
   return [new URLSearchParams(fragment.slice(1)), adjust];
 }
