@@ -295,6 +295,29 @@ test('a program with no device to run on, or the wrong driver, does not claim th
   );
 });
 
+const integers = (body, range = {}) =>
+  caseOf(
+    `@group(0) @binding(0) var<storage, read_write> x: array<i32>;
+    @compute @workgroup_size(1) fn main() { ${body} }`,
+    [{ name: 'x', bytes: new Uint8Array(128), ...range }],
+  );
+
+test.each([
+  ['cl_khr_fp16', floats('f16', 'x[0] = 1;')],
+  ['a minStorageBufferOffsetAlignment of 32', integers('x[0] = 1;', { offset: 96 })],
+])('the program cannot run on a device without %s', async (need, subject) => {
+  const able = { languages: ['opencl'], features: ['shader-f16'], limits: {} };
+  const { mended } = await filesFor('dawn', subject, (source) => source.replace('= 1', '= 2'), able);
+  expect(await runOnPocl(mended)).toMatchObject(said(2, `CANNOT RUN: this needs ${need}`));
+});
+
+test("a program's checks mean the same in every C, or it is not built", async () => {
+  const subject = integers('x[0] += -2147483648;');
+  const { broken } = await filesFor('opencl', subject, (source) => source.replace(' + ', ' & '));
+  expect(broken.get('repro.c')).toContain('v == -2.147483648e+9');
+  await expect(runProgram(broken, ['-ffast-math'])).rejects.toThrow('without -ffast-math');
+});
+
 test('the CUDA program compiles with NVRTC, and launches on a stand-in driver that adds its third argument', async () => {
   const text = '__global__ void entry(const unsigned *src, unsigned *dst, unsigned k) { *dst = *src + k; }';
   const nvrtc = join(prefixOf('nvrtc'), 'lib');

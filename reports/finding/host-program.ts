@@ -1,8 +1,9 @@
 /** A reproducer for OpenCL or CUDA: one C file. Users' text goes only into string literals. */
 import { fillerOf } from '../../harness/engine/margins.ts';
 import { DEFAULT_STANDARD, lastOptionsWin } from '../../harness/engine/nvrtc-options.ts';
+import { OPENCL_FEATURES } from '../../harness/engine/opencl-features.ts';
 import type { JobDispatch } from '../../harness/engine/protocol.ts';
-import { conditionOf, hostSource, type Script, wordList, wordsOf } from './script.ts';
+import { conditionOf, hostSource, limitsOf, type Script, wordList, wordsOf } from './script.ts';
 
 const ESCAPES = new Map([...'"\\?'].map((each) => [each, `\\${each}`])).set('\n', '\\n');
 
@@ -38,6 +39,32 @@ function optionsOf(host: Host, flags: readonly string[], options: readonly strin
   return lastOptionsWin([own, DEFAULT_STANDARD, ...chosen, ...options]).map((option) =>
     option === own ? 'architecture' : cString(option),
   );
+}
+
+/** A device's value of each limit in which OpenCL's devices differ much, as a C expression. */
+const OPENCL_LIMITS: Readonly<Record<string, string>> = {
+  maxComputeInvocationsPerWorkgroup: 'limit(CL_DEVICE_MAX_WORK_GROUP_SIZE, 0)',
+  maxComputeWorkgroupSizeX: 'limit(CL_DEVICE_MAX_WORK_ITEM_SIZES, 0)',
+  maxComputeWorkgroupSizeY: 'limit(CL_DEVICE_MAX_WORK_ITEM_SIZES, 1)',
+  maxComputeWorkgroupSizeZ: 'limit(CL_DEVICE_MAX_WORK_ITEM_SIZES, 2)',
+  maxComputeWorkgroupStorageSize: 'limit(CL_DEVICE_LOCAL_MEM_SIZE, 0)',
+  maxUniformBufferBindingSize: 'limit(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, 0)',
+  maxUniformBuffersPerShaderStage: 'limit(CL_DEVICE_MAX_CONSTANT_ARGS, 0)',
+  minStorageBufferOffsetAlignment: 'limit(CL_DEVICE_MEM_BASE_ADDR_ALIGN, 0) / 8',
+  minUniformBufferOffsetAlignment: 'limit(CL_DEVICE_MEM_BASE_ADDR_ALIGN, 0) / 8',
+};
+
+/** The program may meet a lesser device than the one that had the fault. CUDA's are alike in all of this. */
+function openClNeeds(script: Script): string[] {
+  const extensions = (script.features ?? []).flatMap((feature) => OPENCL_FEATURES[feature] ?? []);
+  const limits = Object.entries(limitsOf(script)).filter(([name]) => name in OPENCL_LIMITS);
+  return [
+    ...extensions.map((name) => `if (!has("${name}")) finish(2, "this needs ${name}");`),
+    ...limits.map(([name, need]) => {
+      const unmet = `${OPENCL_LIMITS[name]} ${name.startsWith('max') ? '<' : '>'} ${need}`;
+      return `if (${unmet}) finish(2, "this needs a ${name} of ${need}");`;
+    }),
+  ];
 }
 
 function builds({ modules, pipelines, flags, invalid }: Script, host: Host): string[] {
@@ -108,6 +135,7 @@ export function hostProgram(script: Script, host: Host, command: string): string
     'start();',
     `int opened = argc > 1 ? open_device(argv[1]) : open_device(${cString(script.device)}) || open_device("");`,
     'if (!opened) finish(2, "there is no such device");',
+    ...(host === 'opencl' ? openClNeeds(script) : []),
     ...builds(script, host),
     ...run(script),
     ...(script.invalid ? ['finish(1, "an invalid kernel was accepted");'] : []),

@@ -1,8 +1,8 @@
 /** A reproducer for WebGPU: one HTML page. Users' text goes only into string literals. */
-import { alignmentLimitOf, type JobDispatch, needsOf } from '../../harness/engine/protocol.ts';
+import type { JobDispatch } from '../../harness/engine/protocol.ts';
 import { featureOf } from '../../harness/engine/support.ts';
 import { namedBy } from '../../harness/wgsl/syntax/comments.ts';
-import { conditionOf, hostSource, type Script, wordList, wordsOf } from './script.ts';
+import { conditionOf, hostSource, limitsOf, type Script, wordList, wordsOf } from './script.ts';
 
 /** What would end a template literal or a script element, or what a parser would not keep as it is. */
 const SPECIAL = /[\\`]|\$(?=\{)|<(?=[/!])|[^\P{Cc}\n\t]/gu;
@@ -35,21 +35,6 @@ function featuresOf({ modules, control = '' }: Script): string[] {
   const sources = [...modules.map(({ source }) => source), control];
   const named = new Set(sources.flatMap((source) => namedBy('enable', source)));
   return ['f16', 'subgroups'].filter((name) => named.has(name)).map(featureOf);
-}
-
-/** The worst limits with which a device can take the dispatches. */
-function limitsOf({ dispatches, workgroupBytes }: Script): Record<string, number> {
-  const limits: Record<string, number> = {};
-  for (const [i, dispatch] of dispatches.entries()) {
-    for (const [name, need] of Object.entries(needsOf(dispatch, workgroupBytes?.[i] ?? 0)))
-      if (need > (limits[name] ?? 1)) limits[name] = need;
-    for (const argument of dispatch.arguments) {
-      if (argument.kind !== 'buffer' || argument.offset === 0) continue;
-      const name = alignmentLimitOf(argument);
-      limits[name] = Math.min(limits[name] ?? Infinity, argument.offset & -argument.offset);
-    }
-  }
-  return limits;
 }
 
 export function page(script: Script): string {

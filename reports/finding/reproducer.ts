@@ -1,7 +1,8 @@
 /** A program that shows a finding without gpuconform. */
-import { compileJob } from '../../harness/engine/job.ts';
+import { compileJob, nativeVersionFor } from '../../harness/engine/job.ts';
 import { dispatchesWithin, hasMargins, isOverrun, marginsOf } from '../../harness/engine/margins.ts';
 import type { Job } from '../../harness/engine/protocol.ts';
+import { featureOf } from '../../harness/engine/support.ts';
 import type { Language } from '../../harness/kernel/case.ts';
 import { isByValue } from '../../harness/results/status.ts';
 import { compile } from '../../harness/wgsl/compile.ts';
@@ -70,6 +71,9 @@ function scriptOf(evidence: Evidence, job: Exclude<Job, { kind: 'probe' }>): Omi
     const real = { ...evidence.device, emulated: false };
     const margins = hasMargins(subject, real) ? marginsOf(subject, real) : undefined;
     const dispatches = margins ? dispatchesWithin(job, margins) : job.dispatches;
+    const kernels = subject.dispatches.map((step) =>
+      nativeVersionFor(step, real) ? undefined : step.compiled,
+    );
     return {
       ...common,
       invalid: false,
@@ -77,7 +81,8 @@ function scriptOf(evidence: Evidence, job: Exclude<Job, { kind: 'probe' }>): Omi
       buffers: subject.buffers,
       margins,
       dispatches,
-      workgroupBytes: subject.dispatches.map(({ compiled }) => compiled?.workgroupBytes ?? 0),
+      features: [...new Set(kernels.flatMap((kernel) => kernel?.module.enables ?? []))].map(featureOf),
+      workgroupBytes: kernels.map((kernel) => kernel?.workgroupBytes ?? 0),
     };
   }
   const pipelines = job.pipelines.length > 0 ? job.pipelines : [{ module: 0 }];

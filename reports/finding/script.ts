@@ -2,7 +2,13 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { Margins } from '../../harness/engine/margins.ts';
-import type { JobDispatch, JobModule, Pipeline } from '../../harness/engine/protocol.ts';
+import {
+  alignmentLimitOf,
+  type JobDispatch,
+  type JobModule,
+  needsOf,
+  type Pipeline,
+} from '../../harness/engine/protocol.ts';
 import type { Check } from './checks.ts';
 
 export interface Script {
@@ -20,6 +26,8 @@ export interface Script {
   readonly margins?: readonly Margins[];
   /** Each runs the pipeline of the same index. */
   readonly dispatches: readonly JobDispatch[];
+  /** The WebGPU features that the kernels need, but for hand-written versions. */
+  readonly features?: readonly string[];
   /** Of each dispatch, where they are known. */
   readonly workgroupBytes?: readonly number[];
   readonly checks: readonly Check[];
@@ -34,6 +42,21 @@ const WORDS_PER_LINE = 8;
 /** The part of a reproducer that is the same for every finding. */
 export function hostSource(name: string): string {
   return readFileSync(createRequire(import.meta.url).resolve(`#root/reports/finding/hosts/${name}`), 'utf8');
+}
+
+/** The worst limits with which a device can take the dispatches. */
+export function limitsOf({ dispatches, workgroupBytes }: Script): Record<string, number> {
+  const limits: Record<string, number> = {};
+  for (const [i, dispatch] of dispatches.entries()) {
+    for (const [name, need] of Object.entries(needsOf(dispatch, workgroupBytes?.[i] ?? 0)))
+      if (need > (limits[name] ?? 1)) limits[name] = need;
+    for (const argument of dispatch.arguments) {
+      if (argument.kind !== 'buffer' || argument.offset === 0) continue;
+      const name = alignmentLimitOf(argument);
+      limits[name] = Math.min(limits[name] ?? Infinity, argument.offset & -argument.offset);
+    }
+  }
+  return limits;
 }
 
 /** The bytes as little-endian words, padded with zeros to at least one. */
@@ -57,9 +80,11 @@ export function wordList(bytes: Uint8Array): string {
 
 /** An expression of `v`, in C and in JavaScript alike but for their words for `equals` and `infinity`. */
 export function conditionOf({ ranges }: Check, equals: string, infinity: string): string {
-  // An integer of 20 digits is too long for C.
+  // An integer of 20 digits is too long for C, and MSVC may take -2147483648 for unsigned.
   const literal = (value: number): string =>
-    Math.abs(value) < 2 ** 53 ? String(value) : value.toExponential().replace('Infinity', infinity);
+    -(2 ** 31) < value && value < 2 ** 53
+      ? String(value)
+      : value.toExponential().replace('Infinity', infinity);
   const test = ([low, high]: Check['ranges'][number]): string => {
     if (Number.isNaN(low)) return `!(v ${equals} v)`;
     return low === high ? `v ${equals} ${literal(low)}` : `${literal(low)} <= v && v <= ${literal(high)}`;

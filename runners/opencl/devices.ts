@@ -1,4 +1,5 @@
 /** OpenCL's devices, described in WebGPU's terms. */
+import { OPENCL_FEATURES } from '../../harness/engine/opencl-features.ts';
 import type { DeviceInfo } from '../../harness/engine/protocol.ts';
 import { cString, type Handle } from '../native/library.ts';
 import type { DeviceSummary } from '../runner.ts';
@@ -8,19 +9,6 @@ import { type Loaded, listHandles } from './loader.ts';
 export interface FoundDevice extends DeviceSummary {
   readonly handle: Handle;
 }
-
-/** The extensions that each WebGPU feature needs. */
-const FEATURES: Readonly<Record<string, readonly string[]>> = {
-  'shader-f16': ['cl_khr_fp16'],
-  subgroups: [
-    'cl_khr_subgroups',
-    'cl_khr_subgroup_ballot',
-    'cl_khr_subgroup_shuffle',
-    'cl_khr_subgroup_shuffle_relative',
-    'cl_khr_subgroup_non_uniform_vote',
-    'cl_khr_subgroup_non_uniform_arithmetic',
-  ],
-};
 
 /** True of Clover, Mesa's older driver, which may be installed beside a newer one. */
 export function isBeforeC12(cl: OpenCl, device: Handle): boolean {
@@ -49,8 +37,8 @@ export function findDevices({ cl, platforms }: Loaded): FoundDevice[] {
 
 export function featuresOf(cl: OpenCl, device: Handle): string[] {
   const extensions = cString(cl.deviceInfo(device, CL.DEVICE_EXTENSIONS)).split(/\s+/);
-  return Object.keys(FEATURES).filter((name) =>
-    FEATURES[name]!.every((needed) => extensions.includes(needed)),
+  return Object.keys(OPENCL_FEATURES).filter((name) =>
+    OPENCL_FEATURES[name]!.every((needed) => extensions.includes(needed)),
   );
 }
 

@@ -18,7 +18,7 @@ import { poclShortcut, type Shortcut } from './pocl-header.ts';
 
 /** The loader, and the drivers that it is known to load. */
 const LIBRARIES =
-  /^lib(OpenCL|pocl|nvidia-opencl|amdocl64|igdrcl|intelocl|RusticlOpenCL|oclgrind[\w.-]*)\.so/;
+  /^lib(OpenCL|pocl|nvidia-opencl|amdocl64|igdrcl|intelocl|RusticlOpenCL|MesaOpenCL|oclgrind[\w.-]*)\.so/;
 
 /** Only for the PoCL that `setup` pins, whose header is known. */
 function shortcutFor({ driver }: DeviceSummary): Shortcut | undefined {

@@ -10,6 +10,9 @@
 #include <signal.h>
 #include <unistd.h>
 #endif
+#if __FINITE_MATH_ONLY__
+#error "Build this without -ffast-math, under which a NaN passes for any value."
+#endif
 
 typedef void *Handle;
 

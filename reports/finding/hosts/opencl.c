@@ -18,8 +18,16 @@ int clGetEventInfo(Handle, unsigned, size_t, void *, size_t *);
 int clEnqueueReadBuffer(Handle, Handle, unsigned, size_t, size_t, void *, unsigned, const Handle *, Handle *);
 int clReleaseMemObject(Handle);
 #define CL_DEVICE_TYPE_ALL 0xffffffff
+#define CL_DEVICE_MAX_WORK_GROUP_SIZE 0x1004
+#define CL_DEVICE_MAX_WORK_ITEM_SIZES 0x1005
+#define CL_DEVICE_MEM_BASE_ADDR_ALIGN 0x1019
+#define CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE 0x1020
+#define CL_DEVICE_MAX_CONSTANT_ARGS 0x1021
+#define CL_DEVICE_LOCAL_MEM_SIZE 0x1023
 #define CL_DEVICE_NAME 0x102b
 #define CL_DRIVER_VERSION 0x102d
+#define CL_DEVICE_EXTENSIONS 0x1030
+#define CL_DEVICE_OPENCL_C_VERSION 0x103d
 #define CL_MEM_SIZE 0x1102
 #define CL_PROGRAM_BUILD_LOG 0x1183
 #define CL_EVENT_COMMAND_EXECUTION_STATUS 0x11d3
@@ -31,22 +39,37 @@ static Handle device, context, queue;
 static int error;
 #define CREATE(handle, function, ...) (handle = function(__VA_ARGS__, &error), succeed(error, #function))
 
+static const char *text(Handle of, unsigned what) {
+  size_t size;
+  CALL(clGetDeviceInfo, of, what, 0, NULL, &size);
+  char *answer = calloc(size + 1, 1);
+  CALL(clGetDeviceInfo, of, what, size, answer, NULL);
+  return answer;
+}
+
+uint64_t limit(unsigned what, int axis) {
+  union { uint64_t number; size_t sizes[16]; } answer = {0};
+  CALL(clGetDeviceInfo, device, what, sizeof answer, &answer, NULL);
+  return what == CL_DEVICE_MAX_WORK_ITEM_SIZES ? answer.sizes[axis] : answer.number;
+}
+
+int has(const char *extension) { return strstr(text(device, CL_DEVICE_EXTENSIONS), extension) != NULL; }
+
+// True of Mesa's Clover, which may be installed beside a newer driver whose device has the same name.
+static int is_old(void) { return strstr(text(device, CL_DEVICE_OPENCL_C_VERSION), "OpenCL C 1.1") != NULL; }
+
 static int open_device(const char *wanted) {
   Handle platforms[16], devices[16];
   unsigned platform_count = 0;
-  char name[256], driver[256];
   clGetPlatformIDs(16, platforms, &platform_count);
-  for (unsigned p = 0; p < platform_count && p < 16 && !device; p++) {
+  for (unsigned p = 0; p < platform_count && p < 16 && (!device || is_old()); p++) {
     unsigned count = 0;
     clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, 16, devices, &count);
-    for (unsigned d = 0; d < count && d < 16 && !device; d++) {
-      CALL(clGetDeviceInfo, devices[d], CL_DEVICE_NAME, sizeof name, name, NULL);
-      if (strstr(name, wanted)) device = devices[d];
-    }
+    for (unsigned d = 0; d < count && d < 16 && (!device || is_old()); d++)
+      if (strstr(text(devices[d], CL_DEVICE_NAME), wanted)) device = devices[d];
   }
   if (!device) return 0;
-  CALL(clGetDeviceInfo, device, CL_DRIVER_VERSION, sizeof driver, driver, NULL);
-  printf("Device: %s, driver %s\n", name, driver);
+  printf("Device: %s, driver %s\n", text(device, CL_DEVICE_NAME), text(device, CL_DRIVER_VERSION));
   CREATE(context, clCreateContext, NULL, 1, &device, NULL, NULL);
   CREATE(queue, clCreateCommandQueue, context, device, 0);
   return 1;
@@ -66,6 +89,7 @@ static Handle build(const char *source, const char *entry, const char **options)
   CALL(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
   if (*log) puts(log);
   if (refused == CL_INVALID_BUILD_OPTIONS) finish(2, "this driver does not know an option");
+  if (refused && strstr(line, "-cl-std=CL1.2") && is_old()) finish(2, "this needs OpenCL C 1.2");
   return refused ? NULL : entry ? clCreateKernel(program, entry, &error) : program;
 }
 
