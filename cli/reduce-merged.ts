@@ -8,6 +8,7 @@ import { recordRun } from './campaign.ts';
 import { explain } from './findings.ts';
 import type { SharedOptions } from './options.ts';
 import { claimFolder } from './out-folder.ts';
+import { remark } from './print.ts';
 import { Review } from './review.ts';
 
 /** The merged run with the findings of the unsharded one. With nothing to reduce, it opens no backend. */
@@ -19,10 +20,15 @@ export async function reducedTogether(
   const results = merged.results.map(({ finding: _, ...result }) => result);
   const run = { ...merged, argv: merged.argv.filter((word) => word !== '--no-reduce') };
   const review = new Review(run.backends, baseline);
-  const { length } = review.unexpectedIn(results);
+  const unexpected = review.unexpectedIn(results);
+  const [first] = unexpected;
   claimFolder(options.out);
-  if (length === 0) return { ...run, ...review.outcomeOf(results) };
+  if (!first) return { ...run, ...review.outcomeOf(results) };
 
+  // Before the backends are opened, so that a regression shows even if they cannot be.
+  remark(
+    `Reducing ${plural(unexpected.length, 'unexpected failure')}, from ${first.case} on ${first.backend}`,
+  );
   const backend = run.backends.map(({ id }) => id);
   const {
     partial,
@@ -35,7 +41,6 @@ export async function reducedTogether(
         `the shards were run with another device, driver, libraries or flags for ${other.id} (here ${other.device}); ` +
           'merge on a machine like theirs, or without --reduce',
       );
-    console.error(`Reducing ${plural(length, 'failure')}`);
     return {
       // The shards have told flakes from failures.
       finished: review.examine(results, (own, known) => explain(rig, own, run.seed, { ...options, known })),

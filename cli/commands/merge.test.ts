@@ -88,6 +88,7 @@ test('merge --reduce gives the findings of the unsharded run, on the same device
 
   const other = await space.gpuconform(...merge, '--config', 'other.json');
   expect([other.exitCode, other.stderr]).toEqual([2, expect.stringMatching(/another device.* for faulty/)]);
+  expect(other.stderr).toMatch(/unexpected failures?, from layout\/\d on faulty/);
   expect(space.results()).toEqual(merged);
 
   // With every failure known, it opens no backend.
