@@ -23,11 +23,14 @@ inputs:
   software-devices:
     description: Whether to install lavapipe, wgpu-native and PoCL
     default: "true"
+  node-version:
+    description: The Node to set up, which later steps get too; with none, the one on PATH is used
+    default: "24"
   out:
     description: The folder for results and reports
     default: gpuconform-out
   artifact:
-    description: The name of the artifact that holds that folder; with none, nothing is uploaded
+    description: The name of the artifact that holds that folder, another for each use in a workflow; with none, nothing is uploaded
     default: gpuconform-report
 
 outputs:
@@ -38,18 +41,27 @@ outputs:
 runs:
   using: composite
   steps:
-    - uses: actions/setup-node@v4
+    - uses: actions/setup-node@v7
+      if: inputs.node-version != ''
       with:
-        node-version: 20
+        node-version: ${{ inputs.node-version }}
+        package-manager-cache: false
 
     - name: Build gpuconform
       shell: bash
       working-directory: ${{ github.action_path }}/../..
       run: npm ci --include=dev
 
-    - uses: mamba-org/setup-micromamba@v2
-      if: inputs.software-devices == 'true'
+    - name: Look for micromamba
+      id: micromamba
+      shell: bash
+      run: command -v micromamba || echo "missing=true" >>"$GITHUB_OUTPUT"
+
+    - uses: mamba-org/setup-micromamba@v3
+      if: inputs.software-devices == 'true' && steps.micromamba.outputs.missing
       with:
+        # It will not replace a copy that an earlier job left in a self-hosted runner's home.
+        micromamba-binary-path: ${{ runner.temp }}/micromamba-bin/micromamba
         init-shell: none
 
     - name: Install the software devices
@@ -71,8 +83,9 @@ runs:
         INPUT_OPTIONS: ${{ inputs.options }}
         INPUT_OUT: ${{ inputs.out }}
 
-    - uses: actions/upload-artifact@v4
+    - uses: actions/upload-artifact@v6
       if: always() && inputs.artifact != ''
       with:
         name: ${{ inputs.artifact }}
         path: ${{ inputs.out }}
+        overwrite: ${{ github.run_attempt != '1' }}

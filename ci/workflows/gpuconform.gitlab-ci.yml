@@ -1,14 +1,19 @@
 # A gate on merge requests and a hunt on schedules, for GitLab. Include it from .gitlab-ci.yml.
+# A merge request's own pipeline decides the merge, so make your other jobs run in it too, as with `workflow:rules`.
+
+# The same variables at the top level of your own file replace these.
+variables:
+  # The folder of gpuconform's source in your checkout.
+  GPUCONFORM_SOURCE: .
+  GPUCONFORM_BACKENDS: dawn,wgpu-native,opencl
+  GPUCONFORM_BASELINE: gpuconform.baseline.json
+
 .gpuconform:
   image: condaforge/miniforge3
   variables:
     GIT_SUBMODULE_STRATEGY: normal
-    # The folder of gpuconform's source in your checkout.
-    GPUCONFORM_SOURCE: .
-    GPUCONFORM_BACKENDS: dawn,wgpu-native,opencl
-    GPUCONFORM_BASELINE: gpuconform.baseline.json
   before_script:
-    - mamba install --yes nodejs=20
+    - mamba install --yes nodejs=24
     - npm ci --include=dev --prefix "$GPUCONFORM_SOURCE"
     - gpuconform() { node "$GPUCONFORM_SOURCE/dist/cli/main.js" "$@"; }
     - gpuconform setup

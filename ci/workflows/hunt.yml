@@ -22,7 +22,7 @@ jobs:
       matrix:
         backend: [dawn, wgpu-native, opencl]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           submodules: true
           persist-credentials: false

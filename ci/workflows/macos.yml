@@ -16,10 +16,10 @@ jobs:
     runs-on: macos-15
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
-          node-version: 20
+          node-version: 24
           cache: npm
       - run: brew install micromamba
       - run: npm ci
@@ -35,7 +35,7 @@ jobs:
       - name: Run the gate profile
         run: node dist/cli/main.js run --backend metal,dawn,wgpu-native --report-only --out gpuconform-out
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: always()
         with:
           name: macos-report

@@ -1,4 +1,5 @@
 # The gate, divided among four machines. Copy it to .github/workflows/, and require the job `merge`.
+# To test again, re-run all jobs: a shard is green whatever it finds.
 name: Conformance gate in shards
 
 on:
@@ -17,10 +18,12 @@ jobs:
       matrix:
         index: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           submodules: true
           persist-credentials: false
+
+      # Fetch your backend here. Build it in an earlier job: `merge` refuses builds that differ in a single byte.
 
       # The path of gpuconform's ci/action in your checkout. The verdict and reduction are left to `merge`.
       - uses: ./ci/action
@@ -37,12 +40,14 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           submodules: true
           persist-credentials: false
 
-      - uses: actions/download-artifact@v4
+      # Fetch the same build here. Only a new failure needs it, so a green run does not show that it is missing.
+
+      - uses: actions/download-artifact@v7
         with:
           pattern: shard-*
           path: shards
@@ -50,10 +55,6 @@ jobs:
       - uses: ./ci/action
         with:
           command: merge
-          cases: |
-            shards/shard-1
-            shards/shard-2
-            shards/shard-3
-            shards/shard-4
+          cases: shards/shard-*
           baseline: gpuconform.baseline.json
           options: --reduce
