@@ -20,11 +20,7 @@ export function compilerVersion(): string {
   if (process.platform !== 'linux') throw new BackendUnavailable('this is not Linux', REMEDY);
   const { failed, stdout } = execaSync(compiler(), ['--version'], { reject: false });
   if (failed) throw new BackendUnavailable(`${compiler()} could not be run`, REMEDY);
-  const version = stdout.split('\n')[0]!;
-  // It takes g++'s flags for the precision of literals and halves, and ignores them.
-  if (version.includes('clang version'))
-    throw new BackendUnavailable(`${compiler()} is clang, not g++`, REMEDY);
-  return version;
+  return stdout.split('\n')[0]!;
 }
 
 /** Throws `JobFailure` with the compiler's messages. */

@@ -5,7 +5,7 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { bytesOf, knownJob, wordsOf } from '../known-kernels.ts';
 import { realBackend } from '../testing/backends.ts';
 import { folderWith } from '../testing/fixtures.ts';
-import { compileAndLoad, compilerVersion } from './compiler.ts';
+import { compileAndLoad } from './compiler.ts';
 
 const RUNNERS = { cuda: 'cuda-host', msl: 'metal-host' };
 const GARBAGE = 0xcdcdcdcd;
@@ -330,11 +330,11 @@ describe('the host compiler', () => {
   });
 });
 
-it('refuses clang, which would take the literals of MSL for doubles', () => {
-  const folder = folderWith({ cxx: '#!/bin/sh\necho Debian clang version 19.1.7' });
-  onTestFinished(() => vi.unstubAllEnvs());
-  vi.stubEnv('CXX', join(folder, 'cxx'));
-  expect(compilerVersion).toThrow('is clang, not g++');
+it('does not take clang for MSL, nor promise the halves that a compiler lacks', async () => {
+  const script = '[ "$1" = --version ] && echo clang version 14 || exec g++ -U__FLT16_MAX__ "$@"';
+  const env = { CXX: join(folderWith({ cxx: `#!/bin/sh\n${script}` }), 'cxx') };
+  await expect(realBackend({ id: 'msl', runner: 'metal-host', env })).rejects.toThrow('CXX is clang');
+  expect((await realBackend({ id: 'cu', runner: 'cuda-host', env })).info.features).toEqual(['subgroups']);
 });
 
 it.runIf(process.arch === 'x64')(

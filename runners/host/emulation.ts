@@ -2,7 +2,7 @@
 import type { DeviceInfo } from '../../harness/engine/protocol.ts';
 import { answerKernelJob } from '../native/launch.ts';
 import { BackendUnavailable, chooseDevice, type DeviceSummary, JobFailure, type Runner } from '../runner.ts';
-import { compilerVersion, REMEDY } from './compiler.ts';
+import { compilerVersion, preprocess, REMEDY } from './compiler.ts';
 import type { Dialect } from './dialect.ts';
 import { Execution } from './execution.ts';
 import { garbageFlags } from './garbage.ts';
@@ -41,6 +41,11 @@ function setUp(flags: readonly string[]): { scheduler: Scheduler; garbage: strin
   }
 }
 
+/** Clang 14 has none on x86. */
+function hasHalves(): boolean {
+  return !preprocess('__FLT16_MAX__', []).includes('__FLT16_MAX__');
+}
+
 export function emulation(dialect: Dialect): Runner {
   const devices = (): DeviceSummary[] => [
     { device: `${dialect.api} emulated on the CPU`, driver: compilerVersion(), api: 'host', software: true },
@@ -49,13 +54,15 @@ export function emulation(dialect: Dialect): Runner {
     devices,
     open(spec) {
       const summary = chooseDevice(devices(), spec, REMEDY);
+      if (dialect.language === 'msl' && summary.driver.includes('clang version'))
+        throw new BackendUnavailable("CXX is clang, which would take MSL's literals for doubles", REMEDY);
       const { scheduler, garbage } = setUp(spec.flags ?? []);
       const flags = [...FLAGS, ...garbage, ...dialect.flags, ...(spec.flags ?? [])];
       const info: DeviceInfo = {
         ...summary,
         emulated: true,
         languages: [dialect.language],
-        features: ['shader-f16', 'subgroups'],
+        features: [...(hasHalves() ? ['shader-f16'] : []), 'subgroups'],
         languageFeatures: [],
         limits: LIMITS,
         libraries: [],
