@@ -85,6 +85,14 @@ test('clicks lead from the matrix to a case, its finding and its backend, and ba
   await shows(rowNames(page)).toEqual(['builtins 2', 'clamp/i32', 'log/f32', 'programs 30']);
 });
 
+test('a search holds while the browser refuses to change the URL, as Safari does to a fast typist', async () => {
+  const page = await open([sample]);
+  await page.evaluate('history.replaceState = () => { throw new Error("too often"); }; 0');
+  await page.getByRole('searchbox').fill('clamp');
+  await page.getByLabel('Failures only').check();
+  await shows(rowNames(page)).toEqual(['builtins 1', 'clamp/i32']);
+});
+
 test('the keyboard searches, groups, filters and opens, and a reload keeps the view', async () => {
   const page = await open([sample]);
   const press = async (...keys) => {

@@ -35,10 +35,16 @@ function focusSearch(event: KeyboardEvent): void {
 
 function useFragment(arrived: () => void): [URLSearchParams, (settings: Settings) => void] {
   const [fragment, setFragment] = useState(location.hash);
+  // Both the state and the URL can lag behind this.
+  const latest = useRef(fragment);
+  const show = (next: string): void => {
+    latest.current = next;
+    setFragment(next);
+  };
   useLayoutEffect(() => {
     const listening = new AbortController();
     const follow = (): void => {
-      setFragment(location.hash);
+      show(location.hash);
       arrived();
     };
     addEventListener('hashchange', follow, listening);
@@ -46,10 +52,12 @@ function useFragment(arrived: () => void): [URLSearchParams, (settings: Settings
     return () => listening.abort();
   }, []);
   const adjust = (settings: Settings): void => {
-    const next = fragmentOf(settings, new URLSearchParams(location.hash.slice(1)));
-    setFragment(next);
-    // Safari throws at the 101st of these in 10 s, so it comes last.
-    history.replaceState(null, '', next);
+    show(fragmentOf(settings, new URLSearchParams(latest.current.slice(1))));
+    try {
+      history.replaceState(null, '', latest.current);
+    } catch {
+      // Safari allows 100 of these in 10 s. The URL catches up at a later change.
+    }
   };
   return [new URLSearchParams(fragment.slice(1)), adjust];
 }
