@@ -311,6 +311,19 @@ test.each([
   expect(await runOnPocl(mended)).toMatchObject(said(2, `CANNOT RUN: this needs ${need}`));
 });
 
+test("a hand-written kernel's program needs room for its local memory, but not for its margins", async () => {
+  const subject = handWritten();
+  const [version] = subject.dispatches[0].native;
+  version.arguments[0].slot = { group: 0, binding: 0, usage: 'uniform' };
+  version.source.text =
+    'kernel void entry(global uint *x) { volatile local uint t[1]; x[0] = t[x[2]] = x[1] + 1; }';
+  const { mended } = await filesFor('opencl', subject, (text) => text);
+  const program = mended.get('repro.c');
+  expect(program).toContain('maxUniformBufferBindingSize of 12"');
+  mended.set('repro.c', program.replace('t[1]', 't[1 << 24]'));
+  expect(await runOnPocl(mended)).toMatchObject(said(2, 'CANNOT RUN: this needs more local memory'));
+});
+
 test("a program's checks mean the same in every C, or it is not built", async () => {
   const subject = integers('x[0] += -2147483648;');
   const { broken } = await filesFor('opencl', subject, (source) => source.replace(' + ', ' & '));

@@ -3,7 +3,7 @@ import { fillerOf } from '../../harness/engine/margins.ts';
 import { DEFAULT_STANDARD, lastOptionsWin } from '../../harness/engine/nvrtc-options.ts';
 import { OPENCL_FEATURES } from '../../harness/engine/opencl-features.ts';
 import type { JobDispatch } from '../../harness/engine/protocol.ts';
-import { conditionOf, hostSource, limitsOf, type Script, wordList, wordsOf } from './script.ts';
+import { conditionOf, hostSource, type Script, wordList, wordsOf } from './script.ts';
 
 const ESCAPES = new Map([...'"\\?'].map((each) => [each, `\\${each}`])).set('\n', '\\n');
 
@@ -57,7 +57,7 @@ const OPENCL_LIMITS: Readonly<Record<string, string>> = {
 /** The program may meet a lesser device than the one that had the fault. CUDA's are alike in all of this. */
 function openClNeeds(script: Script): string[] {
   const extensions = (script.features ?? []).flatMap((feature) => OPENCL_FEATURES[feature] ?? []);
-  const limits = Object.entries(limitsOf(script)).filter(([name]) => name in OPENCL_LIMITS);
+  const limits = Object.entries(script.limits).filter(([name]) => name in OPENCL_LIMITS);
   return [
     ...extensions.map((name) => `if (!has("${name}")) finish(2, "this needs ${name}");`),
     ...limits.map(([name, need]) => {

@@ -2,7 +2,7 @@
 import type { JobDispatch } from '../../harness/engine/protocol.ts';
 import { featureOf } from '../../harness/engine/support.ts';
 import { namedBy } from '../../harness/wgsl/syntax/comments.ts';
-import { conditionOf, hostSource, limitsOf, type Script, wordList, wordsOf } from './script.ts';
+import { conditionOf, hostSource, type Script, wordList, wordsOf } from './script.ts';
 
 /** What would end a template literal or a script element, or what a parser would not keep as it is. */
 const SPECIAL = /[\\`]|\$(?=\{)|<(?=[/!])|[^\P{Cc}\n\t]/gu;
@@ -67,7 +67,7 @@ ${Object.entries(data)
   .join('\n')}
 const features = ${json(featuresOf(script))};
 const extensions = ${json([...new Set([...script.languageFeatures, ...required])])};
-const limits = ${json(limitsOf(script))};
+const limits = ${json(script.limits)};
 const invalid = ${invalid};
 const control = ${control === undefined ? null : literal(control)};
 

@@ -1,9 +1,10 @@
 /** A program that shows a finding without gpuconform. */
 import { compileJob, nativeVersionFor } from '../../harness/engine/job.ts';
 import { dispatchesWithin, hasMargins, isOverrun, marginsOf } from '../../harness/engine/margins.ts';
-import type { Job } from '../../harness/engine/protocol.ts';
+import { alignmentLimitOf, type Job, type JobDispatch, needsOf } from '../../harness/engine/protocol.ts';
 import { featureOf } from '../../harness/engine/support.ts';
 import type { Language } from '../../harness/kernel/case.ts';
+import type { Kernel } from '../../harness/kernel/ir.ts';
 import { isByValue } from '../../harness/results/status.ts';
 import { compile } from '../../harness/wgsl/compile.ts';
 import { checksOf } from './checks.ts';
@@ -53,6 +54,23 @@ function languageFeaturesOf(evidence: Evidence): string[] {
   return parsed.flatMap((kernel) => kernel?.languageFeatures ?? []);
 }
 
+function limitsOf(
+  dispatches: readonly JobDispatch[],
+  kernels: readonly (Kernel | undefined)[],
+): Record<string, number> {
+  const limits: Record<string, number> = {};
+  for (const [i, dispatch] of dispatches.entries()) {
+    for (const [name, need] of Object.entries(needsOf(dispatch, kernels[i]?.workgroupBytes ?? 0)))
+      if (need > (limits[name] ?? 1)) limits[name] = need;
+    for (const argument of dispatch.arguments) {
+      if (argument.kind !== 'buffer' || argument.offset === 0) continue;
+      const name = alignmentLimitOf(argument);
+      limits[name] = Math.min(limits[name] ?? Infinity, argument.offset & -argument.offset);
+    }
+  }
+  return limits;
+}
+
 function scriptOf(evidence: Evidence, job: Exclude<Job, { kind: 'probe' }>): Omit<Script, 'checks'> {
   const { subject } = evidence.trial;
   const { device, flags, emulated } = evidence.device;
@@ -82,13 +100,13 @@ function scriptOf(evidence: Evidence, job: Exclude<Job, { kind: 'probe' }>): Omi
       margins,
       dispatches,
       features: [...new Set(kernels.flatMap((kernel) => kernel?.module.enables ?? []))].map(featureOf),
-      workgroupBytes: kernels.map((kernel) => kernel?.workgroupBytes ?? 0),
+      limits: limitsOf(job.dispatches, kernels),
     };
   }
   const pipelines = job.pipelines.length > 0 ? job.pipelines : [{ module: 0 }];
   const invalid = !controlFailed(evidence);
   const control = invalid ? subject.control?.text : undefined;
-  return { ...common, invalid, control, pipelines, buffers: [], dispatches: [] };
+  return { ...common, invalid, control, pipelines, buffers: [], dispatches: [], limits: {} };
 }
 
 export function reproducerOf(evidence: Evidence): Reproducer {

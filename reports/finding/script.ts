@@ -2,13 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { Margins } from '../../harness/engine/margins.ts';
-import {
-  alignmentLimitOf,
-  type JobDispatch,
-  type JobModule,
-  needsOf,
-  type Pipeline,
-} from '../../harness/engine/protocol.ts';
+import type { JobDispatch, JobModule, Pipeline } from '../../harness/engine/protocol.ts';
 import type { Check } from './checks.ts';
 
 export interface Script {
@@ -28,8 +22,8 @@ export interface Script {
   readonly dispatches: readonly JobDispatch[];
   /** The WebGPU features that the kernels need, but for hand-written versions. */
   readonly features?: readonly string[];
-  /** Of each dispatch, where they are known. */
-  readonly workgroupBytes?: readonly number[];
+  /** The worst with which a device can take the dispatches, margins aside. */
+  readonly limits: Readonly<Record<string, number>>;
   readonly checks: readonly Check[];
   /** The name of the device on which the fault was found. */
   readonly device: string;
@@ -42,21 +36,6 @@ const WORDS_PER_LINE = 8;
 /** The part of a reproducer that is the same for every finding. */
 export function hostSource(name: string): string {
   return readFileSync(createRequire(import.meta.url).resolve(`#root/reports/finding/hosts/${name}`), 'utf8');
-}
-
-/** The worst limits with which a device can take the dispatches. */
-export function limitsOf({ dispatches, workgroupBytes }: Script): Record<string, number> {
-  const limits: Record<string, number> = {};
-  for (const [i, dispatch] of dispatches.entries()) {
-    for (const [name, need] of Object.entries(needsOf(dispatch, workgroupBytes?.[i] ?? 0)))
-      if (need > (limits[name] ?? 1)) limits[name] = need;
-    for (const argument of dispatch.arguments) {
-      if (argument.kind !== 'buffer' || argument.offset === 0) continue;
-      const name = alignmentLimitOf(argument);
-      limits[name] = Math.min(limits[name] ?? Infinity, argument.offset & -argument.offset);
-    }
-  }
-  return limits;
 }
 
 /** The bytes as little-endian words, padded with zeros to at least one. */

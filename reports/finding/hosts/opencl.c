@@ -8,6 +8,7 @@ Handle clCreateProgramWithSource(Handle, unsigned, const char **, const size_t *
 int clBuildProgram(Handle, unsigned, const Handle *, const char *, void *, void *);
 int clGetProgramBuildInfo(Handle, Handle, unsigned, size_t, void *, size_t *);
 Handle clCreateKernel(Handle, const char *, int *);
+int clGetKernelWorkGroupInfo(Handle, Handle, unsigned, size_t, void *, size_t *);
 Handle clCreateBuffer(Handle, uint64_t, size_t, void *, int *);
 Handle clCreateSubBuffer(Handle, uint64_t, unsigned, const void *, int *);
 int clGetMemObjectInfo(Handle, unsigned, size_t, void *, size_t *);
@@ -30,10 +31,14 @@ int clReleaseMemObject(Handle);
 #define CL_DEVICE_OPENCL_C_VERSION 0x103d
 #define CL_MEM_SIZE 0x1102
 #define CL_PROGRAM_BUILD_LOG 0x1183
+#define CL_KERNEL_WORK_GROUP_SIZE 0x11b0
+#define CL_KERNEL_LOCAL_MEM_SIZE 0x11b2
 #define CL_EVENT_COMMAND_EXECUTION_STATUS 0x11d3
 #define CL_BUFFER_CREATE_TYPE_REGION 0x1220
 #define CL_MEM_COPY_HOST_PTR 0x20
+#define CL_OUT_OF_RESOURCES -5
 #define CL_INVALID_BUILD_OPTIONS -43
+#define CL_INVALID_WORK_GROUP_SIZE -54
 
 static Handle device, context, queue;
 static int error;
@@ -99,6 +104,12 @@ Handle upload(void *data, size_t size) {
   return buffer;
 }
 
+static uint64_t measure(Handle kernel, unsigned what) {
+  uint64_t answer = 0;
+  CALL(clGetKernelWorkGroupInfo, kernel, device, what, sizeof answer, &answer, NULL);
+  return answer;
+}
+
 void launch(Handle kernel, const size_t *groups, const size_t *size, unsigned count, const Argument *arguments) {
   Handle *ranges = calloc(count + 1, sizeof *ranges), event;
   for (unsigned i = 0; i < count; i++) {
@@ -115,7 +126,13 @@ void launch(Handle kernel, const size_t *groups, const size_t *size, unsigned co
     CALL(clSetKernelArg, kernel, i, sizeof(Handle), &ranges[i]);
   }
   size_t global[] = {groups[0] * size[0], groups[1] * size[1], groups[2] * size[2]};
-  CALL(clEnqueueNDRangeKernel, queue, kernel, 3, NULL, global, size, 0, NULL, &event);
+  if (measure(kernel, CL_KERNEL_LOCAL_MEM_SIZE) > limit(CL_DEVICE_LOCAL_MEM_SIZE, 0))
+    finish(2, "this needs more local memory");
+  error = clEnqueueNDRangeKernel(queue, kernel, 3, NULL, global, size, 0, NULL, &event);
+  if ((error == CL_INVALID_WORK_GROUP_SIZE || error == CL_OUT_OF_RESOURCES) &&
+      size[0] * size[1] * size[2] > measure(kernel, CL_KERNEL_WORK_GROUP_SIZE))
+    finish(2, "this needs a larger workgroup than the device allows this kernel");
+  succeed(error, "clEnqueueNDRangeKernel");
   CALL(clWaitForEvents, 1, &event);
   CALL(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof error, &error, NULL);
   succeed(error, "the kernel's event");
