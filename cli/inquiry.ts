@@ -9,6 +9,7 @@ import { generateCase } from '../harness/engine/suite.ts';
 import { createTrial, type Trial } from '../harness/engine/trial.ts';
 import type { Case } from '../harness/kernel/case.ts';
 import { withSteadyDigest } from '../harness/reduce/garbage.ts';
+import { oracleOn } from '../harness/reduce/oracle.ts';
 import type { Reduction } from '../harness/reduce/reduce.ts';
 import { titleOf } from '../harness/reduce/signature.ts';
 import { type KnownFinding, Triage } from '../harness/reduce/triage.ts';
@@ -94,7 +95,7 @@ export async function rerunOn(
   timeoutMs: number,
 ): Promise<Result[]> {
   const suspects = suspectsOf(request);
-  const attempt = (trial: Trial) => judgeCase(trial, backend, timeoutMs);
+  const attempt = oracleOn(backend, timeoutMs);
   const results: Result[] = [];
   for (const [place, result] of (await confirm(suspects, backend, timeoutMs)).entries())
     results.push(await withSteadyDigest({ ...suspects[place]!, result }, attempt));
@@ -128,8 +129,7 @@ export async function inquire(
   const explanations: string[] = [];
   const mishaps: string[] = [];
   const { attempts, abandoned, ...device } = await lender.lend(own!, async (backend) => {
-    const attempt = (trial: Trial) => judgeCase(trial, backend, timeoutMs);
-    const triage = new Triage(backend.id, attempt, request.budget, request.known);
+    const triage = new Triage(backend.id, oracleOn(backend, timeoutMs), request.budget, request.known);
     for (const { result, subject } of suspectsOf(request)) {
       const { finding, reduction, mishap } = await triage.add({ subject: subject(), verdict: result });
       if (reduction) {

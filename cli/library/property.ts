@@ -1,10 +1,10 @@
 /** Runs a fast-check arbitrary of cases on one backend, and shrinks the first failure. */
 import { type Arbitrary, asyncProperty, check } from 'fast-check';
-import { judgeCase } from '../../harness/engine/judge.ts';
 import type { Backend } from '../../harness/engine/protocol.ts';
 import { createTrial } from '../../harness/engine/trial.ts';
 import type { Case } from '../../harness/kernel/case.ts';
-import { type Failure, failsAlike, type Oracle, reduce, soundTrial } from '../../harness/reduce/reduce.ts';
+import { oracleOn, Steps } from '../../harness/reduce/oracle.ts';
+import { type Failure, failsAlike, reduce, soundTrial } from '../../harness/reduce/reduce.ts';
 import { ATTEMPTS_PER_FAILURE } from '../../harness/reduce/triage.ts';
 import { withWitness } from '../../harness/reduce/witness.ts';
 import { isFailure, type Result } from '../../harness/results/schema.ts';
@@ -43,7 +43,8 @@ export async function checkProperty(
   let failure: Failure | undefined;
   let budget = 0;
   let thrown: { readonly error: unknown } | undefined;
-  const oracle: Oracle = (trial) => judgeCase(trial, backend, timeoutMs);
+  const oracle = oracleOn(backend, timeoutMs);
+  const steps = new Steps(oracle);
 
   const holds = async (subject: Case): Promise<boolean> => {
     const result = await confirmedResult(subject, backend, timeoutMs);
@@ -59,8 +60,9 @@ export async function checkProperty(
     const trial = subject.invalid ? createTrial(subject) : soundTrial(subject, createTrial(larger.subject));
     if (!trial) return true;
     budget -= 1;
-    const verdict = await oracle(trial);
+    const verdict = await steps.attempt(trial);
     if (!failsAlike(larger.verdict, verdict)) return true;
+    steps.keep();
     failure = { subject, verdict };
     return false;
   };

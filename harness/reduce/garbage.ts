@@ -3,7 +3,7 @@ import type { Suspect } from '../engine/batch.ts';
 import type { Result } from '../results/schema.ts';
 import { UNZEROED_MEMORY, withoutDigest } from '../results/status.ts';
 import { retryWithout } from './cure.ts';
-import type { Oracle } from './reduce.ts';
+import type { Oracle } from './oracle.ts';
 import { canShrink } from './shrink.ts';
 import { traitsOfCase } from './signature.ts';
 import { SHARED_BOOLS } from './widening.ts';

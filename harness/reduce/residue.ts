@@ -4,7 +4,8 @@
  */
 import { createTrial } from '../engine/trial.ts';
 import type { Case, Dispatch } from '../kernel/case.ts';
-import { failsAlike, type Oracle, type Reduction } from './reduce.ts';
+import type { Oracle } from './oracle.ts';
+import { failsAlike, type Reduction } from './reduce.ts';
 
 /** Enough to reach each thread of a software device. */
 const WORKGROUPS = 256;

@@ -2,7 +2,8 @@
 import type { Finding, Status } from '../results/schema.ts';
 import { NOT_REDUCED, readsGarbage } from '../results/status.ts';
 import { cureOf, isCured, stopsEarly, tryWithout } from './cure.ts';
-import { type Failure, failsAlike, type Oracle, type Reduction, reduce } from './reduce.ts';
+import type { Oracle } from './oracle.ts';
+import { type Failure, failsAlike, type Reduction, reduce } from './reduce.ts';
 import { withResidue } from './residue.ts';
 import { ANY_STATUS, findingId, signatureOf, symptomOf, traitsOfCase } from './signature.ts';
 import { BROAD } from './suspicions.ts';
@@ -113,9 +114,9 @@ export class Triage {
     known: readonly KnownFinding[] = [],
   ) {
     this.known = [...known];
-    this.oracle = (trial) => {
+    this.oracle = (trial, patienceMs) => {
       this.runs += 1;
-      return oracle(trial);
+      return oracle(trial, patienceMs);
     };
   }
 

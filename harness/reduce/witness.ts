@@ -7,7 +7,8 @@ import type { Case } from '../kernel/case.ts';
 import type { Kernel } from '../kernel/ir.ts';
 import { compile } from '../wgsl/compile.ts';
 import { type Token, tokenize } from '../wgsl/syntax/lexer.ts';
-import { failsAlike, type Oracle, type Reduction, soundTrial } from './reduce.ts';
+import type { Oracle } from './oracle.ts';
+import { failsAlike, type Reduction, soundTrial } from './reduce.ts';
 import { canShrink } from './shrink.ts';
 
 interface Witness {
