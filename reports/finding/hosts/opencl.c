@@ -61,7 +61,10 @@ uint64_t limit(unsigned what, int axis) {
 int has(const char *extension) { return strstr(text(device, CL_DEVICE_EXTENSIONS), extension) != NULL; }
 
 // True of Mesa's Clover, which may be installed beside a newer driver whose device has the same name.
-static int is_old(void) { return strstr(text(device, CL_DEVICE_OPENCL_C_VERSION), "OpenCL C 1.1") != NULL; }
+static int is_old(void) {
+  const char *version = text(device, CL_DEVICE_OPENCL_C_VERSION);
+  return strstr(version, "OpenCL C 1.0") || strstr(version, "OpenCL C 1.1");
+}
 
 static int open_device(const char *wanted) {
   Handle platforms[16], devices[16];
