@@ -24,12 +24,18 @@ test('generated cases travel as ids, and those from files as data, with no path 
   expect(json).not.toContain(`${ROOT}/suites`);
 });
 
-test('files of one name are told apart by their folders, as in check', async () => {
-  const file = { version: 1, kernel: '../k.wgsl', workgroups: [1], buffers: { a: { u32: [1] } } };
-  const { gpuconform, read } = workspace({ 'k.wgsl': INCREMENT, 'a/case.json': file, 'b/case.json': file });
-  expect((await gpuconform('export', 'a/case.json', 'b/case.json')).exitCode).toBe(0);
-  expect(unpackAssignment(payloadOf(read)).tasks.map(({ sets }) => sets[0].id)).toEqual(['a/case', 'b/case']);
-});
+test.each([[['a/case.json', 'b/case.json']], [['*/case.json']]])(
+  'files of one name are told apart by their folders, as in check: %j',
+  async (paths) => {
+    const file = { version: 1, kernel: '../k.wgsl', workgroups: [1], buffers: { a: { u32: [1] } } };
+    const { gpuconform, read } = workspace({ 'k.wgsl': INCREMENT, 'a/case.json': file, 'b/case.json': file });
+    expect((await gpuconform('export', ...paths)).exitCode).toBe(0);
+    expect(unpackAssignment(payloadOf(read)).tasks.map(({ sets }) => sets[0].id)).toEqual([
+      'a/case',
+      'b/case',
+    ]);
+  },
+);
 
 test.each([
   [['k.wgsl'], 'k.wgsl:1:'],

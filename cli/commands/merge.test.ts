@@ -23,6 +23,7 @@ test('merge gives the unsharded run, gates it, and names a shard that is wrong',
   expect(a.findings.map(({ id }) => id)).toEqual([b.findings[0].id]);
 
   expect((await space.gpuconform('merge', 'b', 'a')).exitCode).toBe(1);
+  expect((await space.gpuconform('merge', 'b*', 'a*')).exitCode).toBe(1);
   expect((await space.gpuconform('merge', 'b', 'a', ...gate('merged.json'))).exitCode).toBe(0);
   const merged = space.results();
   for (const key of ['backends', 'cases', 'results', 'findings', 'shard'])

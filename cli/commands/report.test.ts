@@ -12,8 +12,7 @@ test('runs from several machines make one report, which says what cannot be comp
   });
   const { exitCode, all } = await gpuconform(
     'report',
-    'one/out',
-    'two/out',
+    '*/out',
     'one/out/results.json',
     'phone.json',
     '--out',
