@@ -127,6 +127,33 @@ test('a connection that falls silent is made again, and what it had asked is ans
   expect([reply, near.length]).toEqual(['PONG', 2]);
 });
 
+test('a copy that is never greeted is made again', async () => {
+  const { port } = new URL((await plainServer()).url);
+  const { url, server } = await silentServer();
+  let connections = 0;
+  server.on('connection', (socket) => {
+    if (++connections === 2) return;
+    const far = connect(port, '127.0.0.1').on('error', () => {});
+    socket
+      .on('error', () => {})
+      .pipe(far)
+      .pipe(socket);
+  });
+  const reply = await withBroker(url, async ({ options }) => {
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'], shouldAdvanceTime: true });
+    onTestFinished(() => vi.useRealTimers());
+    const asked = options.connection
+      .duplicate()
+      .on('error', () => {})
+      .ping();
+    const [socket] = await once(server, 'connection');
+    await once(socket, 'data');
+    vi.advanceTimersByTime(20_000);
+    return within(30_000, asked);
+  });
+  expect(reply).toBe('PONG');
+});
+
 test('what a broken connection had asked fails when the broker ends', async () => {
   const { url, server } = await plainServer();
   const { asked } = await withBroker(url, async ({ options: { connection } }) => {

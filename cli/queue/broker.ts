@@ -10,6 +10,8 @@ const RECONNECT_MS = 500;
 const GREETING_MS = 15_000;
 /** After this the main connection is made again. TCP alone takes a quarter of an hour to give up one that is silent. */
 const REPLY_MS = 10_000;
+/** A copy waits up to 10 s for news on purpose. BullMQ watches that wait, but not the greeting of the copy that it makes next. */
+const COPY_REPLY_MS = 10_000 + REPLY_MS;
 
 export interface Broker {
   readonly bullmq: typeof import('bullmq');
@@ -67,10 +69,9 @@ function connectionTo(url: string, Client: typeof Redis): { connection: Redis; e
     }
 
     override duplicate<Copy>(override?: RedisOptions): Copy {
-      // A copy waits for news on purpose, and BullMQ watches it.
       const copy = new Connection({
         ...this.options,
-        socketTimeout: undefined,
+        socketTimeout: COPY_REPLY_MS,
         ...override,
         replyMapping: 'legacy',
       });
