@@ -42,8 +42,8 @@ export interface Rig {
   readonly missing: readonly string[];
   /** Digests of what this machine's config adds to the backends. */
   readonly settings?: readonly string[];
-  /** Digests of the files of `command` runners. */
-  programs?(): string[];
+  /** Digests of a backend's files, if it is a `command` runner. */
+  programs(id: string): readonly string[];
 }
 
 export function absenceOf(
@@ -98,7 +98,7 @@ async function rigOf(
   const atOnce = Math.ceil(STARTS_AT_ONCE / backends.length);
   await pool.staff(shares, 'join', (jobs) => ({ backends, jobs }), atOnce);
   const settings = backends.flatMap(({ id }) => settingsOf(backendSpec(id, config)));
-  const programs = (): string[] => backends.flatMap(({ id }) => programsOf(backendSpec(id, config)));
+  const programs = (id: string): string[] => programsOf(backendSpec(id, config));
   return { pool, backends, missing: [...missing.keys()], settings, programs };
 }
 

@@ -9,7 +9,7 @@ import { Counter } from '../queue/counter.ts';
 import { withLab } from '../queue/lab.ts';
 import { queueOf } from '../queue/orders.ts';
 import { isServed } from '../queue/presence.ts';
-import { ROOT, statusesOf, workspace } from '../testing/command.ts';
+import { MAIN, ROOT, statusesOf, workspace } from '../testing/command.ts';
 import { freePort, printed, type Server, startValkey } from '../testing/valkey.ts';
 
 const module = join(ROOT, 'cli/testing/faulty-provider.mjs');
@@ -199,6 +199,20 @@ test('an order that a restarted server has forgotten is sent again', async () =>
   await startAgent(spaceWith({ FAULT: 'stall', FAULT_WHEN: 'in no kernel' }), 'lab');
   expect((await running).exitCode).toBe(0);
   expect(statusesOf(home.results())).toEqual({ 'regressions/long-loop@lab': 'pass' });
+});
+
+test("a run does not resume once an agent's command runner has been rebuilt", async () => {
+  const script = `process.argv.push('worker', 'cpu'); await import(${JSON.stringify(MAIN)});`;
+  const lab = { runner: 'command', command: ['node', 'mine.mjs'] };
+  const space = workspace({ 'gpuconform.config.json': { backends: { lab } }, 'mine.mjs': script });
+  await startAgent(space, 'lab');
+  const home = workspace();
+  const run = ['run', 'layout/0', '--backend', 'lab', '--queue', urlWith(PASSWORD), '--resume'];
+  await home.gpuconform(...run, '--no-reduce');
+  space.write('mine.mjs', `${script}\n`);
+  expect((await home.gpuconform(...run)).stderr).toContain('differ in their runner programs');
+  space.write('mine.mjs', script);
+  expect((await home.gpuconform(...run)).stderr).toContain('Resuming with 1 batches');
 });
 
 const changePassword = () =>

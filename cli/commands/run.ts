@@ -38,7 +38,7 @@ function journalOf(work: Identity, rig: Rig, baseline: Baseline | undefined, opt
   const skips = [...(skipsIn(baseline, rig.backends) ?? [])].flatMap(([id, cases]) =>
     [...cases].map((each) => `${id} ${each}`),
   );
-  const programs = rig.programs?.() ?? [];
+  const programs = rig.backends.flatMap(({ id }) => rig.programs(id));
   const identity = {
     release: [VERSION, GENERATOR_VERSION],
     ...work,

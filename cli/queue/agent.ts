@@ -9,7 +9,7 @@ import { CannotTestError, type Rig } from '../rig.ts';
 import { ALL_SUITES } from '../suites.ts';
 import type { Broker } from './broker.ts';
 import { carryOut, summaryOf, validOrder } from './carry-out.ts';
-import { queueOf, receptionOf, WITHDRAWN } from './orders.ts';
+import { type Description, queueOf, receptionOf, WITHDRAWN } from './orders.ts';
 import { announce, deserted } from './presence.ts';
 
 /** The orders of an agent that has been silent for `lockDuration` go to another. Times are in milliseconds. */
@@ -89,8 +89,9 @@ export async function serveQueue(
       withdrawal.signal.throwIfAborted();
       return reply;
     };
+    const describe = async (): Promise<Description> => ({ ...backend, programs: [...rig.programs(id)] });
     const workers: Worker[] = [
-      new bullmq.Worker(receptionOf(id), async () => backend, { ...options, ...TAKEOVER }),
+      new bullmq.Worker(receptionOf(id), describe, { ...options, ...TAKEOVER }),
       new bullmq.Worker(queueOf(backend), take, { ...options, ...TAKEOVER, concurrency: rig.pool.size }),
     ];
     for (const worker of workers) {

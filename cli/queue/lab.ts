@@ -4,14 +4,21 @@ import { setTimeout } from 'node:timers/promises';
 import { type Evaluation, undescribed } from '../../harness/engine/evaluate.ts';
 import type { PlannedBatch } from '../../harness/engine/plan.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
-import { type BackendInfo, backendSchema } from '../../harness/results/schema.ts';
 import type { Lane } from '../lane.ts';
 import { remark } from '../print.ts';
 import { CannotTestError, type Crew, type Rig, type RigOptions } from '../rig.ts';
 import { type Broker, withBroker } from './broker.ts';
 import { Counter } from './counter.ts';
 import { abandonedBatch, abandonedResult, ifWithdrawn } from './given-up.ts';
-import { confirmationSchema, evaluationSchema, inquirySchema, queueOf, receptionOf } from './orders.ts';
+import {
+  confirmationSchema,
+  type Description,
+  descriptionSchema,
+  evaluationSchema,
+  inquirySchema,
+  queueOf,
+  receptionOf,
+} from './orders.ts';
 import { deserted } from './presence.ts';
 
 const QUIET_WAIT_MS = 3000;
@@ -112,7 +119,7 @@ async function overBroker<T>(broker: Broker, options: RigOptions, use: (rig: Rig
     opened.push(counter);
     return counter;
   };
-  const describe = (id: string): Promise<BackendInfo> => {
+  const describe = (id: string): Promise<Description> => {
     const answered = new AbortController();
     watch(receptionOf(id), id, answered.signal);
     setTimeout(QUIET_WAIT_MS, undefined, { signal: AbortSignal.any([ending.signal, answered.signal]) }).then(
@@ -120,13 +127,14 @@ async function overBroker<T>(broker: Broker, options: RigOptions, use: (rig: Rig
       () => {},
     );
     return counterFor(receptionOf(id))
-      .ask({}, backendSchema)
+      .ask({}, descriptionSchema)
       .finally(() => answered.abort());
   };
   options.signal?.addEventListener('abort', () => ending.abort());
   try {
     options.signal?.throwIfAborted();
-    const backends = await untilEnded(() => Promise.all(options.backend!.map(describe)));
+    const descriptions = await untilEnded(() => Promise.all(options.backend!.map(describe)));
+    const backends = descriptions.map(({ programs: _programs, ...info }) => info);
     const counters = new Map(backends.map((info) => [info.id, counterFor(queueOf(info))]));
     for (const { id, device, driver } of backends) {
       const { name, withdrawn } = counters.get(id)!;
@@ -139,6 +147,7 @@ async function overBroker<T>(broker: Broker, options: RigOptions, use: (rig: Rig
       pool: { size: options.jobs, appetite: options.jobs, call } as Crew,
       backends,
       missing: [],
+      programs: (id) => descriptions.find((each) => each.id === id)!.programs,
     });
   } finally {
     ending.abort();

@@ -7,6 +7,7 @@ import { fingerprintOf } from '../../harness/kernel/hash.ts';
 import { deviceKey } from '../../harness/results/device.ts';
 import {
   type BackendInfo,
+  backendSchema,
   caseInfoSchema,
   findingSchema,
   resultSchema,
@@ -44,6 +45,10 @@ export const orderSchema = z.discriminatedUnion('kind', [
 ]);
 
 export type Order = z.infer<typeof orderSchema>;
+
+/** A reception's reply. */
+export const descriptionSchema = backendSchema.extend({ programs: names.default([]) });
+export type Description = z.infer<typeof descriptionSchema>;
 
 export const evaluationSchema = z.object({ cases: z.array(caseInfoSchema), results: z.array(resultSchema) });
 export const confirmationSchema = z.array(resultSchema);
