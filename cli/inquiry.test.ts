@@ -49,7 +49,7 @@ test.each([true, false])('a finding tells whether a fresh worker passes it: %s',
   expect([finding.status, report.includes('passed in a fresh worker')]).toEqual(['mismatch', needsUse]);
 });
 
-test('only the steps of a reduction get less than the whole timeout', async () => {
+test('after a step of a reduction has hung, only its other steps get less than the whole timeout', async () => {
   vi.useFakeTimers({ toFake: ['performance'] });
   onTestFinished(() => vi.useRealTimers());
   const cpu = await realBackend('cpu');
@@ -59,7 +59,7 @@ test('only the steps of a reduction get less than the whole timeout', async () =
     info: cpu.info,
     close: async () => {},
     run(job, limit) {
-      limits.push(limit);
+      if (limits.push(limit) === 3) return { kind: 'timeout', log: 'no answer' };
       const source = job.modules[0].source.replace('77u', '78u');
       return cpu.run({ ...job, modules: [{ language: 'wgsl', source }] }, timeoutMs);
     },

@@ -3,7 +3,7 @@ import { type Arbitrary, asyncProperty, check } from 'fast-check';
 import type { Backend } from '../../harness/engine/protocol.ts';
 import { createTrial } from '../../harness/engine/trial.ts';
 import type { Case } from '../../harness/kernel/case.ts';
-import { oracleOn, Steps } from '../../harness/reduce/oracle.ts';
+import { impatient, oracleOn } from '../../harness/reduce/oracle.ts';
 import { type Failure, failsAlike, reduce, soundTrial } from '../../harness/reduce/reduce.ts';
 import { ATTEMPTS_PER_FAILURE } from '../../harness/reduce/triage.ts';
 import { withWitness } from '../../harness/reduce/witness.ts';
@@ -44,7 +44,7 @@ export async function checkProperty(
   let budget = 0;
   let thrown: { readonly error: unknown } | undefined;
   const oracle = oracleOn(backend, timeoutMs);
-  const steps = new Steps(oracle);
+  const attempt = impatient(oracle);
 
   const holds = async (subject: Case): Promise<boolean> => {
     const result = await confirmedResult(subject, backend, timeoutMs);
@@ -60,9 +60,8 @@ export async function checkProperty(
     const trial = subject.invalid ? createTrial(subject) : soundTrial(subject, createTrial(larger.subject));
     if (!trial) return true;
     budget -= 1;
-    const verdict = await steps.attempt(trial);
+    const verdict = await attempt(trial);
     if (!failsAlike(larger.verdict, verdict)) return true;
-    steps.keep();
     failure = { subject, verdict };
     return false;
   };

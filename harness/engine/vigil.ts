@@ -19,6 +19,8 @@ export class Vigil implements Backend {
   readonly info: DeviceInfo;
   #cause: string | undefined;
   #strikes = 0;
+  /** The plain cases get the longest timeout so far, since a step of a reduction may have less. */
+  #timeoutMs = LEAST_TIMEOUT_MS;
 
   constructor(
     private readonly backend: Backend,
@@ -33,9 +35,10 @@ export class Vigil implements Backend {
   }
 
   async run(job: Job, timeoutMs: number): Promise<Outcome> {
+    this.#timeoutMs = Math.max(this.#timeoutMs, timeoutMs);
     if (this.#strikes >= PATIENCE && !this.abandoned) {
       this.#strikes = 0;
-      this.#cause = await this.#causeOfDeath(Math.max(timeoutMs, LEAST_TIMEOUT_MS));
+      this.#cause = await this.#causeOfDeath();
     }
     if (this.abandoned) return { kind: 'error', log: this.abandoned };
     const outcome = await this.backend.run(job, timeoutMs);
@@ -48,10 +51,10 @@ export class Vigil implements Backend {
     return this.backend.close();
   }
 
-  async #causeOfDeath(timeoutMs: number): Promise<string | undefined> {
+  async #causeOfDeath(): Promise<string | undefined> {
     let cause: string | undefined;
     for (const subject of this.plainCases()) {
-      const { status, message } = await judgeCase(createTrial(subject), this.backend, timeoutMs);
+      const { status, message } = await judgeCase(createTrial(subject), this.backend, this.#timeoutMs);
       if (!STRIKES[status]) return undefined;
       cause = `every kernel, however plain, ends in ${status}: ${message}`;
     }

@@ -1,24 +1,26 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Steps } from './oracle.ts';
+import { impatient } from './oracle.ts';
 
-test('a step waits ten times as long as the case that it shrinks took, and at least 10 s', async () => {
+const [WHOLE, HANG] = [600, Infinity];
+
+test.each([
+  ['slow steps get the whole timeout', [0.1, 300, 0.1], [WHOLE, WHOLE, WHOLE]],
+  ['only the first hang gets it', [0.1, HANG, 0.1, HANG, 0.1], [WHOLE, WHOLE, 10, 10, 20]],
+  ['the slowest step sets the wait', [3, 0.1, HANG, 0.1, HANG], [WHOLE, WHOLE, WHOLE, 30, 30]],
+  [
+    'steps that are only slow soon get their time',
+    [0.1, HANG, 25, 25, 25, 25],
+    [WHOLE, WHOLE, 10, 20, 40, 250],
+  ],
+])('%s', async (_, durations, expected) => {
   vi.useFakeTimers({ toFake: ['performance'] });
   onTestFinished(() => vi.useRealTimers());
   const waits = [];
-  const steps = new Steps(async (seconds, patienceMs) => {
+  const attempt = impatient(async (seconds, patienceMs = WHOLE * 1000) => {
     waits.push(patienceMs / 1000);
-    vi.advanceTimersByTime(seconds * 1000);
+    vi.advanceTimersByTime(Math.min(seconds * 1000, patienceMs));
+    return { status: seconds * 1000 > patienceMs ? 'timeout' : 'pass' };
   });
-  for (const [seconds, isKept] of [
-    [0.1, false],
-    [20, true],
-    [0.1, false],
-    [200, false],
-    [0.1, true],
-    [1, false],
-  ]) {
-    await steps.attempt(seconds);
-    if (isKept) steps.keep();
-  }
-  expect(waits).toEqual([Infinity, Infinity, 200, 200, 200, 10]);
+  for (const seconds of durations) await attempt(seconds);
+  expect(waits).toEqual(expected);
 });

@@ -12,27 +12,25 @@ export function oracleOn(backend: Backend, timeoutMs: number): Oracle {
 }
 
 const LEAST_PATIENCE_MS = 10_000;
-/** How many times as long as the case that it shrinks a step may take. */
+/** How many times as long as the slowest that ended a step may take. */
 const MOST_SLOWDOWN = 10;
 
-/** The attempts of one reduction. A fault that gives a wrong value often makes a smaller kernel loop for ever. */
-export class Steps {
-  attempts = 0;
-  #latestMs = 0;
-  #patienceMs = Infinity;
-
-  constructor(private readonly oracle: Oracle) {}
-
-  readonly attempt = async (trial: Trial): Promise<Verdict> => {
-    this.attempts += 1;
+/**
+ * For the steps of one reduction. A fault that gives a wrong value often makes smaller kernels loop for ever, so only
+ * the first that hangs gets the whole timeout. Timeouts in a row may be mere slowness, so each doubles the next wait.
+ */
+export function impatient(oracle: Oracle): Oracle {
+  let slowestMs = 0;
+  let patienceMs: number | undefined;
+  const usual = (): number => Math.max(LEAST_PATIENCE_MS, MOST_SLOWDOWN * slowestMs);
+  return async (trial) => {
     const started = performance.now();
-    const verdict = await this.oracle(trial, this.#patienceMs);
-    this.#latestMs = performance.now() - started;
+    const verdict = await oracle(trial, patienceMs);
+    if (verdict.status === 'timeout') patienceMs = patienceMs ? 2 * patienceMs : usual();
+    else {
+      slowestMs = Math.max(slowestMs, performance.now() - started);
+      patienceMs &&= usual();
+    }
     return verdict;
   };
-
-  /** The next steps shrink the case of the latest attempt. */
-  keep(): void {
-    this.#patienceMs = Math.max(LEAST_PATIENCE_MS, MOST_SLOWDOWN * this.#latestMs);
-  }
 }

@@ -7,7 +7,7 @@ import { isByValue } from '../results/status.ts';
 import { type Draft, draftOf, mapModules } from './draft.ts';
 import { hasRandomInputs, shrinkInputs } from './inputs.ts';
 import type { Pass } from './launch.ts';
-import { type Oracle, Steps } from './oracle.ts';
+import { impatient, type Oracle } from './oracle.ts';
 import { canShrink, keyOf, OPENING, PASSES, POLISH } from './shrink.ts';
 import { deleteLines } from './spelling.ts';
 import { type Rank, traitsOf } from './traits.ts';
@@ -101,43 +101,47 @@ async function reduceInputs(failure: Failure, oracle: Oracle, budget: number): P
   const original = createTrial(failure.subject);
   const affordable = Math.floor(INPUT_LIMITS.steps / original.prediction().totalSteps);
   let smallest = failure;
-  const steps = new Steps(oracle);
+  let attempts = 0;
   const minimal = await shrinkInputs(
     failure.subject,
     Math.min(budget, affordable, INPUT_LIMITS.attempts),
     async (subject) => {
       const trial = soundTrial(subject, original);
       if (!trial) return false;
-      const verdict = await steps.attempt(trial);
-      if (!failsAlike(failure.verdict, verdict)) return false;
-      steps.keep();
-      smallest = { subject, verdict };
-      return true;
+      attempts += 1;
+      const verdict = await oracle(trial);
+      if (failsAlike(failure.verdict, verdict)) smallest = { subject, verdict };
+      return smallest.subject === subject;
     },
   );
-  return { ...smallest, attempts: steps.attempts, minimal };
+  return { ...smallest, attempts, minimal };
 }
 
 /** `budget` counts runs on the backend, so that the outcome does not depend on the machine's speed. */
-export async function reduce(failure: Failure, oracle: Oracle, budget: number): Promise<Reduction> {
+export async function reduce(failure: Failure, backend: Oracle, budget: number): Promise<Reduction> {
+  const oracle = impatient(backend);
   const start = budget > 0 ? await untied(failure, oracle) : undefined;
   if (!start && budget > 0 && hasRandomInputs(failure.subject)) return reduceInputs(failure, oracle, budget);
   if (!start) return { ...failure, attempts: 0, minimal: false };
   let { verdict } = start;
   let draft = draftOf(start.subject);
   let trial = createTrial(start.subject);
+  let attempts = 0;
   const seen = new Set([keyOf(draft.subject)]);
-  const steps = new Steps(oracle);
+  const attempt: Oracle = (each) => {
+    attempts += 1;
+    return oracle(each);
+  };
   const isBeyondRounding =
     verdict.status === 'drift' &&
     statesTolerance(start.subject) &&
-    (await outlastsRounding(start.subject, steps.attempt));
+    (await outlastsRounding(start.subject, attempt));
   const keepsFault = async ({ subject }: Draft, outcome: Verdict): Promise<boolean> => {
     if (verdict.status !== 'drift') return failsAlike(verdict, outcome);
     if (outcome.status !== 'drift') return outcome.status === 'mismatch';
     // Without a guard such as `max(0, x)`, rounding gives a NaN that the user's kernel cannot.
     if (staysFinite(verdict) && !staysFinite(outcome)) return false;
-    if (isBeyondRounding) return outlastsRounding(subject, steps.attempt);
+    if (isBeyondRounding) return outlastsRounding(subject, attempt);
     return !statesTolerance(subject) || driftOf(outcome) >= LEAST_DRIFT_KEPT * driftOf(start.verdict);
   };
   // A step that brings in another mechanism could slide from this fault to a more common one.
@@ -154,9 +158,8 @@ export async function reduce(failure: Failure, oracle: Oracle, budget: number): 
     // So could one that drops the first store to workgroup memory, which some backends do not zero.
     const exposes = nextTrial.prediction().readsZeroedMemory && !trial.prediction().readsZeroedMemory;
     if (isByValue(verdict) && exposes) return false;
-    const outcome = await steps.attempt(nextTrial);
+    const outcome = await attempt(nextTrial);
     if (!(await keepsFault(next, outcome))) return false;
-    steps.keep();
     [draft, trial, verdict] = [next, nextTrial, outcome];
     return true;
   };
@@ -164,7 +167,7 @@ export async function reduce(failure: Failure, oracle: Oracle, budget: number): 
     const before = draft;
     for (const pass of passes) {
       let candidates = pass(draft, failingRow(verdict));
-      for (let i = 0; i < candidates.length && steps.attempts < budget; i++) {
+      for (let i = 0; i < candidates.length && attempts < budget; i++) {
         if (!(await accept(candidates[i]!()))) continue;
         candidates = pass(draft, failingRow(verdict));
         i -= 1;
@@ -177,9 +180,9 @@ export async function reduce(failure: Failure, oracle: Oracle, budget: number): 
   const survivesPrinting = (reprinted && seen.has(keyOf(reprinted.subject))) || (await accept(reprinted));
   if (survivesPrinting) await apply(OPENING);
   while (await apply(survivesPrinting ? PASSES : [deleteLines]));
-  const minimal = steps.attempts < budget;
+  const minimal = attempts < budget;
   if (survivesPrinting) await apply(POLISH);
   if (verdict.status === 'mismatch' && statesTolerance(draft.subject))
     await accept({ ...draft, subject: withoutTolerances(draft.subject) });
-  return { subject: draft.subject, verdict, attempts: steps.attempts, minimal };
+  return { subject: draft.subject, verdict, attempts, minimal };
 }
