@@ -6,11 +6,11 @@ const [WHOLE, HANG] = [600, Infinity];
 test.each([
   ['slow steps get the whole timeout', [0.1, 300, 0.1], [WHOLE, WHOLE, WHOLE]],
   ['only the first hang gets it', [0.1, HANG, 0.1, HANG, 0.1], [WHOLE, WHOLE, 10, 10, 20]],
-  ['the slowest step sets the wait', [3, 0.1, HANG, 0.1, HANG], [WHOLE, WHOLE, WHOLE, 30, 30]],
+  ['the slowest step sets the wait', [10, 0.1, HANG, 0.1, HANG], [WHOLE, WHOLE, WHOLE, 30, 30]],
   [
     'steps that are only slow soon get their time',
     [0.1, HANG, 25, 25, 25, 25],
-    [WHOLE, WHOLE, 10, 20, 40, 250],
+    [WHOLE, WHOLE, 10, 20, 40, 75],
   ],
 ])('%s', async (_, durations, expected) => {
   vi.useFakeTimers({ toFake: ['performance'] });

@@ -13,7 +13,7 @@ export function oracleOn(backend: Backend, timeoutMs: number): Oracle {
 
 const LEAST_PATIENCE_MS = 10_000;
 /** How many times as long as the slowest that ended a step may take. */
-const MOST_SLOWDOWN = 10;
+const MOST_SLOWDOWN = 3;
 
 /**
  * For the steps of one reduction. A fault that gives a wrong value often makes smaller kernels loop for ever, so only
