@@ -43,7 +43,7 @@ export interface Rig {
   /** Digests of what this machine's config adds to the backends. */
   readonly settings?: readonly string[];
   /** Digests of a backend's files, if it is a `command` runner. */
-  programs(id: string): readonly string[];
+  programs(id: string): string[];
 }
 
 export function absenceOf(

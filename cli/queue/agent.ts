@@ -89,7 +89,7 @@ export async function serveQueue(
       withdrawal.signal.throwIfAborted();
       return reply;
     };
-    const describe = async (): Promise<Description> => ({ ...backend, programs: [...rig.programs(id)] });
+    const describe = async (): Promise<Description> => ({ ...backend, programs: rig.programs(id) });
     const workers: Worker[] = [
       new bullmq.Worker(receptionOf(id), describe, { ...options, ...TAKEOVER }),
       new bullmq.Worker(queueOf(backend), take, { ...options, ...TAKEOVER, concurrency: rig.pool.size }),

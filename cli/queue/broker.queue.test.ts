@@ -111,15 +111,22 @@ test("the copies of a broker's connection end with it, and stay ended", async ()
   await expect(copy.connect()).rejects.toThrow('closed');
 });
 
-test('a connection that falls silent is made again, and what it had asked is answered', async () => {
+/** Passes each connection on to a real server, except the one at the place `ignored`. */
+async function proxiedServer(ignored = -1) {
   const { port } = new URL((await plainServer()).url);
   const { url, server } = await silentServer();
   const near = [];
   server.on('connection', (socket) => {
-    const far = connect(port, '127.0.0.1').on('error', () => {});
     near.push(socket.on('error', () => {}));
+    if (socket === near[ignored]) return;
+    const far = connect(port, '127.0.0.1').on('error', () => {});
     socket.pipe(far).pipe(socket);
   });
+  return { url, server, near };
+}
+
+test('a connection that falls silent is made again, and what it had asked is answered', async () => {
+  const { url, near } = await proxiedServer();
   const reply = await withBroker(url, ({ options }) => {
     near[0].unpipe();
     return within(30_000, options.connection.ping());
@@ -128,17 +135,7 @@ test('a connection that falls silent is made again, and what it had asked is ans
 });
 
 test('a copy that is never greeted is made again', async () => {
-  const { port } = new URL((await plainServer()).url);
-  const { url, server } = await silentServer();
-  let connections = 0;
-  server.on('connection', (socket) => {
-    if (++connections === 2) return;
-    const far = connect(port, '127.0.0.1').on('error', () => {});
-    socket
-      .on('error', () => {})
-      .pipe(far)
-      .pipe(socket);
-  });
+  const { url, server } = await proxiedServer(1);
   const reply = await withBroker(url, async ({ options }) => {
     vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'], shouldAdvanceTime: true });
     onTestFinished(() => vi.useRealTimers());
