@@ -94,34 +94,38 @@ describe('with a backend whose failures are slow to explain', () => {
   /** What the batches that are under way can add to the lots that wait. */
   const IN_FLIGHT = APPETITE / ONE_IN;
 
-  /** On a fake clock, some batches fail on `slow`. */
-  async function slowHunt(backends, triage = ANSWERS.triage) {
-    vi.useFakeTimers({ now: 0 });
+  /** On a fake clock, some batches fail on `slow`. `lotTime` is given the place of the lot. */
+  async function slowHunt(
+    backends,
+    { triage = ANSWERS.triage, lotTime = () => LOT_TIME, appetite = APPETITE, oneIn = ONE_IN } = {},
+  ) {
+    vi.useFakeTimers({ now: 0, loopLimit: 100_000 });
     vi.spyOn(console, 'error').mockImplementation(() => {});
     onTestFinished(() => {
       vi.useRealTimers();
       vi.restoreAllMocks();
     });
-    const seen = { slow: 0, lots: 0, explained: 0, lastBatch: {} };
+    const seen = { slow: 0, lots: 0, explained: 0, mostLots: 0, longestPause: 0, lastBatch: {} };
     const answers = {
       hunt({ planned, backends: ids }) {
+        const previous = Math.max(0, ...Object.values(seen.lastBatch));
+        seen.longestPause = Math.max(seen.longestPause, Date.now() - previous);
         for (const id of ids) seen.lastBatch[id] = Date.now();
-        const fails = ids.includes('slow') && ++seen.slow % ONE_IN === 0;
+        const fails = ids.includes('slow') && ++seen.slow % oneIn === 0;
         return ANSWERS.hunt({ planned, backends: fails ? ['slow'] : [] });
       },
       confirm(argument) {
-        seen.lots++;
+        seen.mostLots = Math.max(seen.mostLots, ++seen.lots - seen.explained);
         return ANSWERS.confirm(argument);
       },
       triage(argument) {
-        seen.explained++;
-        return triage(argument);
+        return triage(argument, seen.explained++);
       },
     };
-    const times = { hunt: BATCH_TIME, confirm: 0, triage: LOT_TIME };
+    const times = { hunt: () => BATCH_TIME, confirm: () => 0, triage: () => lotTime(seen.explained) };
     const call = (method, argument) =>
-      new Promise((resolve) => setTimeout(resolve, times[method])).then(() => answers[method](argument));
-    const rig = { pool: { call, size: 16, appetite: APPETITE }, backends: backends.map((id) => ({ id })) };
+      new Promise((resolve) => setTimeout(resolve, times[method]())).then(() => answers[method](argument));
+    const rig = { pool: { call, size: appetite / 2, appetite }, backends: backends.map((id) => ({ id })) };
     const { finished } = hunt(rig, new Rotation(ALL_SUITES, ['programs'], 1), { budget: BUDGET });
     const ending = finished.then(
       () => ({ ...seen, ended: Date.now() }),
@@ -146,9 +150,54 @@ describe('with a backend whose failures are slow to explain', () => {
 
   test('a reduction that fails ends the hunt with its error', async () => {
     const full = new Error('the disk is full');
-    const { error, ended } = await slowHunt(['slow', 'sound'], () => Promise.reject(full));
+    const { error, ended } = await slowHunt(['slow', 'sound'], { triage: () => Promise.reject(full) });
     expect(error).toBe(full);
     expect(ended).toBeLessThanOrEqual(2 * BATCH_TIME + LOT_TIME + 1);
+  });
+
+  test('jobs wait for a long backlog of ordinary lots', async () => {
+    expect((await slowHunt(['slow'], { appetite: 8, oneIn: 1 })).mostLots).toBe(8);
+  });
+
+  /** Every batch of two jobs fails, and all the lots are quick but one. */
+  const withLongLot = (at, time) => ({
+    appetite: 2,
+    oneIn: 1,
+    lotTime: (place) => (place === at ? time : 0),
+  });
+
+  test.each(['slow', 'slow,sound'])(
+    'one long reduction pauses a hunt of %s for a minute at most',
+    async (ids) => {
+      const { longestPause } = await slowHunt(ids.split(','), withLongLot(100, BUDGET / 6));
+      expect(longestPause).toBeLessThanOrEqual(60_000 + 2 * BATCH_TIME);
+    },
+  );
+
+  test('the lots behind it are limited, and the other backends go on', async () => {
+    const { mostLots, longestPause } = await slowHunt(['slow', 'sound'], {
+      ...withLongLot(3000, BUDGET / 6),
+      appetite: 16,
+    });
+    expect(mostLots).toBeGreaterThanOrEqual(256);
+    expect(mostLots).toBeLessThan(256 + 16);
+    expect(longestPause).toBeLessThanOrEqual(60_000 + 2 * BATCH_TIME);
+  });
+
+  test('the lots behind it are explained, though it outlasts the budget', async () => {
+    const { mostLots, lots, explained } = await slowHunt(['slow'], withLongLot(600, BUDGET));
+    expect(mostLots).toBeGreaterThan(2);
+    expect(explained).toBe(lots);
+  });
+
+  test('a lot that fails after its job has gone on ends the hunt with its error', async () => {
+    const full = new Error('the disk is full');
+    const triage = (argument, place) => (place === 101 ? Promise.reject(full) : ANSWERS.triage(argument));
+    // A second long lot, so that no job waits for the one that fails.
+    const lotTime = (place) => (place === 100 || place === 101 ? BUDGET / 12 : 0);
+    const { error, ended } = await slowHunt(['slow', 'sound'], { appetite: 2, oneIn: 1, lotTime, triage });
+    expect(error).toBe(full);
+    expect(ended).toBeLessThan(BUDGET / 2);
   });
 });
 

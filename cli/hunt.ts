@@ -17,6 +17,8 @@ import type { Rig } from './rig.ts';
 
 /** A finding is steered away from once it has been hit this often. */
 const FREQUENT = 3;
+/** A backend gets no new case while so many lots of its failures wait, which bounds the memory that they take. */
+const MOST_LOTS = 256;
 const STATUS_INTERVAL_MS = 30_000;
 
 /** What has been found on one backend. */
@@ -63,6 +65,8 @@ export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baselin
   const findings: Finding[] = [];
   /** Failures that wait their turn, which an interruption must not lose. */
   const unexamined = new Set<Result>();
+  /** Has the error of a lot whose job has gone on. */
+  const broken = new AbortController();
   let verdicts = 0;
 
   const record = (dossier: Dossier, outcome: Investigation, seed: number): void => {
@@ -84,10 +88,12 @@ export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baselin
     const confirmed = await rerun(rig, failures, seed, options);
     for (const failure of failures) unexamined.delete(failure);
     for (const result of confirmed) unexamined.add(result);
-    await dossier.backlog.add(async () => {
+    const { done, wait } = dossier.backlog.add(async () => {
       record(dossier, await explain(rig, confirmed, seed, { ...options, known: dossier.known }), seed);
       for (const result of confirmed) unexamined.delete(result);
     });
+    done.catch((error) => broken.abort(error));
+    await wait;
   };
 
   const tryBatch = async (ids: readonly string[], until?: number): Promise<void> => {
@@ -113,13 +119,17 @@ export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baselin
     // However short the budget, each job has a batch.
     if (place < rig.pool.size) await tryBatch(backends);
     while (backends.length > 0) {
+      broken.signal.throwIfAborted();
       const left = deadline - performance.now();
-      if (left <= 0) return;
+      if (left <= 0) break;
       // More failures of a backend that is behind would keep the hunt past its budget.
-      const ready = backends.filter((id) => backlogOf(id).milliseconds < left);
+      const ready = backends.filter(
+        (id) => backlogOf(id).milliseconds < left && backlogOf(id).length < MOST_LOTS,
+      );
       if (ready.length > 0) await tryBatch(ready, deadline);
       else await Promise.race(backends.map((id) => backlogOf(id).next));
     }
+    await Promise.all([...dossiers.values()].map(({ backlog }) => backlog.cleared));
   };
 
   const status = setInterval(() => {
