@@ -123,6 +123,15 @@ test('a backend that dies on every case is given up, and the others go on', asyn
   expect(starts.reduce((sum, { count }) => sum + count, 0)).toBe(6);
 });
 
+test('a backend that dies on every uniform buffer is not given up', async () => {
+  const space = spaceWith({ FAULT: 'kill', FAULT_WHEN: 'var<uniform>' });
+  const cases = ['operators/add/{i32,u32,f32,vec2i,vec2u}/uniform', 'operators/add/u32/storage'];
+  const options = ['--backend', 'faulty', '--jobs', '1', '--no-reduce'];
+  expect((await space.gpuconform('run', ...cases, ...options)).exitCode).toBe(1);
+  const statuses = space.results().results.map(({ status }) => status);
+  expect(statuses.sort()).toEqual([...Array(5).fill('crash'), 'pass']);
+});
+
 describe('the --out folder', () => {
   test('loses our stale findings, and nothing that the user put there or changed', async () => {
     const space = spaceWith(WRONG, { 'gpuconform-out/findings/mine/notes.txt': 'mine' });

@@ -6,8 +6,9 @@ import type { BackendSpec } from '../runners/runner.ts';
 import { openBackend } from '../runners/session.ts';
 import { suiteOf } from './suites.ts';
 
-function plainCases(): Case[] {
-  return ['layout/0', 'buffers/0'].map((id) => generateCase(suiteOf(id), [id], 1));
+/** They need no feature, and share so little that one ordinary fault does not hit both. */
+export function plainCases(): Case[] {
+  return ['operators/add/u32/storage', 'buffers/0'].map((id) => generateCase(suiteOf(id), [id], 1));
 }
 
 /** Opens a backend that is given up if it dies on everything. Rejects with `BackendUnavailable`. */

@@ -27,3 +27,13 @@ test.each([
     expect((await vigil.run(job, 10_000)).kind).toBe(kind);
   },
 );
+
+test('a plain case that a dead backend lacks a feature for is no sign of life', async () => {
+  const { info } = await realBackend('cpu');
+  const run = async () => ({ kind: 'crash', log: '' });
+  const kernel = { language: 'wgsl', text: `enable f16; ${text}` };
+  const needy = { ...plain, dispatches: [{ workgroups: [1, 1, 1], kernel }] };
+  const vigil = new Vigil({ id: 'dead', info: { ...info, features: [] }, run }, () => [needy, plain]);
+  for (let i = 0; i < 5; i++) await vigil.run(runJob(createTrial(plain).subject, info), 10_000);
+  expect(vigil.abandoned).toContain('however plain, ends in crash');
+});

@@ -55,6 +55,7 @@ export class Vigil implements Backend {
     let cause: string | undefined;
     for (const subject of this.plainCases()) {
       const { status, message } = await judgeCase(createTrial(subject), this.backend, this.#timeoutMs);
+      if (status === 'unsupported') continue;
       if (!STRIKES[status]) return undefined;
       cause = `every kernel, however plain, ends in ${status}: ${message}`;
     }
