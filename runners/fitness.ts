@@ -13,7 +13,10 @@ export const FATAL: ReadonlySet<Outcome['kind']> = new Set(['crash', 'timeout', 
  * A broken installation can report success and run nothing. One right word shows that kernels do run:
  * a backend that gets the others wrong is to be judged, not passed over.
  */
-export async function faultInProof(backend: Backend, timeoutMs: number): Promise<string | undefined> {
+export async function faultInProof(
+  backend: Pick<Backend, 'info' | 'run'>,
+  timeoutMs: number,
+): Promise<string | undefined> {
   const language = textLanguageOf(backend.info.languages);
   if (!language) return undefined;
   const words = [0x11, 0x2200, 0x330000, 0x44000000, 5, 6, 7, 8];

@@ -118,6 +118,13 @@ test('a restart onto another device is an error', async () => {
   });
 });
 
+test("the start of a new worker's compiler does not count against a short timeout", async () => {
+  const backend = await openBackend(unrulySpec({ MODE: 'cold' }));
+  onTestFinished(() => backend.close());
+  await backend.close();
+  expect((await backend.run(copyJob(), 2500)).kind).toBe('done');
+});
+
 test('a worker that is killed is a crash, and one that is closed is not', async () => {
   const file = join(folderWith(), 'pids');
   const backend = await openBackend(unrulySpec({ PID_FILE: file }));

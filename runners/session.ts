@@ -12,6 +12,9 @@ export { BackendUnavailable };
 /** A driver may hold on to what it has compiled, so a worker is retired after this many jobs. */
 export const JOBS_PER_WORKER = 1000;
 
+/** A worker's first kernel also pays for the start of its compiler, which a shorter timeout than this may not allow. */
+const WARM_UP_MS = 10_000;
+
 /** The device is there, and does not work. */
 export class FailedProof extends BackendUnavailable {}
 
@@ -92,13 +95,25 @@ class Session implements Backend {
 
   async #attempt(job: Job, timeoutMs: number): Promise<Outcome> {
     try {
-      if (!this.#worker.alive) await this.#restart();
+      if (!this.#worker.alive) {
+        await this.#restart();
+        if (timeoutMs < WARM_UP_MS) await this.#warmUp();
+      }
     } catch (error) {
       return { kind: 'error', log: `the worker could not be restarted: ${(error as Error).message}` };
     }
     const outcome = await waited('kernel', this.id, this.#worker.run(job, timeoutMs));
     if (FATAL.has(outcome.kind) || ++this.#jobs >= JOBS_PER_WORKER) await this.#worker.stop();
     return outcome;
+  }
+
+  async #warmUp(): Promise<void> {
+    const run: Backend['run'] = (job, timeoutMs) =>
+      waited('kernel', this.id, this.#worker.run(job, timeoutMs));
+    const fault = await faultInProof({ info: this.info, run }, WARM_UP_MS);
+    if (fault === undefined) return;
+    await this.#worker.stop();
+    throw new Error(`it cannot run a kernel that only copies a buffer: ${fault}`);
   }
 
   async #restart(): Promise<void> {

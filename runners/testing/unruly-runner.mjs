@@ -1,6 +1,7 @@
 // A runner for the `command` tests. It only copies a buffer, unless a job's entry point names a way to misbehave.
 import { existsSync, rmSync, writeFileSync, writeSync } from 'node:fs';
 import { createInterface } from 'node:readline';
+import { setTimeout } from 'node:timers/promises';
 
 const { PID_FILE, GREETING, MODE } = process.env;
 const send = (message) => process.stdout.write(`${JSON.stringify(message)}\n`);
@@ -41,8 +42,10 @@ const BEHAVIOURS = {
     process.stderr.write(`first${'x'.repeat(1e6)}last`, () => done(id, allocations)),
 };
 
+let jobs = 0;
 for await (const line of createInterface({ input: process.stdin })) {
   const { type, id, job } = JSON.parse(line);
+  if (type === 'job' && MODE === 'cold' && jobs++ === 0) await setTimeout(3000);
   if (type === 'job') BEHAVIOURS[job.dispatches?.[0].entryPoint ?? 'entry'](id, job.allocations ?? ['', '']);
   else {
     const device = MODE === 'fickle' ? `device ${process.pid}` : 'copier';
