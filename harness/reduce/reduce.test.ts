@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { realBackend } from '../../runners/testing/backends.ts';
 import { judgeCase } from '../engine/judge.ts';
 import { createTrial } from '../engine/trial.ts';
+import { bareVerdict } from '../engine/verdict.ts';
 import { reduce } from './reduce.ts';
 import { smallerCases } from './shrink.ts';
 import { Triage } from './triage.ts';
@@ -114,6 +115,33 @@ describe('reduce', () => {
       verdict: { status: 'mismatch' },
     });
     expect(calls).toBe(5);
+  });
+});
+
+describe('when steps get no answer', () => {
+  /** The reduction of a wrong value, on a backend that gives `status` for the steps that `isHit`. */
+  async function reducedWith(status, isHit) {
+    const oracle = await faultyOracle(swapCounts);
+    const failure = await failureOf(caseOf('sum += countOneBits(row.b + i);'), oracle);
+    let steps = 0;
+    return reduce(failure, async (trial) => (isHit(steps++) ? bareVerdict(status, '') : oracle(trial)), 500);
+  }
+
+  test.each(['timeout', 'error'])('one %s of the first does not change the reduced case', async (status) => {
+    const { subject } = await reducedWith(status, () => false);
+    expect((await reducedWith(status, (step) => step === 0)).subject).toEqual(subject);
+  });
+
+  test.each([
+    ['timeout', 0, 2],
+    ['error', 3, Infinity],
+  ])('%s from step %i to %d leaves it not minimal', async (status, from, to) => {
+    const { minimal, attempts } = await reducedWith(status, (step) => step >= from && step < to);
+    expect([minimal, attempts > 0]).toEqual([false, true]);
+  });
+
+  test('errors alone leave it unreduced', async () => {
+    expect(await reducedWith('error', () => true)).toMatchObject({ attempts: 0, minimal: false });
   });
 });
 

@@ -19,7 +19,7 @@ export interface Failure {
 
 export interface Reduction extends Failure {
   readonly attempts: number;
-  /** No pass could shrink it further; otherwise the budget ended it, or the case cannot be shrunk. */
+  /** No pass could shrink it further; otherwise the budget ended it, the backend failed, or the case cannot be shrunk. */
   readonly minimal: boolean;
 }
 
@@ -117,9 +117,9 @@ async function reduceInputs(failure: Failure, oracle: Oracle, budget: number): P
   return { ...smallest, attempts, minimal };
 }
 
-/** `budget` counts runs on the backend, so that the outcome does not depend on the machine's speed. */
-export async function reduce(failure: Failure, backend: Oracle, budget: number): Promise<Reduction> {
-  const oracle = impatient(backend);
+const isUnanswered = ({ status }: Verdict): boolean => status === 'timeout' || status === 'error';
+
+async function shrink(failure: Failure, oracle: Oracle, budget: number): Promise<Reduction> {
   const start = budget > 0 ? await untied(failure, oracle) : undefined;
   if (!start && budget > 0 && hasRandomInputs(failure.subject)) return reduceInputs(failure, oracle, budget);
   if (!start) return { ...failure, attempts: 0, minimal: false };
@@ -128,9 +128,11 @@ export async function reduce(failure: Failure, backend: Oracle, budget: number):
   let trial = createTrial(start.subject);
   let attempts = 0;
   const seen = new Set([keyOf(draft.subject)]);
-  const attempt: Oracle = (each) => {
+  let latest = verdict;
+  const attempt: Oracle = async (each) => {
     attempts += 1;
-    return oracle(each);
+    latest = await oracle(each);
+    return latest;
   };
   const isBeyondRounding =
     verdict.status === 'drift' &&
@@ -177,12 +179,32 @@ export async function reduce(failure: Failure, backend: Oracle, budget: number):
   };
 
   const reprinted = mapModules(draft, (module) => module);
-  const survivesPrinting = (reprinted && seen.has(keyOf(reprinted.subject))) || (await accept(reprinted));
+  let survivesPrinting = (reprinted && seen.has(keyOf(reprinted.subject))) || (await accept(reprinted));
+  // This step chooses the passes, so one stall must not decide it.
+  if (!survivesPrinting && reprinted && isUnanswered(latest)) {
+    seen.delete(keyOf(reprinted.subject));
+    survivesPrinting = await accept(reprinted);
+  }
+  const isSettled = survivesPrinting || !isUnanswered(latest);
   if (survivesPrinting) await apply(OPENING);
   while (await apply(survivesPrinting ? PASSES : [deleteLines]));
-  const minimal = attempts < budget;
+  const minimal = isSettled && attempts < budget;
   if (survivesPrinting) await apply(POLISH);
   if (verdict.status === 'mismatch' && statesTolerance(draft.subject))
     await accept({ ...draft, subject: withoutTolerances(draft.subject) });
   return { subject: draft.subject, verdict, attempts, minimal };
+}
+
+/** `budget` counts runs on the backend, so that the outcome does not depend on the machine's speed. */
+export async function reduce(failure: Failure, backend: Oracle, budget: number): Promise<Reduction> {
+  let errors = 0;
+  const oracle = impatient(async (trial, patienceMs) => {
+    const verdict = await backend(trial, patienceMs);
+    if (verdict.status === 'error') errors += 1;
+    return verdict;
+  });
+  const reduction = await shrink(failure, oracle, budget);
+  if (errors === 0) return reduction;
+  // An error, as of a backend that has been given up, does not show that the fault needs what the step took out.
+  return { ...(errors < reduction.attempts ? reduction : { ...failure, attempts: 0 }), minimal: false };
 }

@@ -54,7 +54,7 @@ function Witnesses({ fault, results }: { fault: Fault; results: readonly Result[
 function Kernels({ finding }: { finding: Finding }): JSX.Element {
   const { kernels, sources, attempts, minimal } = finding;
   const others = sources.filter(({ text }) => !kernels.includes(text));
-  const effort = `Reduced in ${counted(attempts, 'run')}${minimal ? '' : ', until the budget ran out'}.`;
+  const effort = `Reduced in ${counted(attempts, 'run')}${minimal ? '' : ', and cut short'}.`;
   return (
     <>
       {kernels.length > 0 && (
