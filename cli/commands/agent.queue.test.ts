@@ -322,6 +322,17 @@ test('a full server is named as the cause, and an agent serves again once there 
   expect(lines.filter((line) => line.endsWith("> 'maxmemory'."))).toHaveLength(1);
 });
 
+test.each([
+  ['-@blocking', 'bzpopmin'],
+  ['-rpoplpush', 'rpoplpush'],
+])('an agent whose ACL has %s exits 125 and names the command', async (rule, command) => {
+  await withBroker(urlWith(PASSWORD), ({ options }) => options.connection.acl('SETUSER', 'deaf', rule));
+  const agent = workspace().gpuconform('agent', '--queue', urlWith(PASSWORD, 'deaf'), '--backend', 'cpu');
+  onTestFinished(() => agent.kill('SIGKILL'));
+  const stderr = expect.stringMatching(`error: the queue's server denies .*'${command}'`);
+  expect(await agent).toMatchObject({ exitCode: 125, stderr });
+});
+
 test('merge --reduce has an agent reduce, on a machine that lacks the backend', async () => {
   const [sound, home] = [spaceWith(WRONG), workspace()];
   const run = ['run', 'layout/0', 'regressions/long-loop', '--backend', 'lab', '--jobs', '1'];

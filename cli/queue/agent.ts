@@ -15,6 +15,8 @@ import { announce, deserted } from './presence.ts';
 /** The orders of an agent that has been silent for `lockDuration` go to another. Times are in milliseconds. */
 const TAKEOVER = { lockDuration: 10_000, stalledInterval: 2000, maxStalledCount: 5 };
 const COMPLAINT_MS = 60_000;
+/** How a server's ACL refuses a command, in a script or outside. */
+const DENIED = /NOPERM|ACL failure/;
 
 /** A server that is full or away gives the same error many times a second. */
 function complainer(log: (line: string) => void): (error: Error) => void {
@@ -65,6 +67,9 @@ export async function serveQueue(
     ALL_SUITES.flatMap((suite) => PROFILES.flatMap((each) => suite.batches(each).flat())),
   );
   const complain = complainer(log);
+  /** An agent that went on would be heard and take no work, so a run would wait without end. */
+  const denial = new AbortController();
+  const denied = once(denial.signal, 'abort');
   const withdrawals = new Map(rig.backends.map(({ id }) => [id, new AbortController()]));
   const stillOffered = (): BackendInfo[] =>
     rig.backends.filter(({ id }) => !withdrawals.get(id)!.signal.aborted);
@@ -95,7 +100,7 @@ export async function serveQueue(
       new bullmq.Worker(queueOf(backend), take, { ...options, ...TAKEOVER, concurrency: rig.pool.size }),
     ];
     for (const worker of workers) {
-      worker.on('error', complain);
+      worker.on('error', (error) => (DENIED.test(error.message) ? denial.abort(error) : complain(error)));
       worker.on('failed', (_, error) => log(`failed: ${error.message}`));
     }
     const queues = workers.map(({ name }) => name);
@@ -115,7 +120,11 @@ export async function serveQueue(
     await Promise.all(offers.map(({ withdrawn }) => withdrawn));
   };
   try {
-    await Promise.race([stopped, serve()]);
+    await Promise.race([stopped, denied, serve()]);
+    if (denial.signal.aborted)
+      throw new CannotTestError(
+        `the queue's server denies this agent a command: ${denial.signal.reason.message}`,
+      );
     if (stillOffered().length === 0)
       throw new CannotTestError('every backend of this agent has been given up');
     log('Finishing the work in hand; a second Ctrl-C ends the agent at once');
