@@ -9,20 +9,24 @@ const MAX_JOB_BYTES = 320 * 2 ** 20;
 /** After these, nothing is known of the worker's state. */
 export const FATAL: ReadonlySet<Outcome['kind']> = new Set(['crash', 'timeout', 'error']);
 
+const PROOF_WORDS = [0x11, 0x2200, 0x330000, 0x44000000, 5, 6, 7, 8];
+
+/** It only copies a buffer. There is none for a backend that takes no text. */
+export function proofJob({ languages }: DeviceInfo): Job | undefined {
+  const language = textLanguageOf(languages);
+  return language && knownJob(language, 'dst[i] = src[i]', PROOF_WORDS);
+}
+
 /**
  * A broken installation can report success and run nothing. One right word shows that kernels do run:
  * a backend that gets the others wrong is to be judged, not passed over.
  */
-export async function faultInProof(
-  backend: Pick<Backend, 'info' | 'run'>,
-  timeoutMs: number,
-): Promise<string | undefined> {
-  const language = textLanguageOf(backend.info.languages);
-  if (!language) return undefined;
-  const words = [0x11, 0x2200, 0x330000, 0x44000000, 5, 6, 7, 8];
-  const outcome = await backend.run(knownJob(language, 'dst[i] = src[i]', words), timeoutMs);
+export async function faultInProof(backend: Backend, timeoutMs: number): Promise<string | undefined> {
+  const job = proofJob(backend.info);
+  if (!job) return undefined;
+  const outcome = await backend.run(job, timeoutMs);
   if (outcome.kind !== 'done') return `${outcome.kind}: ${outcome.log}`;
-  if (wordsOf(outcome.allocations![1]!).some((word, index) => word === words[index])) return undefined;
+  if (wordsOf(outcome.allocations![1]!).some((word, index) => word === PROOF_WORDS[index])) return undefined;
   return `it reported success, but the copy is not there\n${outcome.log ?? ''}`.trim();
 }
 

@@ -125,6 +125,13 @@ test("the start of a new worker's compiler does not count against a short timeou
   expect((await backend.run(copyJob(), 2500)).kind).toBe('done');
 });
 
+test('a job gets its own outcome though the warm-up before it failed', async () => {
+  const backend = await openBackend(unrulySpec({ MODE: 'wedged', PID_FILE: join(folderWith({}), 'pids') }));
+  onTestFinished(() => backend.close());
+  await backend.run(copyJob('dropped'), PATIENT);
+  expect((await backend.run(copyJob(), 9000)).kind).toBe('crash');
+});
+
 test('a worker that is killed is a crash, and one that is closed is not', async () => {
   const file = join(folderWith(), 'pids');
   const backend = await openBackend(unrulySpec({ PID_FILE: file }));

@@ -1,7 +1,7 @@
 /** A backend as the engine sees it: a runner in a worker process that is replaced when it dies or hangs. */
 import { waited } from '../harness/engine/effort.ts';
 import type { Backend, DeviceInfo, Job, Outcome } from '../harness/engine/protocol.ts';
-import { FATAL, faultInProof, lackFor } from './fitness.ts';
+import { FATAL, faultInProof, lackFor, proofJob } from './fitness.ts';
 import { rebuiltPart } from './libraries.ts';
 import { type BackendSpec, BackendUnavailable, type DeviceSummary } from './runner.ts';
 import { CONNECTION_LOST } from './worker/client.ts';
@@ -70,6 +70,7 @@ class Session implements Backend {
     const outcome = this.#last.then(async (): Promise<Outcome> => {
       const attempt = async (): Promise<Outcome | false> =>
         closings === this.#closings && this.#attempt(job, timeoutMs);
+      if (closings === this.#closings && timeoutMs < WARM_UP_MS) await this.#warmUp();
       let result = await attempt();
       if (result && this.#isMishap(result)) {
         await this.#worker.stop();
@@ -95,10 +96,7 @@ class Session implements Backend {
 
   async #attempt(job: Job, timeoutMs: number): Promise<Outcome> {
     try {
-      if (!this.#worker.alive) {
-        await this.#restart();
-        if (timeoutMs < WARM_UP_MS) await this.#warmUp();
-      }
+      if (!this.#worker.alive) await this.#restart();
     } catch (error) {
       return { kind: 'error', log: `the worker could not be restarted: ${(error as Error).message}` };
     }
@@ -107,13 +105,10 @@ class Session implements Backend {
     return outcome;
   }
 
+  /** Its outcome is ignored: a device that is still busy with a hung kernel must give the next job its own verdict. */
   async #warmUp(): Promise<void> {
-    const run: Backend['run'] = (job, timeoutMs) =>
-      waited('kernel', this.id, this.#worker.run(job, timeoutMs));
-    const fault = await faultInProof({ info: this.info, run }, WARM_UP_MS);
-    if (fault === undefined) return;
-    await this.#worker.stop();
-    throw new Error(`it cannot run a kernel that only copies a buffer: ${fault}`);
+    const job = !this.#worker.alive && proofJob(this.info);
+    if (job) await this.#attempt(job, WARM_UP_MS);
   }
 
   async #restart(): Promise<void> {

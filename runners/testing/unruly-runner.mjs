@@ -45,6 +45,7 @@ const BEHAVIOURS = {
 let jobs = 0;
 for await (const line of createInterface({ input: process.stdin })) {
   const { type, id, job } = JSON.parse(line);
+  if (type === 'job' && MODE === 'wedged' && existsSync(PID_FILE)) process.exit(3);
   if (type === 'job' && MODE === 'cold' && jobs++ === 0) await setTimeout(3000);
   if (type === 'job') BEHAVIOURS[job.dispatches?.[0].entryPoint ?? 'entry'](id, job.allocations ?? ['', '']);
   else {
