@@ -119,29 +119,36 @@ describe('reduce', () => {
 });
 
 describe('when steps get no answer', () => {
-  /** The reduction of a wrong value, on a backend that gives `status` for the steps that `isHit`. */
-  async function reducedWith(status, isHit) {
+  /** The reduction of a wrong value, on a backend that gives a step the status that `statusAt` its place, if any. */
+  async function reducedWith(statusAt) {
     const oracle = await faultyOracle(swapCounts);
     const failure = await failureOf(caseOf('sum += countOneBits(row.b + i);'), oracle);
     let steps = 0;
-    return reduce(failure, async (trial) => (isHit(steps++) ? bareVerdict(status, '') : oracle(trial)), 500);
+    const backend = async (trial) => {
+      const status = statusAt(steps++);
+      return status ? bareVerdict(status, '') : oracle(trial);
+    };
+    return reduce(failure, backend, 500);
   }
 
   test.each(['timeout', 'error'])('one %s of the first does not change the reduced case', async (status) => {
-    const { subject } = await reducedWith(status, () => false);
-    expect((await reducedWith(status, (step) => step === 0)).subject).toEqual(subject);
+    const { subject } = await reducedWith(() => undefined);
+    expect((await reducedWith((step) => step === 0 && status)).subject).toEqual(subject);
   });
 
   test.each([
     ['timeout', 0, 2],
     ['error', 3, Infinity],
   ])('%s from step %i to %d leaves it not minimal', async (status, from, to) => {
-    const { minimal, attempts } = await reducedWith(status, (step) => step >= from && step < to);
+    const { minimal, attempts } = await reducedWith((step) => step >= from && step < to && status);
     expect([minimal, attempts > 0]).toEqual([false, true]);
   });
 
-  test('errors alone leave it unreduced', async () => {
-    expect(await reducedWith('error', () => true)).toMatchObject({ attempts: 0, minimal: false });
+  test.each([0, 2])('%i timeouts and then errors alone leave it unreduced', async (timeouts) => {
+    expect(await reducedWith((step) => (step < timeouts ? 'timeout' : 'error'))).toMatchObject({
+      attempts: 0,
+      minimal: false,
+    });
   });
 });
 

@@ -197,14 +197,15 @@ async function shrink(failure: Failure, oracle: Oracle, budget: number): Promise
 
 /** `budget` counts runs on the backend, so that the outcome does not depend on the machine's speed. */
 export async function reduce(failure: Failure, backend: Oracle, budget: number): Promise<Reduction> {
-  let errors = 0;
+  const unanswered: Verdict[] = [];
   const oracle = impatient(async (trial, patienceMs) => {
     const verdict = await backend(trial, patienceMs);
-    if (verdict.status === 'error') errors += 1;
+    if (isUnanswered(verdict)) unanswered.push(verdict);
     return verdict;
   });
   const reduction = await shrink(failure, oracle, budget);
-  if (errors === 0) return reduction;
+  if (!unanswered.some(({ status }) => status === 'error')) return reduction;
   // An error, as of a backend that has been given up, does not show that the fault needs what the step took out.
-  return { ...(errors < reduction.attempts ? reduction : { ...failure, attempts: 0 }), minimal: false };
+  const isReduced = unanswered.length < reduction.attempts;
+  return { ...(isReduced ? reduction : { ...failure, attempts: 0 }), minimal: false };
 }

@@ -243,6 +243,17 @@ describe('a known finding does not take in', () => {
     expect(await same(body)).toMatchObject({ id: 'known' });
   });
 
+  test('the same, though some steps of its reduction end in an error', async () => {
+    const known = [{ id: 'known', status: 'mismatch', signature: { trigger: ['i32 pack4xI8'] } }];
+    const faults = [
+      [/for [\s\S]*var v: i32;[\s\S]*outp.*\bv\b/, 'mismatch'],
+      [/^(?![\s\S]*for )/, 'error'],
+    ];
+    const add = await triageOf(faults, { known });
+    const body = 'for (var i = 0; i < 2; i++) { var v: i32; outp.x = i32(pack4xI8(vec4(v))); }';
+    expect(await add(body)).toMatchObject({ isNew: true, reduction: { minimal: false } });
+  });
+
   test('a wrong value within what a broad rewrite folds', async () => {
     const fault = [/transpose[\s\S]*outp\b.*\bv\b/, 'mismatch'];
     const add = await triageOf([fault], knownAs('constant matrix arithmetic'));

@@ -142,7 +142,9 @@ export class Triage {
     const reduction = await reduce(rest, this.oracle, budget);
     this.attempts += reduction.attempts;
     if (likely) this.spentOnDoubts += reduction.attempts;
-    if (likely && !reduction.minimal) return { finding: likely };
+    // One that only met an error may still have left the known trigger behind.
+    const isCutShort = !reduction.minimal && (reduction.attempts === 0 || reduction.attempts >= budget);
+    if (likely && isCutShort) return { finding: likely };
     const finding = await this.name(reduction);
     if (likely && finding.signature.trigger.includes(likely.signature.trigger[0]!))
       return { finding: likely };
