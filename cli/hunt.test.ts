@@ -99,7 +99,7 @@ describe('with a backend whose failures are slow to explain', () => {
     backends,
     { triage = ANSWERS.triage, lotTime = () => LOT_TIME, appetite = APPETITE, oneIn = ONE_IN } = {},
   ) {
-    vi.useFakeTimers({ now: 0, loopLimit: 100_000 });
+    vi.useFakeTimers({ now: 0 });
     vi.spyOn(console, 'error').mockImplementation(() => {});
     onTestFinished(() => {
       vi.useRealTimers();
@@ -166,28 +166,14 @@ describe('with a backend whose failures are slow to explain', () => {
     lotTime: (place) => (place === at ? time : 0),
   });
 
-  test.each(['slow', 'slow,sound'])(
-    'one long reduction pauses a hunt of %s for a minute at most',
-    async (ids) => {
-      const { longestPause } = await slowHunt(ids.split(','), withLongLot(100, BUDGET / 6));
-      expect(longestPause).toBeLessThanOrEqual(60_000 + 2 * BATCH_TIME);
-    },
-  );
-
-  test('the lots behind it are limited, and the other backends go on', async () => {
-    const { mostLots, longestPause } = await slowHunt(['slow', 'sound'], {
-      ...withLongLot(3000, BUDGET / 6),
-      appetite: 16,
-    });
-    expect(mostLots).toBeGreaterThanOrEqual(256);
-    expect(mostLots).toBeLessThan(256 + 16);
+  test('one long reduction pauses the other backends for a minute at most', async () => {
+    const { longestPause } = await slowHunt(['slow', 'sound'], withLongLot(100, BUDGET / 6));
     expect(longestPause).toBeLessThanOrEqual(60_000 + 2 * BATCH_TIME);
   });
 
-  test('the lots behind it are explained, though it outlasts the budget', async () => {
-    const { mostLots, lots, explained } = await slowHunt(['slow'], withLongLot(600, BUDGET));
-    expect(mostLots).toBeGreaterThan(2);
-    expect(explained).toBe(lots);
+  test('lots do not pile up behind it, and are explained though it outlasts the budget', async () => {
+    const { mostLots, lots, explained } = await slowHunt(['slow', 'sound'], withLongLot(100, BUDGET));
+    expect([mostLots, explained]).toEqual([2, lots]);
   });
 
   test('a lot that fails after its job has gone on ends the hunt with its error', async () => {

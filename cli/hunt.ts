@@ -17,8 +17,6 @@ import type { Rig } from './rig.ts';
 
 /** A finding is steered away from once it has been hit this often. */
 const FREQUENT = 3;
-/** A backend gets no new case while so many lots of its failures wait, which bounds the memory that they take. */
-const MOST_LOTS = 256;
 const STATUS_INTERVAL_MS = 30_000;
 
 /** What has been found on one backend. */
@@ -122,9 +120,9 @@ export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baselin
       broken.signal.throwIfAborted();
       const left = deadline - performance.now();
       if (left <= 0) break;
-      // More failures of a backend that is behind would keep the hunt past its budget.
+      // More failures of a backend that is behind would keep the hunt past its budget, and a slow lot belies the pace.
       const ready = backends.filter(
-        (id) => backlogOf(id).milliseconds < left && backlogOf(id).length < MOST_LOTS,
+        (id) => backlogOf(id).milliseconds < left && backlogOf(id).length < rig.pool.appetite,
       );
       if (ready.length > 0) await tryBatch(ready, deadline);
       else await Promise.race(backends.map((id) => backlogOf(id).next));
