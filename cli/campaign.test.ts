@@ -123,9 +123,11 @@ test('a backend that dies on every case is given up, and the others go on', asyn
   expect(starts.reduce((sum, { count }) => sum + count, 0)).toBe(6);
 });
 
-test('a backend that dies on every uniform buffer is not given up', async () => {
-  const space = spaceWith({ FAULT: 'kill', FAULT_WHEN: 'var<uniform>' });
-  const cases = ['operators/add/{i32,u32,f32,vec2i,vec2u}/uniform', 'operators/add/u32/storage'];
+test('a backend that dies on every uniform buffer, sum or large workgroup is not given up', async () => {
+  // It spares the kernel by which a backend is proved.
+  const FAULT_WHEN = '^(?![^]*dst\\[i\\])[^]*(var<uniform>| \\+ |workgroup_size\\(64)';
+  const space = spaceWith({ FAULT: 'kill', FAULT_WHEN });
+  const cases = ['operators/add/{i32,u32,f32,vec2i,vec2u}/uniform', 'layout/16'];
   const options = ['--backend', 'faulty', '--jobs', '1', '--no-reduce'];
   expect((await space.gpuconform('run', ...cases, ...options)).exitCode).toBe(1);
   const statuses = space.results().results.map(({ status }) => status);

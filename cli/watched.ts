@@ -8,7 +8,7 @@ import { suiteOf } from './suites.ts';
 
 /** They need no feature, and share so little that one ordinary fault does not hit both. */
 export function plainCases(): Case[] {
-  return ['operators/add/u32/storage', 'buffers/0'].map((id) => generateCase(suiteOf(id), [id], 1));
+  return ['operators/add/u32/storage', 'layout/16'].map((id) => generateCase(suiteOf(id), [id], 1));
 }
 
 /** Opens a backend that is given up if it dies on everything. Rejects with `BackendUnavailable`. */
