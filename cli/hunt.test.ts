@@ -176,6 +176,11 @@ describe('with a backend whose failures are slow to explain', () => {
     expect([mostLots, explained]).toEqual([2, lots]);
   });
 
+  test('nor do they when all the jobs that waited for one slow lot wake together', async () => {
+    const { mostLots } = await slowHunt(['slow'], { appetite: 8, oneIn: 1, lotTime: () => BUDGET / 12 });
+    expect(mostLots).toBe(8);
+  });
+
   test('a lot that fails after its job has gone on ends the hunt with its error', async () => {
     const full = new Error('the disk is full');
     const triage = (argument, place) => (place === 101 ? Promise.reject(full) : ANSWERS.triage(argument));

@@ -1,7 +1,6 @@
 /** Fresh seeds until the time is up. Each failure is explained or reduced as it comes. */
 import { join } from 'node:path';
 import type { Rotation } from '../harness/engine/rotation.ts';
-import { groupBy } from '../harness/kernel/group-by.ts';
 import { isVague } from '../harness/reduce/signature.ts';
 import type { KnownFinding } from '../harness/reduce/triage.ts';
 import { type Baseline, openFaultsOf } from '../harness/results/baseline.ts';
@@ -26,11 +25,14 @@ interface Dossier {
   readonly hits: Map<string, number>;
   /** Failures are explained one lot at a time, so that a fault is reduced once. Their reruns need not wait. */
   readonly backlog: Backlog;
+  /** The batches that may yet add a lot to the backlog. */
+  underWay: number;
 }
 
 function dossierFor(backend: BackendInfo, baseline?: Baseline): Dossier {
   const known = findingsIn(baseline && openFaultsOf(baseline, backend), backend.id);
-  return { known, listed: new Set(known.map(({ id }) => id)), hits: new Map(), backlog: new Backlog() };
+  const listed = new Set(known.map(({ id }) => id));
+  return { known, listed, hits: new Map(), backlog: new Backlog(), underWay: 0 };
 }
 
 function triggersOf({ known, listed, hits }: Dossier): string[][] {
@@ -84,6 +86,8 @@ export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baselin
   /** Its job waits, so that a long backlog quiets the hunt: a busy GPU is slow to replace a worker that has crashed. */
   const examine = async (dossier: Dossier, failures: readonly Result[], seed: number): Promise<void> => {
     const confirmed = await rerun(rig, failures, seed, options);
+    dossier.underWay--;
+    if (confirmed.length === 0) return;
     for (const failure of failures) unexamined.delete(failure);
     for (const result of confirmed) unexamined.add(result);
     const { done, wait } = dossier.backlog.add(async () => {
@@ -95,6 +99,7 @@ export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baselin
   };
 
   const tryBatch = async (ids: readonly string[], until?: number): Promise<void> => {
+    for (const id of ids) dossiers.get(id)!.underWay++;
     const planned = rotation.next();
     const started = performance.now();
     const avoid = new Map([...dossiers].map(([id, dossier]) => [id, triggersOf(dossier)]));
@@ -107,12 +112,11 @@ export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baselin
       if (isFailure(result.status)) unexamined.add(result);
       else log.add(result);
     }
-    const failures = results.filter(({ status }) => isFailure(status));
-    const lots = [...groupBy(failures, ({ backend }) => backend)];
-    await Promise.all(lots.map(([backend, lot]) => examine(dossiers.get(backend)!, lot, planned.seed)));
+    const lotOf = (id: string): Result[] =>
+      results.filter(({ backend, status }) => backend === id && isFailure(status));
+    await Promise.all(ids.map((id) => examine(dossiers.get(id)!, lotOf(id), planned.seed)));
   };
 
-  const backlogOf = (id: string): Backlog => dossiers.get(id)!.backlog;
   const work = async (_: unknown, place: number): Promise<void> => {
     // However short the budget, each job has a batch.
     if (place < rig.pool.size) await tryBatch(backends);
@@ -121,11 +125,12 @@ export function hunt(rig: Rig, rotation: Rotation, options: HuntOptions, baselin
       const left = deadline - performance.now();
       if (left <= 0) break;
       // More failures of a backend that is behind would keep the hunt past its budget, and a slow lot belies the pace.
-      const ready = backends.filter(
-        (id) => backlogOf(id).milliseconds < left && backlogOf(id).length < rig.pool.appetite,
-      );
+      const ready = backends.filter((id) => {
+        const { backlog, underWay } = dossiers.get(id)!;
+        return backlog.milliseconds < left && backlog.length + underWay < rig.pool.appetite;
+      });
       if (ready.length > 0) await tryBatch(ready, deadline);
-      else await Promise.race(backends.map((id) => backlogOf(id).next));
+      else await Promise.race(backends.map((id) => dossiers.get(id)!.backlog.next));
     }
     await Promise.all([...dossiers.values()].map(({ backlog }) => backlog.cleared));
   };
