@@ -21,6 +21,8 @@ export interface Reduction extends Failure {
   readonly attempts: number;
   /** No pass could shrink it further; otherwise the budget ended it, the backend failed, or the case cannot be shrunk. */
   readonly minimal: boolean;
+  /** The runs of a reduction that counts as none, since the backend failed and answered no step. */
+  readonly wasted?: number;
 }
 
 /** A refusal or a crash must keep its message. A wrong value need only stay wrong. */
@@ -206,6 +208,6 @@ export async function reduce(failure: Failure, backend: Oracle, budget: number):
   const reduction = await shrink(failure, oracle, budget);
   if (!unanswered.some(({ status }) => status === 'error')) return reduction;
   // An error, as of a backend that has been given up, does not show that the fault needs what the step took out.
-  const isReduced = unanswered.length < reduction.attempts;
-  return { ...(isReduced ? reduction : { ...failure, attempts: 0 }), minimal: false };
+  if (unanswered.length < reduction.attempts) return { ...reduction, minimal: false };
+  return { ...failure, attempts: 0, minimal: false, wasted: unanswered.length };
 }

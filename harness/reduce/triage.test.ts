@@ -214,6 +214,16 @@ describe('an operation whose result misleads others', () => {
   });
 });
 
+test('steps that all end in an error are charged to the budget', async () => {
+  const faults = [
+    [/main\(\) \{ outp.x = inp.y \+ 1; \}$/, 'mismatch'],
+    [/./, 'error'],
+  ];
+  const add = await triageOf(faults, { budget: 2 });
+  expect((await add('outp.x = inp.y + 1;')).runs).toBe(2);
+  expect((await add('outp.x = inp.y + 1;')).runs).toBe(0);
+});
+
 describe('a known finding does not take in', () => {
   const knownAs = (trait) => ({
     known: [{ id: 'known', status: 'rejected', signature: { trigger: [trait] } }],
@@ -252,6 +262,19 @@ describe('a known finding does not take in', () => {
     const add = await triageOf(faults, { known });
     const body = 'for (var i = 0; i < 2; i++) { var v: i32; outp.x = i32(pack4xI8(vec4(v))); }';
     expect(await add(body)).toMatchObject({ isNew: true, reduction: { minimal: false } });
+  });
+
+  test('the same, though every step of its reduction ends in an error', async () => {
+    const known = [{ id: 'known', status: 'mismatch', signature: { trigger: ['i32 pack4xI8'] } }];
+    const body = 'for (var i = 0; i < 2; i++) { var v: i32; outp.x = i32(pack4xI8(vec4(v))); }';
+    // The first three runs are the failure's own, and those that show the rewrite to cure it.
+    let runs = 0;
+    const faults = [
+      [{ test: () => ++runs > 3 }, 'error'],
+      [/for [\s\S]*var v: i32;[\s\S]*outp.*\bv\b/, 'mismatch'],
+    ];
+    const add = await triageOf(faults, { known });
+    expect(await add(body)).toMatchObject({ isNew: true, reduction: { attempts: 0 } });
   });
 
   test('a wrong value within what a broad rewrite folds', async () => {

@@ -140,10 +140,11 @@ export class Triage {
     const budget = mayRun ? Math.min(this.budget - this.attempts, share, ATTEMPTS_PER_FAILURE) : 0;
     if (likely && !(budget > 0 && mayBeAnother(failure, likely))) return { finding: likely };
     const reduction = await reduce(rest, this.oracle, budget);
-    this.attempts += reduction.attempts;
-    if (likely) this.spentOnDoubts += reduction.attempts;
-    // One that only met an error may still have left the known trigger behind.
-    const isCutShort = !reduction.minimal && (reduction.attempts === 0 || reduction.attempts >= budget);
+    const spent = reduction.wasted ?? reduction.attempts;
+    this.attempts += spent;
+    if (likely) this.spentOnDoubts += spent;
+    // Only the budget, or a case that cannot be shrunk, leaves the doubt standing. An error of the backend does not.
+    const isCutShort = !reduction.minimal && (spent === 0 || spent >= budget);
     if (likely && isCutShort) return { finding: likely };
     const finding = await this.name(reduction);
     if (likely && finding.signature.trigger.includes(likely.signature.trigger[0]!))
