@@ -125,6 +125,13 @@ test("the start of a new worker's compiler does not count against a short timeou
   expect((await backend.run(copyJob(), 2500)).kind).toBe('done');
 });
 
+test('nor does it when a job is run again after a mishap', async () => {
+  const env = { MODE: 'cold', PID_FILE: join(folderWith(), 'cleaned') };
+  const backend = await openBackend(unrulySpec(env));
+  onTestFinished(() => backend.close());
+  expect((await backend.run(copyJob('cleaned'), 2500)).kind).toBe('done');
+});
+
 test('a job gets its own outcome though the warm-up before it failed', async () => {
   const backend = await openBackend(unrulySpec({ MODE: 'wedged', PID_FILE: join(folderWith({}), 'pids') }));
   onTestFinished(() => backend.close());

@@ -68,9 +68,10 @@ class Session implements Backend {
     if (lack) return Promise.resolve({ kind: 'unsupported', log: lack });
     const closings = this.#closings;
     const outcome = this.#last.then(async (): Promise<Outcome> => {
-      const attempt = async (): Promise<Outcome | false> =>
-        closings === this.#closings && this.#attempt(job, timeoutMs);
-      if (closings === this.#closings && timeoutMs < WARM_UP_MS) await this.#warmUp();
+      const attempt = async (): Promise<Outcome | false> => {
+        if (closings === this.#closings && timeoutMs < WARM_UP_MS) await this.#warmUp();
+        return closings === this.#closings && this.#attempt(job, timeoutMs);
+      };
       let result = await attempt();
       if (result && this.#isMishap(result)) {
         await this.#worker.stop();
