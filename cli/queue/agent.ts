@@ -15,8 +15,8 @@ import { announce, deserted } from './presence.ts';
 /** The orders of an agent that has been silent for `lockDuration` go to another. Times are in milliseconds. */
 const TAKEOVER = { lockDuration: 10_000, stalledInterval: 2000, maxStalledCount: 5 };
 const COMPLAINT_MS = 60_000;
-/** How a server's ACL refuses a command, in a script or outside. */
-const DENIED = /NOPERM|ACL failure/;
+/** How a server's ACL refuses a command, outside a script or in one, which Redis 7.0 and older word differently. */
+const DENIED = /NOPERM|ACL failure|user executing the script/;
 
 /** A server that is full or away gives the same error many times a second. */
 function complainer(log: (line: string) => void): (error: Error) => void {
