@@ -120,9 +120,9 @@ describe('reduce', () => {
 
 describe('when steps get no answer', () => {
   /** The reduction of a wrong value, on a backend that gives a step the status that `statusAt` its place, if any. */
-  async function reducedWith(statusAt) {
+  async function reducedWith(statusAt, more = '') {
     const oracle = await faultyOracle(swapCounts);
-    const failure = await failureOf(caseOf('sum += countOneBits(row.b + i);'), oracle);
+    const failure = await failureOf(caseOf(`sum += countOneBits(row.b + i);${more}`), oracle);
     let steps = 0;
     const backend = async (trial) => {
       const status = statusAt(steps++);
@@ -144,10 +144,12 @@ describe('when steps get no answer', () => {
     expect([minimal, attempts > 0]).toEqual([false, true]);
   });
 
-  test.each([0, 2])('%i timeouts and then errors alone leave it unreduced', async (timeouts) => {
-    expect(await reducedWith((step) => (step < timeouts ? 'timeout' : 'error'))).toMatchObject({
+  test.each([0, 2, 500])('%i timeouts and then errors alone soon leave it unreduced', async (timeouts) => {
+    const more = Array.from({ length: 20 }, (_, i) => `\nsum += ${i}u;\n`).join('');
+    expect(await reducedWith((step) => (step < timeouts ? 'timeout' : 'error'), more)).toMatchObject({
       attempts: 0,
       minimal: false,
+      wasted: 12,
     });
   });
 });

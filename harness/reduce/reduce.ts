@@ -21,7 +21,7 @@ export interface Reduction extends Failure {
   readonly attempts: number;
   /** No pass could shrink it further; otherwise the budget ended it, the backend failed, or the case cannot be shrunk. */
   readonly minimal: boolean;
-  /** The runs of a reduction that counts as none, since the backend failed and answered no step. */
+  /** The runs of a reduction that counts as none, since the backend answered no step. */
   readonly wasted?: number;
 }
 
@@ -121,6 +121,9 @@ async function reduceInputs(failure: Failure, oracle: Oracle, budget: number): P
 
 const isUnanswered = ({ status }: Verdict): boolean => status === 'timeout' || status === 'error';
 
+/** The most steps that a backend gets before it answers one. More would only spend the budget, or wait. */
+const MOST_STEPS_UNHEARD = 12;
+
 async function shrink(failure: Failure, oracle: Oracle, budget: number): Promise<Reduction> {
   const start = budget > 0 ? await untied(failure, oracle) : undefined;
   if (!start && budget > 0 && hasRandomInputs(failure.subject)) return reduceInputs(failure, oracle, budget);
@@ -131,9 +134,11 @@ async function shrink(failure: Failure, oracle: Oracle, budget: number): Promise
   let attempts = 0;
   const seen = new Set([keyOf(draft.subject)]);
   let latest = verdict;
+  let limit = Math.min(budget, MOST_STEPS_UNHEARD);
   const attempt: Oracle = async (each) => {
     attempts += 1;
     latest = await oracle(each);
+    if (!isUnanswered(latest)) limit = budget;
     return latest;
   };
   const isBeyondRounding =
@@ -171,7 +176,7 @@ async function shrink(failure: Failure, oracle: Oracle, budget: number): Promise
     const before = draft;
     for (const pass of passes) {
       let candidates = pass(draft, failingRow(verdict));
-      for (let i = 0; i < candidates.length && attempts < budget; i++) {
+      for (let i = 0; i < candidates.length && attempts < limit; i++) {
         if (!(await accept(candidates[i]!()))) continue;
         candidates = pass(draft, failingRow(verdict));
         i -= 1;
@@ -190,7 +195,7 @@ async function shrink(failure: Failure, oracle: Oracle, budget: number): Promise
   const isSettled = survivesPrinting || !isUnanswered(latest);
   if (survivesPrinting) await apply(OPENING);
   while (await apply(survivesPrinting ? PASSES : [deleteLines]));
-  const minimal = isSettled && attempts < budget;
+  const minimal = isSettled && attempts < limit;
   if (survivesPrinting) await apply(POLISH);
   if (verdict.status === 'mismatch' && statesTolerance(draft.subject))
     await accept({ ...draft, subject: withoutTolerances(draft.subject) });
@@ -206,8 +211,9 @@ export async function reduce(failure: Failure, backend: Oracle, budget: number):
     return verdict;
   });
   const reduction = await shrink(failure, oracle, budget);
-  if (!unanswered.some(({ status }) => status === 'error')) return reduction;
+  const hasErred = unanswered.some(({ status }) => status === 'error');
+  if ((hasErred || reduction.attempts > 0) && unanswered.length >= reduction.attempts)
+    return { ...failure, attempts: 0, minimal: false, wasted: unanswered.length };
   // An error, as of a backend that has been given up, does not show that the fault needs what the step took out.
-  if (unanswered.length < reduction.attempts) return { ...reduction, minimal: false };
-  return { ...failure, attempts: 0, minimal: false, wasted: unanswered.length };
+  return hasErred ? { ...reduction, minimal: false } : reduction;
 }

@@ -264,13 +264,13 @@ describe('a known finding does not take in', () => {
     expect(await add(body)).toMatchObject({ isNew: true, reduction: { minimal: false } });
   });
 
-  test('the same, though every step of its reduction ends in an error', async () => {
+  test.each(['error', 'timeout'])('the same, though every step of its reduction ends in %s', async (end) => {
     const known = [{ id: 'known', status: 'mismatch', signature: { trigger: ['i32 pack4xI8'] } }];
     const body = 'for (var i = 0; i < 2; i++) { var v: i32; outp.x = i32(pack4xI8(vec4(v))); }';
     // The first three runs are the failure's own, and those that show the rewrite to cure it.
     let runs = 0;
     const faults = [
-      [{ test: () => ++runs > 3 }, 'error'],
+      [{ test: () => ++runs > 3 }, end],
       [/for [\s\S]*var v: i32;[\s\S]*outp.*\bv\b/, 'mismatch'],
     ];
     const add = await triageOf(faults, { known });
