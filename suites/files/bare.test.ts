@@ -143,6 +143,15 @@ test('several sizes that do not fit together are not told as a defect', () => {
   const body =
     'if id.x < count { data[id.x * rows] = 1; } } @group(0) @binding(2) var<uniform> rows: u32; fn f() {';
   expect(generate(body).account).toHaveLength(1);
+  expect(generate(body, { contents: new Map([['rows', { value: 3 }]]) }).account).toHaveLength(1);
+});
+
+test.each([
+  ['tile[0] = id.x; _ = data[id.x / 64 * count];', ['race']],
+  ['_ = data[4 * count]; tile[0] = id.x;', ['race']],
+  ['tile[0] = id.x; data[arrayLength(&data) + id.x] = 1;', ['out-of-bounds', 'race']],
+])('a race comes with no overrun that other sizes avoid: %s', (body, kinds) => {
+  expect(generate(body).defects.sort()).toEqual(kinds);
 });
 
 test.each([

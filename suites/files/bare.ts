@@ -51,8 +51,8 @@ function assess(recipe: Recipe, subject: Case, stepLimit: number): Attempt {
   try {
     const trial = createTrial(subject, { stepLimit });
     const prediction = trial.prediction();
-    if (prediction.defects.length > 0)
-      return { recipe, subject, score: failed, defect: prediction.defects[0] };
+    const { defects } = prediction;
+    if (defects.length > 0) return { recipe, subject, score: failed, defect: defects[0], defects };
     const { checked, undetermined } = compare(trial.subject, prediction, prediction.nominal).get(subject.id)!;
     const score = checked + undetermined > 0 ? checked - undetermined / 1024 : IDLE;
     return { recipe, subject, score };
@@ -136,18 +136,21 @@ function caseFor(id: string, source: Source, kernel: Kernel, options: BareOption
           ({ symbol, type }) => runtimeArrayOf(type) && message.startsWith(`${symbol.name} `),
         ),
       invocations,
-      integers: fields.filter(({ scalar, inArray }) => !inArray && !isFloatName(scalar)).length,
+      integers: kernel.resources
+        .flatMap(({ type }) => fieldsOf(type))
+        .filter(({ scalar, inArray }) => !inArray && !isFloatName(scalar)).length,
       width: workgroups[0] * kernel.workgroupSize[0],
       readsLength: tags.includes('builtin:arrayLength'),
     });
   };
 
   const [launch, fallback] = options.workgroups ? [options.workgroups] : launchesFor(kernel);
-  let { chosen, avoided } = chooseFor(launch!);
-  if (fallback && chosen.defect?.kind === 'out-of-bounds') {
+  const choice = chooseFor(launch!);
+  let { plainer: chosen = choice.chosen, avoided } = choice;
+  if (fallback && choice.chosen.defect?.kind === 'out-of-bounds') {
     const smaller = chooseFor(fallback);
     if (Number.isFinite(smaller.chosen.score))
-      [chosen, avoided] = [smaller.chosen, [...smaller.avoided, chosen]];
+      [chosen, avoided] = [smaller.chosen, [...smaller.avoided, choice.chosen]];
   }
   const places = groupBy(avoided, ({ defect }) => `${defect!.kind} ${defect!.line}`);
   const isIdle = chosen.score === IDLE && kernel.resources.some(({ usage }) => usage === 'read_write');

@@ -24,7 +24,9 @@ export interface Attempt {
   readonly subject: Case;
   /** Values checked, less those undetermined; below any such count when the kernel has a defect or does not end. */
   readonly score: number;
+  /** The first of `defects`. */
   readonly defect?: Defect;
+  readonly defects?: readonly Defect[];
 }
 
 /** The score of inputs on which nothing is written. They say less than those whose results are all undetermined. */
@@ -34,6 +36,8 @@ export interface Choice {
   readonly chosen: Attempt;
   /** Other inputs, on which the kernel has a defect that the user should hear of. */
   readonly avoided: readonly Attempt[];
+  /** Inputs that show a defect of the chosen ones, without the overruns that come of guessing lengths. */
+  readonly plainer?: Attempt;
 }
 
 export interface Search {
@@ -43,7 +47,7 @@ export interface Search {
   /** Whether a defect is an access to a buffer whose length the recipe sets. */
   readonly isOfLength: (defect: Defect) => boolean;
   readonly invocations: number;
-  /** How many integers outside arrays are generated. Each may be a size. */
+  /** How many integers outside arrays its buffers have. Each may be a size. */
   readonly integers: number;
   /** Invocations along x. */
   readonly width: number;
@@ -132,5 +136,9 @@ export function choose(search: Search): Choice {
   const first = tried[0]!;
   const slow = first.defect && tried.find(({ defect }) => !defect);
   const finished = slow && search.finish(slow);
-  return { chosen: finished && Number.isFinite(finished.score) ? finished : first, avoided: [] };
+  if (finished && Number.isFinite(finished.score)) return { chosen: finished, avoided: [] };
+  const isPlain = (defect: Defect): boolean =>
+    !search.isOfLength(defect) &&
+    !!first.defects?.some(({ kind, line }) => kind === defect.kind && line === defect.line);
+  return { chosen: first, avoided: [], plainer: tried.find(({ defects }) => defects?.every(isPlain)) };
 }
