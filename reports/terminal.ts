@@ -147,6 +147,9 @@ function remarks(run: Run, info: CaseInfo): string[] {
       ? [`no tolerance, so held only to WGSL's bounds: ${info.boundsOnly.join(', ')}`]
       : []),
     ...(info.unchecked ? [`written, but no value is checked: ${info.unchecked.join(', ')}`] : []),
+    ...results.flatMap(({ backend, unchecked }) =>
+      unchecked ? [`written, but no value is checked on ${backend}: ${unchecked.join(', ')}`] : [],
+    ),
     ...(isIdle ? ['nothing to check: on these inputs the kernel writes to no buffer'] : []),
     ...results
       .filter(({ status }) => status === 'unsupported')

@@ -8,6 +8,7 @@ function errorsOf({
   gained: _gained,
   excused: _excused,
   unstable: _unstable,
+  isHollow: _isHollow,
   worst,
   ...rest
 }: Drift): BufferErrors {
@@ -39,12 +40,14 @@ export function withDrift(verdict: Verdict, drifts: readonly Drift[]): Verdict {
   if (drifts.length === 0) return verdict;
   const gained = drifts.reduce((sum, drift) => sum + drift.gained, 0);
   const notes = [...(verdict.notes ?? []), ...drifts.flatMap(excuses), ...drifts.flatMap(outliers)];
+  const unchecked = drifts.flatMap(({ buffer, isHollow }) => (isHollow ? [buffer] : []));
   const measured = {
     ...verdict,
     checked: verdict.checked + gained,
     undetermined: verdict.undetermined - gained,
     errors: drifts.map(errorsOf),
     notes: notes.length > 0 ? notes : undefined,
+    unchecked: unchecked.length > 0 ? unchecked : undefined,
   };
   const unmet = drifts.filter(({ met }) => !met);
   if (unmet.length === 0 && verdict.status === 'mismatch') return measured;

@@ -2,8 +2,12 @@ import { expect, test } from 'vitest';
 import { withInputSet } from './input-sets.ts';
 
 test('a buffer is unchecked only if it is so in every input set', () => {
-  const setWith = (unchecked) => ({ cases: [{ id: 'k', unchecked }], results: [] });
-  expect(withInputSet(setWith(['a', 'b']), setWith(['b', 'c']), 1).cases[0].unchecked).toEqual(['b']);
+  const setWith = (unchecked) => ({
+    cases: [{ id: 'k', unchecked }],
+    results: [{ status: 'pass', unchecked }],
+  });
+  const { cases, results } = withInputSet(setWith(['a', 'b']), setWith(['b', 'c']), 1);
+  expect([cases[0].unchecked, results[0].unchecked]).toEqual([['b'], ['b']]);
 });
 
 test('the first note of each kind outlasts later input sets', () => {

@@ -34,6 +34,12 @@ function bothNotes({ notes: a = [] }: Result, { notes: b = [] }: Result): Result
   return notes.length > 0 ? notes : undefined;
 }
 
+/** One set of inputs that checks a buffer is enough. */
+function uncheckedInBoth(a: Result | CaseInfo, b: Result | CaseInfo): string[] | undefined {
+  const names = b.unchecked?.filter((name) => a.unchecked?.includes(name));
+  return names?.length ? names : undefined;
+}
+
 function bothResults(a: Result, b: Result): Result {
   const errorsBefore = (buffer: string) => a.errors?.find((each) => each.buffer === buffer);
   return {
@@ -43,6 +49,7 @@ function bothResults(a: Result, b: Result): Result {
     undetermined: a.undetermined + b.undetermined,
     errors: b.errors?.map((each) => bothErrors(errorsBefore(each.buffer), each)) ?? a.errors,
     notes: bothNotes(a, b),
+    unchecked: uncheckedInBoth(a, b),
   };
 }
 
@@ -54,10 +61,9 @@ function bothInfos(a: CaseInfo, b: CaseInfo): CaseInfo {
   }
   const missedBefore = new Set(a.unexecuted?.map((place) => JSON.stringify(place)));
   const unexecuted = b.unexecuted?.filter((place) => missedBefore.has(JSON.stringify(place)));
-  const unchecked = b.unchecked?.filter((name) => a.unchecked?.includes(name));
   return {
     ...b,
-    unchecked: unchecked?.length ? unchecked : undefined,
+    unchecked: uncheckedInBoth(a, b),
     causes: causes.size > 0 ? [...causes.values()].sort((x, y) => y.count - x.count) : undefined,
     unexecuted: unexecuted?.length ? unexecuted : undefined,
   };

@@ -9,7 +9,7 @@ import { describeValue, formatStored, isRead } from './describe.ts';
 import { hasTolerance } from './held.ts';
 import { isPacked, valuesOf } from './held-values.ts';
 import type { Allocation } from './machine/allocation.ts';
-import { readKind } from './machine/scalars.ts';
+import { isFloatKind, readKind } from './machine/scalars.ts';
 import { type Measurement, measure, measureByDefault, type Slots } from './measurement.ts';
 import type { Prediction } from './predict.ts';
 import { type Spread, spreadsOf } from './sensitivity.ts';
@@ -19,6 +19,8 @@ export interface Drift
     Pick<Measurement, 'gained' | 'excused' | 'unstable'> {
   /** The values that are furthest off, worst first. If some are outside the tolerance, just those. */
   readonly worst: readonly Difference[];
+  /** Rounding excuses every value that was written, so widely that none counts as checked. */
+  readonly isHollow: boolean;
 }
 
 const finiteOrNone = (value: number): number | undefined => (Number.isFinite(value) ? value : undefined);
@@ -67,6 +69,13 @@ export function measureDrift(
       ? measure(values, buffer.tolerance, slots)
       : measureByDefault(values, slots, spreadOf);
     if (errors.compared === 0) return [];
+    const isExact = (kind: number, slot: number): boolean =>
+      kind !== 0 && !isFloatKind(kind) && (!!buffer.expect || !isUnbounded(slot));
+    const isHollow =
+      errors.met &&
+      unstable > 0 &&
+      unstable + errors.outside >= errors.compared &&
+      !allocation.written.some(isExact);
     const shown = errors.worst.filter(({ isOutside }) => isOutside || errors.outside === 0);
     const worst = shown.map(({ slot, kind, abs, rel, ulp }) => ({
       ...describeValue(subject, prediction, index, slot << allocation.shift, kind, actual),
@@ -84,6 +93,7 @@ export function measureDrift(
         gained,
         excused,
         unstable,
+        isHollow,
         met: errors.met,
         compared: errors.compared,
         outside: errors.outside,

@@ -40,6 +40,20 @@ test.each([
   expect(reason).toBe(`no failures, but ${omission}`);
 });
 
+test.each([
+  [{ status: 'undetermined' }, ', but a whole output is unchecked in 1 case'],
+  [{ status: 'pass', unchecked: ['outp'] }, ', but a whole output is unchecked in 1 case'],
+  [{ status: 'unsupported' }, ''],
+])('a case that one backend checks and another ends as %j', (verdict, omission) => {
+  const backends = [{ id: 'x' }, { id: 'y' }];
+  const cases = ['a', 'b'].map((id) => ({ id, file: `${id}.json` }));
+  const results = ['a', 'b'].flatMap((id) =>
+    backends.map((each) => ({ case: id, backend: each.id, status: 'pass' })),
+  );
+  Object.assign(results[3], verdict);
+  expect(conclude({ command: 'check', backends, cases, results }).reason).toBe(`no failures${omission}`);
+});
+
 test('a case under --min-checked is not said to be wholly unchecked', () => {
   const results = [{ case: 'a', backend: 'x', status: 'undetermined', checked: 3, tooLittle: true }];
   const run = { backends: [{ id: 'x' }], cases: [{ id: 'a', file: 'a.json' }], results };

@@ -82,7 +82,14 @@ export function omissionsOf(run: Run, backends = run.backends): string[] {
   const own = run.results.filter(({ backend }) => backends.some(({ id }) => id === backend));
   const checked = new Set(own.filter(checkedAny).map((result) => result.case));
   const defective = run.cases.filter(({ defects }) => defects).length;
-  const hollow = run.cases.filter(({ unchecked }) => unchecked).length;
+  const idle = idleBackendsOf(run);
+  const missesOutput = (result: Result): boolean =>
+    !idle.includes(result.backend) &&
+    (result.unchecked !== undefined || (result.status === 'undetermined' && !checkedAny(result)));
+  const missed = new Set(own.filter(missesOutput).map((result) => result.case));
+  const hollow = run.cases.filter(
+    ({ id, file, unchecked }) => unchecked || (file !== undefined && checked.has(id) && missed.has(id)),
+  ).length;
   const blank = run.cases.filter(
     ({ id, file, defects, unchecked }) => file !== undefined && !defects && !unchecked && !checked.has(id),
   ).length;
