@@ -143,13 +143,20 @@ test('several sizes that do not fit together are not told as a defect', () => {
   const body =
     'if id.x < count { data[id.x * rows] = 1; } } @group(0) @binding(2) var<uniform> rows: u32; fn f() {';
   expect(generate(body).account).toHaveLength(1);
-  expect(generate(body, { contents: new Map([['rows', { value: 3 }]]) }).account).toHaveLength(1);
+});
+
+test('an integer that is stated hides no overrun', () => {
+  const body =
+    'if id.x < count { data[id.x + 1] = salt; } } @group(0) @binding(2) var<uniform> salt: u32; fn f() {';
+  const { account } = generate(body, { contents: new Map([['salt', { value: 3 }]]) });
+  expect(account[1]).toMatch(/index 256, length 256/);
 });
 
 test.each([
   ['tile[0] = id.x; _ = data[id.x / 64 * count];', ['race']],
   ['_ = data[4 * count]; tile[0] = id.x;', ['race']],
   ['tile[0] = id.x; data[arrayLength(&data) + id.x] = 1;', ['out-of-bounds', 'race']],
+  ['tile[0] = id.x;\n if id.x < count { data[id.x % 64] = data[4 * count]; }', ['race', 'race']],
 ])('a race comes with no overrun that other sizes avoid: %s', (body, kinds) => {
   expect(generate(body).defects.sort()).toEqual(kinds);
 });

@@ -136,9 +136,7 @@ function caseFor(id: string, source: Source, kernel: Kernel, options: BareOption
           ({ symbol, type }) => runtimeArrayOf(type) && message.startsWith(`${symbol.name} `),
         ),
       invocations,
-      integers: kernel.resources
-        .flatMap(({ type }) => fieldsOf(type))
-        .filter(({ scalar, inArray }) => !inArray && !isFloatName(scalar)).length,
+      integers: fields.filter(({ scalar, inArray }) => !inArray && !isFloatName(scalar)).length,
       width: workgroups[0] * kernel.workgroupSize[0],
       readsLength: tags.includes('builtin:arrayLength'),
     });

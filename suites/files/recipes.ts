@@ -36,7 +36,7 @@ export interface Choice {
   readonly chosen: Attempt;
   /** Other inputs, on which the kernel has a defect that the user should hear of. */
   readonly avoided: readonly Attempt[];
-  /** Inputs that show a defect of the chosen ones, without the overruns that come of guessing lengths. */
+  /** Inputs that show the defects of the chosen ones, less the overruns that come of guessing lengths. */
   readonly plainer?: Attempt;
 }
 
@@ -47,7 +47,7 @@ export interface Search {
   /** Whether a defect is an access to a buffer whose length the recipe sets. */
   readonly isOfLength: (defect: Defect) => boolean;
   readonly invocations: number;
-  /** How many integers outside arrays its buffers have. Each may be a size. */
+  /** How many integers outside arrays are generated. Each may be a size. */
   readonly integers: number;
   /** Invocations along x. */
   readonly width: number;
@@ -109,6 +109,13 @@ function refine(search: Search, tame: Attempt, earlier: readonly Attempt[]): Cho
   };
 }
 
+function plainerThan(first: Attempt, tried: readonly Attempt[], { isOfLength }: Search): Attempt | undefined {
+  const placesOf = (defects: readonly Defect[]): string =>
+    String(defects.map(({ kind, line, column }) => `${kind} ${line}:${column}`).sort());
+  const own = placesOf(first.defects?.filter((defect) => !isOfLength(defect)) ?? []);
+  return tried.find(({ defects }) => defects && placesOf(defects) === own);
+}
+
 export function choose(search: Search): Choice {
   const { attempt, invocations, width } = search;
   const sizes = [...new Set([invocations, width, Math.floor(Math.sqrt(invocations)), 4])];
@@ -137,8 +144,5 @@ export function choose(search: Search): Choice {
   const slow = first.defect && tried.find(({ defect }) => !defect);
   const finished = slow && search.finish(slow);
   if (finished && Number.isFinite(finished.score)) return { chosen: finished, avoided: [] };
-  const isPlain = (defect: Defect): boolean =>
-    !search.isOfLength(defect) &&
-    !!first.defects?.some(({ kind, line }) => kind === defect.kind && line === defect.line);
-  return { chosen: first, avoided: [], plainer: tried.find(({ defects }) => defects?.every(isPlain)) };
+  return { chosen: first, avoided: [], plainer: plainerThan(first, tried, search) };
 }
