@@ -148,7 +148,7 @@ function remarks(run: Run, info: CaseInfo): string[] {
       : []),
     ...(info.unchecked ? [`written, but no value is checked: ${info.unchecked.join(', ')}`] : []),
     ...results.flatMap(({ backend, unchecked }) =>
-      unchecked ? [`written, but no value is checked on ${backend}: ${unchecked.join(', ')}`] : [],
+      unchecked ? [`written, but at most 1% is checked on ${backend}: ${unchecked.join(', ')}`] : [],
     ),
     ...(isIdle ? ['nothing to check: on these inputs the kernel writes to no buffer'] : []),
     ...results

@@ -46,13 +46,15 @@ it.each(Object.entries(TOUCHY))('plain arithmetic gives the nominal result of %s
 const driftOf = (subject, prediction, body) =>
   measureDrift(subject, prediction, predict(caseWith(body)).nominal)[0];
 
-it('an output is hollow if all that it holds is too unstable to check', () => {
-  const isHollow = (written, body) => driftOf(caseWith(body), predict(caseWith(body)), written).isHollow;
-  const skewed = TOUCHY.chaos.replace('= z;', '= z + 0.01;');
-  const calm = 'if i == 0 { outp[i] = x; }';
-  expect(isHollow(skewed, TOUCHY.chaos)).toBe(true);
-  expect(isHollow(TOUCHY.chaos, TOUCHY.chaos)).toBe(false);
-  expect(isHollow(skewed + calm, TOUCHY.chaos + calm)).toBe(false);
+it.each([
+  [0, true],
+  [2, true],
+  [16, false],
+  [COUNT, false],
+])('a chaotic output in which %i values match is hollow: %s', (matches, isHollow) => {
+  const subject = caseWith(TOUCHY.chaos);
+  const skewed = `${TOUCHY.chaos} if i >= ${matches} { outp[i] += 0.01; }`;
+  expect(driftOf(subject, predict(subject), skewed).isHollow).toBe(isHollow);
 });
 
 it("what is left of an output's first contents does not widen its tolerance, and results that it held do", () => {

@@ -19,11 +19,14 @@ export interface Drift
     Pick<Measurement, 'gained' | 'excused' | 'unstable'> {
   /** The values that are furthest off, worst first. If some are outside the tolerance, just those. */
   readonly worst: readonly Difference[];
-  /** Rounding excuses every value that was written, so widely that none counts as checked. */
+  /** Rounding excuses all but a few of the values that were written, too widely for them to count as checked. */
   readonly isHollow: boolean;
 }
 
 const finiteOrNone = (value: number): number | undefined => (Number.isFinite(value) ? value : undefined);
+
+/** Of unstable values, a few match by chance. */
+const LEAST_SHARE_HOLLOW = 0.99;
 
 /** A longer element is more like a row of one kind of value. */
 const MOST_FIELDS = 64;
@@ -74,7 +77,7 @@ export function measureDrift(
     const isHollow =
       errors.met &&
       unstable > 0 &&
-      unstable + errors.outside >= errors.compared &&
+      unstable + errors.outside >= LEAST_SHARE_HOLLOW * errors.compared &&
       !allocation.written.some(isExact);
     const shown = errors.worst.filter(({ isOutside }) => isOutside || errors.outside === 0);
     const worst = shown.map(({ slot, kind, abs, rel, ulp }) => ({

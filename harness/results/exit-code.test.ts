@@ -41,7 +41,8 @@ test.each([
 });
 
 test.each([
-  [{ status: 'undetermined' }, ', but a whole output is unchecked in 1 case'],
+  [{ status: 'undetermined', undetermined: 4 }, ', but a whole output is unchecked in 1 case'],
+  [{ status: 'undetermined', undetermined: 0 }, ''],
   [{ status: 'pass', unchecked: ['outp'] }, ', but a whole output is unchecked in 1 case'],
   [{ status: 'unsupported' }, ''],
 ])('a case that one backend checks and another ends as %j', (verdict, omission) => {

@@ -57,6 +57,10 @@ function outcomeOf(run: Run, options: ConcludeOptions): Conclusion {
 /** Under `--min-checked`, a result that checked some values may be `undetermined`. */
 const checkedAny = (result: Result): boolean => wasChecked(result) || result.checked > 0;
 
+/** A backend that the others are held to checks nothing either, but leaves no value undetermined. */
+const missesOutput = (result: Result): boolean =>
+  result.unchecked !== undefined || (!checkedAny(result) && result.undetermined > 0);
+
 /** The backends whose results are all `unsupported` or `undetermined`. */
 export function idleBackendsOf({ results }: Run): string[] {
   const idle = new Set(results.map(({ backend }) => backend));
@@ -83,10 +87,11 @@ export function omissionsOf(run: Run, backends = run.backends): string[] {
   const checked = new Set(own.filter(checkedAny).map((result) => result.case));
   const defective = run.cases.filter(({ defects }) => defects).length;
   const idle = idleBackendsOf(run);
-  const missesOutput = (result: Result): boolean =>
-    !idle.includes(result.backend) &&
-    (result.unchecked !== undefined || (result.status === 'undetermined' && !checkedAny(result)));
-  const missed = new Set(own.filter(missesOutput).map((result) => result.case));
+  const missed = new Set(
+    own
+      .filter((result) => missesOutput(result) && !idle.includes(result.backend))
+      .map((result) => result.case),
+  );
   const hollow = run.cases.filter(
     ({ id, file, unchecked }) => unchecked || (file !== undefined && checked.has(id) && missed.has(id)),
   ).length;

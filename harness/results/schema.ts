@@ -95,7 +95,7 @@ export const resultSchema = z.object({
   notes: z.array(z.string()).optional(),
   accuracy: accuracySchema.optional(),
   errors: z.array(errorsSchema).optional(),
-  /** The buffers in which every value that this backend wrote is too unstable to count as checked. */
+  /** The buffers in which 99% or more of what this backend wrote is too unstable to count as checked. */
   unchecked: z.array(z.string()).optional(),
   /** What the backend wrote, and its `difference` from the case's image, in which white is an error of `scale`. */
   images: z.array(pictureSchema.extend({ difference: z.string(), scale: z.number() })).optional(),
