@@ -51,8 +51,8 @@ function assess(recipe: Recipe, subject: Case, stepLimit: number): Attempt {
   try {
     const trial = createTrial(subject, { stepLimit });
     const prediction = trial.prediction();
-    const { defects } = prediction;
-    if (defects.length > 0) return { recipe, subject, score: failed, defect: defects[0], defects };
+    const [defect, ...others] = prediction.defects;
+    if (defect) return { recipe, subject, score: failed, defects: [defect, ...others] };
     const { checked, undetermined } = compare(trial.subject, prediction, prediction.nominal).get(subject.id)!;
     const score = checked + undetermined > 0 ? checked - undetermined / 1024 : IDLE;
     return { recipe, subject, score };
@@ -144,22 +144,22 @@ function caseFor(id: string, source: Source, kernel: Kernel, options: BareOption
 
   const [launch, fallback] = options.workgroups ? [options.workgroups] : launchesFor(kernel);
   const choice = chooseFor(launch!);
-  let { plainer: chosen = choice.chosen, avoided } = choice;
-  if (fallback && choice.chosen.defect?.kind === 'out-of-bounds') {
+  let [chosen, avoided] = [choice.plainer ?? choice.chosen, choice.avoided];
+  if (fallback && choice.chosen.defects?.[0].kind === 'out-of-bounds') {
     const smaller = chooseFor(fallback);
     if (Number.isFinite(smaller.chosen.score))
       [chosen, avoided] = [smaller.chosen, [...smaller.avoided, choice.chosen]];
   }
-  const places = groupBy(avoided, ({ defect }) => `${defect!.kind} ${defect!.line}`);
+  const places = groupBy(avoided, ({ defects }) => `${defects![0].kind} ${defects![0].line}`);
   const isIdle = chosen.score === IDLE && kernel.resources.some(({ usage }) => usage === 'read_write');
-  const lack = chosen.defect ? 'without a defect' : isIdle && 'on which it writes without a defect';
+  const lack = chosen.defects ? 'without a defect' : isIdle && 'on which it writes without a defect';
   const advice = `no inputs were found ${lack}; if it needs others, give --workgroups, --length or --buffer`;
   return {
     subject: chosen.subject,
     account: [describe(kernel, fields, chosen), ...(lack ? [advice] : [])],
     avoided: [...places.values()]
       .slice(0, MOST_AVOIDED)
-      .map(([first]) => ({ ...first!.defect!, inputs: describe(kernel, fields, first!) })),
+      .map(([first]) => ({ ...first!.defects![0], inputs: describe(kernel, fields, first!) })),
   };
 }
 

@@ -24,9 +24,8 @@ export interface Attempt {
   readonly subject: Case;
   /** Values checked, less those undetermined; below any such count when the kernel has a defect or does not end. */
   readonly score: number;
-  /** The first of `defects`. */
-  readonly defect?: Defect;
-  readonly defects?: readonly Defect[];
+  /** The search goes by the first. */
+  readonly defects?: readonly [Defect, ...Defect[]];
 }
 
 /** The score of inputs on which nothing is written. They say less than those whose results are all undetermined. */
@@ -97,15 +96,15 @@ function refine(search: Search, tame: Attempt, earlier: readonly Attempt[]): Cho
   const changes = [{ size: undefined, smallFloats: false }, { smallFloats: false }, { size: undefined }];
   const edgier = changes.map((change) => search.attempt({ ...tame.recipe, ...change }));
   const full = best([...edgier, tame]);
-  const short = earlier[0]!.defect ? undefined : shortened(search, tame, full);
+  const short = earlier[0]!.defects ? undefined : shortened(search, tame, full);
   // Most kernels leave their arrays when the sizes and indices that they read do not fit them.
-  const telling = [...earlier, ...edgier].filter(({ defect }) => defect && !search.isOfLength(defect));
+  const telling = [...earlier, ...edgier].filter(({ defects }) => defects && !search.isOfLength(defects[0]));
   // Not so the first attempt, if its one size can only be the count of elements.
   const shouldFit = search.integers <= 1 && (tame.recipe.scale > 1 || search.width === search.invocations);
   const outgrown = shouldFit ? [earlier[0]!] : [];
   return {
     chosen: short ? best([short, full]) : full,
-    avoided: [...telling, ...(short ? [short] : []), ...outgrown].filter(({ defect }) => defect),
+    avoided: [...telling, ...(short ? [short] : []), ...outgrown].filter(({ defects }) => defects),
   };
 }
 
@@ -131,7 +130,7 @@ export function choose(search: Search): Choice {
     tried.push(...attempts);
     const tame = best(attempts);
     if (tame.score > IDLE) return refine(search, tame, tried);
-    if (attempts.every(({ defect }) => defect?.kind !== 'out-of-bounds')) break;
+    if (attempts.every(({ defects }) => defects?.[0].kind !== 'out-of-bounds')) break;
   }
   const idle = tried.find(({ score }) => score === IDLE);
   if (idle)
@@ -141,7 +140,7 @@ export function choose(search: Search): Choice {
       tried.filter(({ recipe }) => recipe.scale <= idle.recipe.scale),
     );
   const first = tried[0]!;
-  const slow = first.defect && tried.find(({ defect }) => !defect);
+  const slow = first.defects && tried.find(({ defects }) => !defects);
   const finished = slow && search.finish(slow);
   if (finished && Number.isFinite(finished.score)) return { chosen: finished, avoided: [] };
   return { chosen: first, avoided: [], plainer: plainerThan(first, tried, search) };
