@@ -151,10 +151,13 @@ it.each([
   expect(driftOf(subject, prediction, `outp[i] = ${value} + 0.1;`).outside).toBe(COUNT);
 });
 
-it('a value that follows a true infinity is not held', () => {
-  const subject = caseWith('outp[i] = min(1 / sqrt(max(-x, 0)), 2);');
-  expect(driftOf(subject, predict(subject), 'outp[i] = 0;')).toBeUndefined();
-});
+it.each(['min(1 / sqrt(max(-x, 0)), 2)', 'f32(frexp(bitcast<f32>(0x7f800000u + i / 512)).exp)'])(
+  'a value that follows a true infinity is not held: %s',
+  (value) => {
+    const subject = caseWith(`outp[i] = ${value};`);
+    expect(driftOf(subject, predict(subject), 'outp[i] = 0;')).toBeUndefined();
+  },
+);
 
 it('an atomic exempts only the values that depend on it', () => {
   const body = (factor, turn) => `let turn = f32(atomicAdd(&turns, 1));
@@ -181,7 +184,7 @@ it('a sentinel stays equal to itself, and so excuses no wrong value', () => {
   expect(driftOf(subject, predict(subject), body(0.5)).met).toBe(false);
 });
 
-const NAN = 'let nan = bitcast<f32>(0x7fc00000u + i);';
+const ODD = 'let nan = bitcast<f32>(0x7fc00000u + i); let tiny = bitcast<f32>(0x400000u + i);';
 
 it.each([
   ['the sign of a product of zero', 'f32(bitcast<u32>(-x * 0) >> 31)', '0'],
@@ -192,13 +195,29 @@ it.each([
   ['a comparison with a NaN', 'sin(x + 5) + step(0.5, nan)', 'sin(x + 5) + 1'],
   ['a conversion of a NaN', 'sin(x + 5) + f32(min(u32(nan), 1))', 'sin(x + 5) + 1'],
   ['a conversion of a NaN to i32', 'sin(x + 5) + f32(i32(nan) < 0)', 'sin(x + 5) + 1'],
+  ['a subnormal factor', 'tiny * 1e38', '0'],
+  ['a subnormal term', '(tiny + 1.2e-38) * 1e38', '1.2'],
+  ['a subnormal dividend', 'tiny / 1e-37', '0'],
+  ['the ceiling of a subnormal', 'ceil(tiny)', '0'],
+  ['a comparison with a subnormal', 'f32(tiny > 0)', '0'],
+  ['the truth of a subnormal', 'f32(bool(tiny))', '0'],
+  ['the angle of two subnormals', 'atan2(tiny, 1.1e-38)', '-2.356'],
+  ['the cosine of a huge angle', 'cos(8.4e26 * x)', '1'],
 ])('%s excuses the values that depend on it, and no other', (_name, open, other) => {
   const body = (value, factor = 1) =>
-    `${NAN} if i < 8 { outp[i] = ${value}; } else { outp[i] = ${factor} * y; }`;
+    `${ODD} if i < 8 { outp[i] = ${value}; } else { outp[i] = ${factor} * y; }`;
   const subject = caseWith(body(open));
   const prediction = predict(subject);
   expect(driftOf(subject, prediction, body(other))).toMatchObject({ met: true, excused: 8 });
   expect(driftOf(subject, prediction, body(other, 1.01))).toMatchObject({ met: false, outside: COUNT - 8 });
+});
+
+it.each([
+  ['1e-20', true],
+  ['1e-15', false],
+])('a vector of length %s may be normalised to infinity: %s', (length, met) => {
+  const subject = caseWith(`outp[i] = normalize(vec2(x + 1, y + 1) * ${length}).x;`);
+  expect(driftOf(subject, predict(subject), 'outp[i] = 1 / (x - x);').met).toBe(met);
 });
 
 it('a zero that cannot be negative excuses nothing', () => {

@@ -4,7 +4,7 @@ import type { Position } from '../../kernel/ir.ts';
 import type { Operation } from '../../kernel/operations/index.ts';
 import { floatNameOf, type Machine } from '../../kernel/operations/meaning.ts';
 import { scalarCount } from '../../kernel/scalar-count.ts';
-import { isFloat, type Type } from '../../kernel/types.ts';
+import { containsType, isFloat, type Type } from '../../kernel/types.ts';
 import type { ScalarValue } from '../../kernel/values.ts';
 import { type Datum, highOf, type Inexact, isUndetermined, lowOf, NOT_FINITE } from '../datum.ts';
 import { type Arithmetic, NOMINAL, TRACING } from '../float/nominal.ts';
@@ -147,7 +147,7 @@ export function compilePlain(
         );
   const value = flat(terms).map((term) => (typeof term === 'string' ? term : out.value(sourceOf(term))));
   const atoms = picks ? termsOf(scope, { value, type: result }) : value;
-  if (linker.arithmetic === NOMINAL && isFloat(result)) {
+  if (linker.arithmetic === NOMINAL && containsType(result, isFloat)) {
     const lost = linker.linkOnce(`lost ${at?.line}`, () => ({ cause: NOT_FINITE, line: at?.line }));
     out.line(`if(${atoms.map((atom) => `${atom}-${atom}!==0`).join('||')})s.blur=${lost};`);
   }

@@ -5,7 +5,7 @@ import { ATAN2, QUOTIENT } from '../../kernel/operations/functions.ts';
 import type { FloatFunction } from '../../kernel/operations/meaning.ts';
 import type { ScalarName } from '../../kernel/types.ts';
 import type { ScalarValue } from '../../kernel/values.ts';
-import { type Arithmetic, NOMINAL, NominalMachine } from './nominal.ts';
+import { type Arithmetic, NominalMachine } from './nominal.ts';
 import { reordering } from './reordering.ts';
 
 /** Gives numbers from -1 to 1. */
@@ -21,8 +21,44 @@ class Unrounded extends NominalMachine {
   }
 }
 
+/** Rounds to nearest, and takes every subnormal operand and result for zero. */
+class Flushing extends NominalMachine {
+  private flush(x: number): number {
+    return isSubnormal(this.format, x) ? 0 : x;
+  }
+
+  protected override round(x: number): number {
+    return this.flush(super.round(x));
+  }
+
+  override add(x: number, y: number): number {
+    return super.add(this.flush(x), this.flush(y));
+  }
+
+  override multiply(x: number, y: number): number {
+    return super.multiply(this.flush(x), this.flush(y));
+  }
+
+  override divide(x: number, y: number): number {
+    return super.divide(this.flush(x), this.flush(y));
+  }
+
+  override call(fn: FloatFunction, x: number, y = 0): number {
+    return super.call(fn, this.flush(x), this.flush(y));
+  }
+
+  override compare(test: (x: number, y: number) => boolean, x: number, y: number): boolean {
+    return test(this.flush(x), this.flush(y));
+  }
+
+  override convert(x: ScalarValue, from: ScalarName, to: ScalarName): ScalarValue {
+    const format = formatOf(from);
+    return super.convert(format && isSubnormal(format, Number(x)) ? 0 : x, from, to);
+  }
+}
+
 /**
- * Rounds at random and flushes subnormals. A builtin errs by `lean` times half of what WGSL allows it. `lean` also
+ * Rounds at random and flushes subnormal results. A builtin errs by `lean` times half of what WGSL allows it. `lean` also
  * settles what WGSL leaves open: whether a zero keeps its minus sign, and what a NaN compares or converts to.
  */
 class Perturbed extends NominalMachine {
@@ -34,8 +70,12 @@ class Perturbed extends NominalMachine {
     super(format);
   }
 
+  private nudge(x: number, format = this.format): number {
+    return x * (1 + this.noise() * format.epsilon);
+  }
+
   private shake(x: number, format = this.format): number {
-    const moved = nearest(format, x * (1 + this.noise() * format.epsilon));
+    const moved = nearest(format, this.nudge(x, format));
     return isSubnormal(format, moved) ? 0 : moved;
   }
 
@@ -64,13 +104,15 @@ class Perturbed extends NominalMachine {
     // A function with both kinds of bound may meet either.
     if (fn.inherited && (!fn.error || this.lean() > 0)) return fn.inherited(this, x, y) as number;
     if (!fn.error) return super.call(fn, x, y);
-    // The origin has no angle.
-    if (fn === ATAN2 && x === 0 && y === 0) return this.round(this.lean() * Math.PI);
+    // The origin has no angle, and subnormals may be taken for it.
+    if (fn === ATAN2 && Math.max(Math.abs(x), Math.abs(y)) < this.format.minNormal)
+      return this.round(this.lean() * Math.PI);
     const value = fn.real(x, y);
     if (!Number.isFinite(value)) return value;
     const allowed = fn.error(this.format, value, x, y);
     if (allowed < Infinity) return this.round(value + (this.lean() * allowed) / 2);
-    return this.round(fn.real(this.shake(x), this.shake(y)) + this.lean() * ASSUMED_ERROR);
+    // Not rounded, or the sine of a huge angle could take only the few values of its neighbours.
+    return this.round(fn.real(this.nudge(x), this.nudge(y)) + this.lean() * ASSUMED_ERROR);
   }
 
   override compare(test: (x: number, y: number) => boolean, x: number, y: number): boolean {
@@ -91,11 +133,11 @@ class Perturbed extends NominalMachine {
 
 /**
  * Run 0 does not round. In runs 1 and 2 all builtins err one way, as a device's do; from run 4, at random. Odd runs from
- * 3 reorder terms, and run 3 does nothing else, since rounding to nearest may err the same way all along a sum.
+ * 3 reorder terms, and run 3 only flushes besides, since rounding to nearest may err the same way all along a sum.
  */
 export function perturbedArithmetic(run: number): Arithmetic {
   if (run === 0) return (format) => new Unrounded(format);
-  if (run === 3) return reordering(NOMINAL);
+  if (run === 3) return reordering((format) => new Flushing(format));
   const generator = xoroshiro128plus(run);
   generator.jump();
   const noise: Noise = () => generator.next() / 2 ** 31;
