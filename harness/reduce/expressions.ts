@@ -31,16 +31,12 @@ function standIns(expression: Expression): Expression[] {
   const readsMemory = (each: Expression): boolean =>
     contains(each, ({ kind }) => kind === 'name' || kind === 'call');
   const alike = type.kind === 'void' ? [] : descendantsOfType(expression, type).filter(readsMemory);
+  // To be rid of an operation is worth a converted component of its operand, which has one node more.
+  const worth = expression.kind === 'operation' && expression.name !== 'convert' ? 2 : 0;
   const adapted = operandsOf(expression)
     .filter((operand) => readsMemory(operand) && !alike.includes(operand))
     .flatMap((operand) => adapt(operand, type) ?? [])
-    .filter(
-      (each) =>
-        countNodes(each) < countNodes(expression) ||
-        (expression.kind === 'operation' &&
-          expression.name !== 'convert' &&
-          countNodes(each) === countNodes(expression)),
-    );
+    .filter((each) => countNodes(each) < countNodes(expression) + worth);
   return [...constantsOf(type), ...alike, ...adapted, ...carriedMatrices(expression)];
 }
 

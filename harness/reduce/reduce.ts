@@ -119,7 +119,7 @@ async function reduceInputs(failure: Failure, oracle: Oracle, budget: number): P
   return { ...smallest, attempts, minimal };
 }
 
-const isUnanswered = ({ status }: Verdict): boolean => status === 'timeout' || status === 'error';
+export const isUnanswered = ({ status }: Verdict): boolean => status === 'timeout' || status === 'error';
 
 /** The most steps that a backend gets before it answers one. More would only spend the budget, or wait. */
 const MOST_STEPS_UNHEARD = 12;

@@ -277,6 +277,28 @@ describe('a known finding does not take in', () => {
     expect(await add(body)).toMatchObject({ isNew: true, reduction: { attempts: 0 } });
   });
 
+  const PACKING = { known: [{ id: 'known', status: 'mismatch', signature: { trigger: ['i32 pack4xI8'] } }] };
+  const PACKED = 'outp.x = i32(pack4xI8(reverseBits(inp)));';
+
+  test('a wrong value in a vector that its operation makes a scalar of', async () => {
+    const add = await triageOf([[/reverseBits/, 'mismatch']], PACKING);
+    expect(await add(PACKED)).toMatchObject({ title: 'i32 reverseBits', isNew: true });
+  });
+
+  test.each([
+    [/reverseBits/, 1, true],
+    [/reverseBits/, Infinity, true],
+    [/pack4xI8/, 1, false],
+  ])('a fault of %s, where %s runs without the trigger time out: %s', async (fault, stalls, isNew) => {
+    let left = stalls;
+    const stalling = { test: (text) => /^(?![\s\S]*pack4xI8)[\s\S]*reverseBits/.test(text) && left-- > 0 };
+    const faults = [
+      [stalling, 'timeout'],
+      [fault, 'mismatch'],
+    ];
+    expect(await (await triageOf(faults, PACKING))(PACKED)).toMatchObject({ isNew });
+  });
+
   test('a wrong value within what a broad rewrite folds', async () => {
     const fault = [/transpose[\s\S]*outp\b.*\bv\b/, 'mismatch'];
     const add = await triageOf([fault], knownAs('constant matrix arithmetic'));

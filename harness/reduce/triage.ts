@@ -3,7 +3,7 @@ import type { Finding, Status } from '../results/schema.ts';
 import { NOT_REDUCED, readsGarbage } from '../results/status.ts';
 import { cureOf, isCured, stopsEarly, tryWithout } from './cure.ts';
 import type { Oracle } from './oracle.ts';
-import { type Failure, failsAlike, type Reduction, reduce } from './reduce.ts';
+import { type Failure, failsAlike, isUnanswered, type Reduction, reduce } from './reduce.ts';
 import { withResidue } from './residue.ts';
 import { ANY_STATUS, findingId, signatureOf, symptomOf, traitsOfCase } from './signature.ts';
 import { BROAD } from './suspicions.ts';
@@ -99,6 +99,28 @@ function mayBeAnother({ subject }: Failure, { signature: { symptom, trigger } }:
   );
 }
 
+/** Watches the reduction of a failure that a known trigger seems to explain. */
+class Doubt {
+  retries = 0;
+  /** A step without the trigger got no answer, so that the trigger may have stayed for no other reason. */
+  isUnsettled = false;
+
+  constructor(
+    private readonly trigger: string,
+    private readonly backend: Oracle,
+  ) {}
+
+  readonly oracle: Oracle = async (trial, patienceMs) => {
+    const first = await this.backend(trial, patienceMs);
+    if (this.isUnsettled || !isUnanswered(first) || traitsOfCase(trial.subject).has(this.trigger))
+      return first;
+    this.retries += 1;
+    const second = await this.backend(trial, patienceMs);
+    this.isUnsettled = isUnanswered(second);
+    return second;
+  };
+}
+
 /** Holds a backend's findings. Past its budget it still explains failures; with none, it runs nothing. */
 export class Triage {
   readonly known: KnownFinding[];
@@ -139,16 +161,18 @@ export class Triage {
     const share = likely ? SHARE_FOR_DOUBTS * this.budget - this.spentOnDoubts : Infinity;
     const budget = mayRun ? Math.min(this.budget - this.attempts, share, ATTEMPTS_PER_FAILURE) : 0;
     if (likely && !(budget > 0 && mayBeAnother(failure, likely))) return { finding: likely };
-    const reduction = await reduce(rest, this.oracle, budget);
-    const spent = reduction.wasted ?? reduction.attempts;
+    const doubt = likely && new Doubt(likely.signature.trigger[0]!, this.oracle);
+    const reduction = await reduce(rest, doubt?.oracle ?? this.oracle, budget);
+    const spent = (reduction.wasted ?? reduction.attempts) + (doubt?.retries ?? 0);
     this.attempts += spent;
     if (likely) this.spentOnDoubts += spent;
     // Only the budget, or a case that cannot be shrunk, leaves the doubt standing. An error of the backend does not.
     const isCutShort = !reduction.minimal && (spent === 0 || spent >= budget);
-    if (likely && isCutShort) return { finding: likely };
+    const excuse = doubt?.isUnsettled ? undefined : likely;
+    if (excuse && isCutShort) return { finding: excuse };
     const finding = await this.name(reduction);
-    if (likely && finding.signature.trigger.includes(likely.signature.trigger[0]!))
-      return { finding: likely };
+    if (excuse && finding.signature.trigger.includes(excuse.signature.trigger[0]!))
+      return { finding: excuse };
     if (this.known.some(({ id }) => id === finding.id)) return { finding };
     const complete = readsGarbage(finding.signature) ? withResidue : withWitness;
     const completed = await complete(reduction, this.oracle);
