@@ -8,7 +8,6 @@ function errorsOf({
   gained: _gained,
   excused: _excused,
   unstable: _unstable,
-  isHollow: _isHollow,
   worst,
   ...rest
 }: Drift): BufferErrors {
@@ -35,19 +34,26 @@ function complaint({ buffer, byDefault, tolerance }: Drift): string {
   return `${buffer} is outside ${byDefault ? 'the default' : 'its'} tolerance, ${JSON.stringify(tolerance)}`;
 }
 
+/** Of unstable values, a few match by chance. */
+const LEAST_SHARE_HOLLOW = 0.99;
+
+export function uncheckedIn(errors: readonly Omit<BufferErrors, 'worst'>[]): string[] | undefined {
+  const hollow = errors.filter(({ unstableShare = 0 }) => unstableShare >= LEAST_SHARE_HOLLOW);
+  return hollow.length > 0 ? hollow.map(({ buffer }) => buffer) : undefined;
+}
+
 /** A tolerance judges values that the spec cannot bound, and holds the others closer than the spec does. */
 export function withDrift(verdict: Verdict, drifts: readonly Drift[]): Verdict {
   if (drifts.length === 0) return verdict;
   const gained = drifts.reduce((sum, drift) => sum + drift.gained, 0);
   const notes = [...(verdict.notes ?? []), ...drifts.flatMap(excuses), ...drifts.flatMap(outliers)];
-  const unchecked = drifts.flatMap(({ buffer, isHollow }) => (isHollow ? [buffer] : []));
   const measured = {
     ...verdict,
     checked: verdict.checked + gained,
     undetermined: verdict.undetermined - gained,
     errors: drifts.map(errorsOf),
     notes: notes.length > 0 ? notes : undefined,
-    unchecked: unchecked.length > 0 ? unchecked : undefined,
+    unchecked: uncheckedIn(drifts),
   };
   const unmet = drifts.filter(({ met }) => !met);
   if (unmet.length === 0 && verdict.status === 'mismatch') return measured;

@@ -2,12 +2,20 @@ import { expect, test } from 'vitest';
 import { withInputSet } from './input-sets.ts';
 
 test('a buffer is unchecked only if it is so in every input set', () => {
-  const setWith = (unchecked) => ({
-    cases: [{ id: 'k', unchecked }],
-    results: [{ status: 'pass', unchecked }],
-  });
-  const { cases, results } = withInputSet(setWith(['a', 'b']), setWith(['b', 'c']), 1);
-  expect([cases[0].unchecked, results[0].unchecked]).toEqual([['b'], ['b']]);
+  const setWith = (unchecked) => ({ cases: [{ id: 'k', unchecked }], results: [] });
+  expect(withInputSet(setWith(['a', 'b']), setWith(['b', 'c']), 1).cases[0].unchecked).toEqual(['b']);
+});
+
+test.each([
+  [[1, 0.98, 1], ['b']],
+  [[1, 0.9, 1], undefined],
+  [[undefined, 1, 1], undefined],
+])('input sets in which the shares %j of a buffer are unstable leave unchecked: %j', (shares, unchecked) => {
+  const sets = shares.map((unstableShare) => ({
+    cases: [],
+    results: [{ status: 'pass', errors: [{ buffer: 'b', compared: 100, outside: 0, unstableShare }] }],
+  }));
+  expect(sets.reduce(withInputSet).results[0].unchecked).toEqual(unchecked);
 });
 
 test('the first note of each kind outlasts later input sets', () => {

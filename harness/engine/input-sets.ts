@@ -1,6 +1,7 @@
 /** Several sets of inputs give one result for each backend. */
 import { type BufferErrors, type CaseInfo, type Cause, isFailure, type Result } from '../results/schema.ts';
 import { withNote } from '../results/status.ts';
+import { uncheckedIn } from './drift.ts';
 import type { Evaluation } from './evaluate.ts';
 
 /** No later set could make up for this one. */
@@ -15,10 +16,12 @@ function bothErrors(a: BufferErrors | undefined, b: BufferErrors): BufferErrors 
   if (!a) return b;
   const larger = (key: 'maxAbs' | 'maxRel' | 'maxUlp' | 'nmse'): number | undefined =>
     a[key] === undefined || b[key] === undefined ? undefined : Math.max(a[key], b[key]);
+  const unstable = (a.unstableShare ?? 0) * a.compared + (b.unstableShare ?? 0) * b.compared;
   return {
     ...(larger('maxAbs') === b.maxAbs ? b : a),
     compared: a.compared + b.compared,
     outside: a.outside + b.outside,
+    unstableShare: unstable / (a.compared + b.compared) || undefined,
     maxAbs: larger('maxAbs'),
     maxRel: larger('maxRel'),
     maxUlp: larger('maxUlp'),
@@ -35,21 +38,22 @@ function bothNotes({ notes: a = [] }: Result, { notes: b = [] }: Result): Result
 }
 
 /** One set of inputs that checks a buffer is enough. */
-function uncheckedInBoth(a: Result | CaseInfo, b: Result | CaseInfo): string[] | undefined {
+function uncheckedInBoth(a: CaseInfo, b: CaseInfo): string[] | undefined {
   const names = b.unchecked?.filter((name) => a.unchecked?.includes(name));
   return names?.length ? names : undefined;
 }
 
 function bothResults(a: Result, b: Result): Result {
   const errorsBefore = (buffer: string) => a.errors?.find((each) => each.buffer === buffer);
+  const errors = b.errors?.map((each) => bothErrors(errorsBefore(each.buffer), each)) ?? a.errors;
   return {
     ...b,
     status: a.status === 'pass' && b.status === 'undetermined' ? 'pass' : b.status,
     checked: a.checked + b.checked,
     undetermined: a.undetermined + b.undetermined,
-    errors: b.errors?.map((each) => bothErrors(errorsBefore(each.buffer), each)) ?? a.errors,
+    errors,
     notes: bothNotes(a, b),
-    unchecked: uncheckedInBoth(a, b),
+    unchecked: uncheckedIn(errors ?? []),
   };
 }
 

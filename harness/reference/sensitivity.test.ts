@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { realBackend } from '../../runners/testing/backends.ts';
+import { uncheckedIn } from '../engine/drift.ts';
 import { judgeCase } from '../engine/judge.ts';
 import { createTrial } from '../engine/trial.ts';
 import { compare } from './compare.ts';
@@ -54,7 +55,29 @@ it.each([
 ])('a chaotic output in which %i values match is hollow: %s', (matches, isHollow) => {
   const subject = caseWith(TOUCHY.chaos);
   const skewed = `${TOUCHY.chaos} if i >= ${matches} { outp[i] += 0.01; }`;
-  expect(driftOf(subject, predict(subject), skewed).isHollow).toBe(isHollow);
+  expect(!!uncheckedIn([driftOf(subject, predict(subject), skewed)])).toBe(isHollow);
+});
+
+it.each([
+  [1, ['outp']],
+  [64, undefined],
+])('%i exact integers beside a chaotic output leave unchecked: %j', (count, unchecked) => {
+  const caseAdding = (skew) =>
+    caseOf(
+      `struct Output { ids: array<u32, ${count}>, values: array<f32> }
+      @group(0) @binding(0) var<storage> inp: array<f32>;
+      @group(0) @binding(1) var<storage, read_write> outp: Output;
+      @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) id: vec3u) {
+        let i = id.x; let x = inp[i]; let y = inp[${COUNT - 1} - i];
+        if i < ${count} { outp.ids[i] = i; }
+        ${TOUCHY.chaos.replace('outp[i] = z', `outp.values[i] = z + ${skew}`)} }`,
+      { inp: INPUTS, outp: floats(new Array(count + COUNT).fill(7)) },
+      [{ workgroups: [COUNT, 1, 1] }],
+      { defaultTolerance: true },
+    );
+  const subject = caseAdding(0);
+  const drifts = measureDrift(subject, predict(subject), predict(caseAdding(0.01)).nominal);
+  expect(uncheckedIn(drifts)).toEqual(unchecked);
 });
 
 it("what is left of an output's first contents does not widen its tolerance, and results that it held do", () => {

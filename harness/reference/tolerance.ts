@@ -19,14 +19,9 @@ export interface Drift
     Pick<Measurement, 'gained' | 'excused' | 'unstable'> {
   /** The values that are furthest off, worst first. If some are outside the tolerance, just those. */
   readonly worst: readonly Difference[];
-  /** Rounding excuses all but a few of the values that were written, too widely for them to count as checked. */
-  readonly isHollow: boolean;
 }
 
 const finiteOrNone = (value: number): number | undefined => (Number.isFinite(value) ? value : undefined);
-
-/** Of unstable values, a few match by chance. */
-const LEAST_SHARE_HOLLOW = 0.99;
 
 /** A longer element is more like a row of one kind of value. */
 const MOST_FIELDS = 64;
@@ -74,11 +69,10 @@ export function measureDrift(
     if (errors.compared === 0) return [];
     const isExact = (kind: number, slot: number): boolean =>
       kind !== 0 && !isFloatKind(kind) && (!!buffer.expect || !isUnbounded(slot));
-    const isHollow =
-      errors.met &&
-      unstable > 0 &&
-      unstable + errors.outside >= LEAST_SHARE_HOLLOW * errors.compared &&
-      !allocation.written.some(isExact);
+    const unstableShare =
+      errors.met && unstable > 0
+        ? (unstable + errors.outside) / (errors.compared + allocation.written.filter(isExact).length)
+        : undefined;
     const shown = errors.worst.filter(({ isOutside }) => isOutside || errors.outside === 0);
     const worst = shown.map(({ slot, kind, abs, rel, ulp }) => ({
       ...describeValue(subject, prediction, index, slot << allocation.shift, kind, actual),
@@ -96,7 +90,7 @@ export function measureDrift(
         gained,
         excused,
         unstable,
-        isHollow,
+        unstableShare,
         met: errors.met,
         compared: errors.compared,
         outside: errors.outside,

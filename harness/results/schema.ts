@@ -53,6 +53,8 @@ const errorsSchema = z.object({
   met: z.boolean(),
   compared: count,
   outside: count,
+  /** The share of the written values that pass only as too unstable to check, if any do. */
+  unstableShare: z.number().optional(),
   maxAbs: z.number().optional(),
   maxRel: z.number().optional(),
   maxUlp: z.number().optional(),
