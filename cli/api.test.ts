@@ -83,6 +83,17 @@ test('bad input and a missing backend are errors', async () => {
 });
 
 test.each([
+  [{ expect: Promise.resolve({ x: Uint32Array.of(7) }) }, /expect: .* Promise/],
+  [{ expect: new Map([['x', Uint32Array.of(7)]]) }, /expect: .* Map/],
+  [{ expect: { x: () => Uint32Array.of(7) } }, /x: .* Function/],
+  [{ buffers: { x: { u32: [7n] } } }, /BigInt/],
+  [{ wgsl: { default: wgsl } }, /wgsl: expected/],
+])('createCase names what is not plain data in %o', (given, reason) => {
+  expect(() => caseWith([1], given)).toThrow(InputError);
+  expect(() => caseWith([1], given)).toThrow(reason);
+});
+
+test.each([
   [{ backend: ['cuda'] }, 'the option is "backends"'],
   [['cpu'], 'not a list'],
   [{ backends: 'cpu' }, 'backends: expected a list'],

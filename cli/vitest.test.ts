@@ -35,6 +35,21 @@ gpu.property('fails on much data', fc.constant(large));
 const racing = (groups: number) =>
   createCase({ wgsl: kernel('x += 1;'), workgroups: [groups], buffers: { x: Float32Array.of(1) } });
 gpu.property('races at times', fc.constantFrom(1, 2).map(racing), { numRuns: 9 });
+gpu.cases(new URL('file:///absent.json'));
+
+const strict = await conformance({ backends: ['cpu'], minChecked: 0.75 });
+const inverse = (id: string, ...x: number[]) =>
+  createCase({
+    id,
+    wgsl: kernel('x = 1 / x;').replace('f32', 'vec4f'),
+    workgroups: [1],
+    buffers: { x: Float32Array.from(x) },
+    defaultTolerance: false,
+  });
+const [most, half] = [inverse('most', 1, 1, 1, 0), inverse('half', 1, 1, 0, 0)];
+strict.cases(most, half, caseOf('idle', '_ = x;', 0));
+strict.property('half of all', fc.constant(half), { numRuns: 2 });
+strict.property('races, strictly', fc.constantFrom(1, 2).map(racing), { numRuns: 9 });
 // @ts-expect-error: there is no such profile
 () => gpu.suites([], { profile: 'huge' });
 `;
@@ -77,6 +92,12 @@ test("in a user's project, the types resolve and each verdict is a test's", asyn
       `in base64:\n${Buffer.from(new Float32Array(2000).fill(1).buffer).toString('base64')}`,
     ),
     'races at times': 'skipped ',
+    'file:///absent.json': expect.stringMatching(/^failed .*cannot read it/),
+    most: 'passed ',
+    half: expect.stringMatching(/^failed .*only 2 of 4 values/),
+    idle: expect.stringMatching(/^failed .*only 0 of 0 values/),
+    'half of all': expect.stringMatching(/^failed .*only 4 of 8 values/),
+    'races, strictly': expect.stringMatching(/^failed .*data race/s),
     fails: expect.stringMatching(/^failed .*mismatch: b on cpu.*allowed +51\n +actual +50.*case.json/s),
   });
 });

@@ -28,6 +28,11 @@ import { DEFAULT_SEED, flag } from './options.ts';
 /** Each kernel has the engine's own time limit, so vitest's is lifted. */
 const UNTIMED = { timeout: 0 };
 
+export interface ConformanceOptions extends TesterOptions {
+  /** From 0 to 1. A case or a property fails if a smaller share of its values is checked, unless it is `unsupported`. */
+  readonly minChecked?: number;
+}
+
 export interface SuiteTestOptions extends SuiteOptions {
   /** A baseline file. Its known failures are skipped, and any difference from it fails. */
   readonly baseline?: string;
@@ -38,8 +43,8 @@ export interface Conformance {
   readonly testers: readonly Tester[];
   /** A test for each generated case that the patterns select. */
   suites(patterns: readonly string[], options?: SuiteTestOptions): void;
-  /** A test for each case, or path of a case file. */
-  cases(...cases: readonly (string | Case)[]): void;
+  /** A test for each case, or path or `file:` URL of a case file. */
+  cases(...cases: readonly (string | URL | Case)[]): void;
   /** One test, which draws cases until one fails, and shrinks that one. */
   property(name: string, arbitrary: Arbitrary<Case>, options?: PropertyOptions): void;
 }
@@ -54,6 +59,18 @@ function settle(result: Result, { skip }: TestContext, more: readonly string[] =
   if (known) skip(`known ${status}`);
   if (isFailure(status) || status === 'error') throw failure(result, more);
   if (status !== 'pass') skip(plainText(message ? `${status}: ${message}` : status));
+}
+
+/** A failure speaks for itself. */
+function holdTo(least: number, results: readonly Result[]): void {
+  const judged = results.filter(({ status }) => status !== 'unsupported');
+  if (judged.length === 0 || judged.some(({ status }) => isFailure(status) || status === 'error')) return;
+  const sumOf = (key: 'checked' | 'undetermined'): number => judged.reduce((sum, each) => sum + each[key], 0);
+  const [checked, total] = [sumOf('checked'), sumOf('checked') + sumOf('undetermined')];
+  const defective = judged.find(({ status, message }) => status === 'undetermined' && message);
+  if (least > 0 && defective) throw failure(defective, []);
+  if (checked < least * Math.max(total, 1))
+    throw new Error(`only ${checked} of ${total} values were checked, less than minChecked`);
 }
 
 function fittingBaseline({ baseline: path, seed = DEFAULT_SEED }: SuiteTestOptions): Baseline | undefined {
@@ -116,6 +133,7 @@ function declareProperty(
   name: string,
   arbitrary: Arbitrary<Case>,
   options: PropertyOptions,
+  minChecked: number,
 ): void {
   test(name, UNTIMED, async (context) => {
     const { results, counterexample } = await tester.checkProperty(arbitrary, options);
@@ -124,6 +142,7 @@ function declareProperty(
       throw failure(counterexample.result, [origin, ...listing(counterexample.subject)]);
     }
     if (results.length === 0) context.skip('no case was drawn');
+    holdTo(minChecked, results);
     // The draws that did run are just those on which the kernel's defect does not show.
     const defective = results.filter(({ status, message }) => status === 'undetermined' && message);
     if (defective.length > 0)
@@ -140,7 +159,10 @@ function declareProperty(
  * gpu.suites(['builtins/clamp']);
  * gpu.cases('kernels/sum.json');
  */
-export async function conformance(options: TesterOptions = {}): Promise<Conformance> {
+export async function conformance(options: ConformanceOptions = {}): Promise<Conformance> {
+  const { minChecked = 0 } = options;
+  if (!(minChecked >= 0 && minChecked <= 1))
+    throw new InputError(`minChecked: expected a share from 0 to 1, not ${minChecked}`);
   const testers = await openTesters(options);
   afterAll(() => Promise.all(testers.map((tester) => tester.close())));
   const onEach = (declare: (tester: Tester) => void): void => {
@@ -153,12 +175,15 @@ export async function conformance(options: TesterOptions = {}): Promise<Conforma
     cases: (...cases) =>
       onEach((tester) => {
         for (const given of cases) {
-          test(typeof given === 'string' ? given : given.id, UNTIMED, async (context) => {
-            settle(await tester.check(typeof given === 'string' ? loadCase(given) : given), context);
+          const isFile = typeof given === 'string' || given instanceof URL;
+          test(isFile ? String(given) : given.id, UNTIMED, async (context) => {
+            const result = await tester.check(isFile ? loadCase(given) : given);
+            holdTo(minChecked, [result]);
+            settle(result, context);
           });
         }
       }),
     property: (name, arbitrary, drawing = {}) =>
-      onEach((tester) => declareProperty(tester, name, arbitrary, drawing)),
+      onEach((tester) => declareProperty(tester, name, arbitrary, drawing, minChecked)),
   };
 }

@@ -9,7 +9,10 @@ import { disk } from '../disk.ts';
 
 /** A case file's keys, but with the kernel's text in place of its file, and typed arrays for contents. */
 export interface CaseDefinition
-  extends Pick<CaseFile, 'entryPoint' | 'constants' | 'workgroups' | 'tolerance' | 'invalid' | 'rows'> {
+  extends Pick<
+    CaseFile,
+    'entryPoint' | 'constants' | 'workgroups' | 'tolerance' | 'defaultTolerance' | 'invalid' | 'rows'
+  > {
   /** Names the case in results. By default `case`. */
   readonly id?: string;
   /** The kernel's source text. */
@@ -22,6 +25,9 @@ export interface CaseDefinition
 
 const CASE_FILE = 'createCase()';
 const KERNEL_FILE = 'kernel.wgsl';
+
+/** An `expect` that JSON dropped would pass any kernel. */
+const LOST_IN_JSON = /^(Promise|Map|Set|ArrayBuffer|BigInt|\w*Function)$/;
 
 /**
  * Reads and validates a case file, named by its path or its `file:` URL.
@@ -38,13 +44,17 @@ export function loadCase(path: string | URL): Case {
  * createCase({ wgsl, workgroups: [1], buffers: { inp: Uint32Array.of(1, 2, 3), outp: { bytes: 4 } } });
  */
 export function createCase({ id = 'case', wgsl, ...rest }: CaseDefinition): Case {
-  if (wgsl === undefined) throw new InputError("wgsl: expected the kernel's source text", CASE_FILE);
+  if (typeof wgsl !== 'string' && !ArrayBuffer.isView(wgsl))
+    throw new InputError("wgsl: expected the kernel's source text", CASE_FILE);
   const files = new Map<string, Uint8Array>([[KERNEL_FILE, Buffer.from(wgsl)]]);
   // `this[key]` is the value before any `toJSON`, which a Buffer has.
   function stored(this: Record<string, unknown>, key: string, value: unknown): unknown {
     const given = this[key];
     if (typeof given === 'number' && (!Number.isFinite(given) || Object.is(given, -0)))
       throw new InputError('give NaN, an infinity or -0 in a typed array, or as a "0x..." string', CASE_FILE);
+    const kind = Object.prototype.toString.call(given).slice('[object '.length, -1);
+    if (LOST_IN_JSON.test(kind))
+      throw new InputError(`${key}: expected plain data or a typed array, not this ${kind}`, CASE_FILE);
     if (!ArrayBuffer.isView(given)) return value;
     if (given instanceof Float64Array)
       throw new InputError(`${key}: WGSL has no 64-bit floats; give a Float32Array`, CASE_FILE);
