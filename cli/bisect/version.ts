@@ -63,7 +63,8 @@ export function describeReading(reading: Reading): string {
   if ('untested' in reading) return reading.untested.split('\n')[0]!;
   const { status, differences: [first] = [], message } = reading.verdict;
   if (first) return `${status}: ${first.name} is ${first.actual}, allowed ${first.allowed}`;
-  return message ? `${status}: ${gistOf(message)}` : status;
+  if (!message) return status;
+  return `${status}: ${status === 'undetermined' ? message.split('\n')[0] : gistOf(message)}`;
 }
 
 export function announce(label: string, reading: Reading): void {

@@ -50,7 +50,7 @@ function verdictOf(run: Run): [Kind, string] {
 
 function Verdict({ run, error }: Examination): JSX.Element {
   const [kind, verdict] = verdictOf(run);
-  const runs = useMemo(() => [{ name: 'This run', run }], [run]);
+  const runs = useMemo(() => [{ name: 'on this device', run }], [run]);
   return (
     <>
       <div class="outcome">

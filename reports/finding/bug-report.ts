@@ -75,7 +75,10 @@ function kernels(evidence: Evidence): string[] {
       clipped(text, Math.floor(SOURCE_SHOWN / (wgsl.length + others.length))),
       HIGHLIGHTING[language],
     );
-  const meaning = others.length > 0 && wgsl.length > 0 ? ['The allowed values are those of this WGSL:'] : [];
+  const origin = trial.subject.buffers.some(({ expect }) => expect)
+    ? "the case's `expect`, and for other buffers of this WGSL"
+    : 'this WGSL';
+  const meaning = others.length > 0 && wgsl.length > 0 ? [`The allowed values are those of ${origin}:`] : [];
   return [
     ...others.map(({ text, language }) => show(text, language)),
     ...meaning,

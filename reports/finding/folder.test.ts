@@ -266,6 +266,13 @@ function handWritten(options = []) {
   return subject;
 }
 
+test('a report does not pass off `expect` as what the WGSL gives', async () => {
+  const subject = handWritten();
+  subject.buffers[0].expect = subject.buffers[0].bytes;
+  const { broken } = await filesFor('opencl', subject, (text) => text.replace('[1]', '[1] + 1'));
+  expect(broken.get('report.md')).toContain("allowed values are those of the case's `expect`");
+});
+
 test.each([
   ['load', '= x[-1];', /WRONG x\[0\]: actual 3250700737/],
   ['store', '= x[1]; x[-1] = 0;', /WRONG x: a store to byte -4,/],
