@@ -221,6 +221,7 @@ it.each([
   ['a subnormal factor', 'tiny * 1e38', '0'],
   ['a subnormal term', '(tiny + 1.2e-38) * 1e38', '1.2'],
   ['a subnormal dividend', 'tiny / 1e-37', '0'],
+  ['a subnormal reciprocal', '(x * 1e38) / 3e38', '0'],
   ['the ceiling of a subnormal', 'ceil(tiny)', '0'],
   ['a comparison with a subnormal', 'f32(tiny > 0)', '0'],
   ['the truth of a subnormal', 'f32(bool(tiny))', '0'],
@@ -242,6 +243,15 @@ it.each([
   const subject = caseWith(`outp[i] = normalize(vec2(x + 1, y + 1) * ${length}).x;`);
   expect(driftOf(subject, predict(subject), 'outp[i] = 1 / (x - x);').met).toBe(met);
 });
+
+it.each(['f32(scale) * x * 1e5', 'f32(scale * f16(x * 100 + 100)) * 1e3'])(
+  'a scale that is subnormal in f16 excuses no wrong sign of %s',
+  (value) => {
+    const body = (sign) => `let scale = bitcast<vec2<f16>>(400u + i % 256).x; outp[i] = ${sign}${value};`;
+    const subject = caseWith(body(''));
+    expect(driftOf(subject, predict(subject), body('-')).outside).toBe(COUNT);
+  },
+);
 
 it('a zero that cannot be negative excuses nothing', () => {
   const subject = caseWith('let r = max(-x, 0); outp[i] = sin(x + 5) * exp(-min(1 / (r * r), 4));');

@@ -5,7 +5,7 @@ import { ATAN2, QUOTIENT } from '../../kernel/operations/functions.ts';
 import type { FloatFunction } from '../../kernel/operations/meaning.ts';
 import type { ScalarName } from '../../kernel/types.ts';
 import type { ScalarValue } from '../../kernel/values.ts';
-import { type Arithmetic, NominalMachine } from './nominal.ts';
+import { type Arithmetic, NOMINAL, NominalMachine } from './nominal.ts';
 import { reordering } from './reordering.ts';
 
 /** Gives numbers from -1 to 1. */
@@ -21,7 +21,10 @@ class Unrounded extends NominalMachine {
   }
 }
 
-/** Rounds to nearest, and takes every subnormal operand and result for zero. */
+/**
+ * Rounds to nearest, and takes every subnormal operand and result for zero. It is for f32 alone: everyday scales and
+ * epsilons are subnormal in f16, and all that they contribute would go unchecked.
+ */
 class Flushing extends NominalMachine {
   private flush(x: number): number {
     return isSubnormal(this.format, x) ? 0 : x;
@@ -40,7 +43,8 @@ class Flushing extends NominalMachine {
   }
 
   override divide(x: number, y: number): number {
-    return super.divide(this.flush(x), this.flush(y));
+    // NVIDIA's Vulkan driver multiplies by the reciprocal.
+    return super.divide(isSubnormal(this.format, 1 / y) ? 0 : this.flush(x), this.flush(y));
   }
 
   override call(fn: FloatFunction, x: number, y = 0): number {
@@ -52,8 +56,7 @@ class Flushing extends NominalMachine {
   }
 
   override convert(x: ScalarValue, from: ScalarName, to: ScalarName): ScalarValue {
-    const format = formatOf(from);
-    return super.convert(format && isSubnormal(format, Number(x)) ? 0 : x, from, to);
+    return super.convert(from === 'f32' ? this.flush(x as number) : x, from, to);
   }
 }
 
@@ -137,7 +140,8 @@ class Perturbed extends NominalMachine {
  */
 export function perturbedArithmetic(run: number): Arithmetic {
   if (run === 0) return (format) => new Unrounded(format);
-  if (run === 3) return reordering((format) => new Flushing(format));
+  if (run === 3)
+    return reordering((format) => (format.name === 'f32' ? new Flushing(format) : NOMINAL(format)));
   const generator = xoroshiro128plus(run);
   generator.jump();
   const noise: Noise = () => generator.next() / 2 ** 31;
