@@ -168,11 +168,10 @@ export class Triage {
     if (likely) this.spentOnDoubts += spent;
     // Only the budget, or a case that cannot be shrunk, leaves the doubt standing. An error of the backend does not.
     const isCutShort = !reduction.minimal && (spent === 0 || spent >= budget);
-    const excuse = doubt?.isUnsettled ? undefined : likely;
-    if (excuse && isCutShort) return { finding: excuse };
+    if (likely && isCutShort) return { finding: likely };
     const finding = await this.name(reduction);
-    if (excuse && finding.signature.trigger.includes(excuse.signature.trigger[0]!))
-      return { finding: excuse };
+    if (likely && !doubt?.isUnsettled && finding.signature.trigger.includes(likely.signature.trigger[0]!))
+      return { finding: likely };
     if (this.known.some(({ id }) => id === finding.id)) return { finding };
     const complete = readsGarbage(finding.signature) ? withResidue : withWitness;
     const completed = await complete(reduction, this.oracle);
