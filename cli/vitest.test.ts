@@ -48,6 +48,7 @@ const inverse = (id: string, ...x: number[]) =>
   });
 const [most, half] = [inverse('most', 1, 1, 1, 0), inverse('half', 1, 1, 0, 0)];
 strict.cases(most, half, caseOf('idle', '_ = x;', 0));
+strict.cases(createCase({ id: 'invalid', wgsl: kernel('x = true;'), invalid: true }));
 strict.property('half of all', fc.constant(half), { numRuns: 2 });
 strict.property('races, strictly', fc.constantFrom(1, 2).map(racing), { numRuns: 9 });
 // @ts-expect-error: there is no such profile
@@ -94,6 +95,7 @@ test("in a user's project, the types resolve and each verdict is a test's", asyn
     'races at times': 'skipped ',
     'file:///absent.json': expect.stringMatching(/^failed .*cannot read it/),
     most: 'passed ',
+    invalid: 'passed ',
     half: expect.stringMatching(/^failed .*only 2 of 4 values/),
     idle: expect.stringMatching(/^failed .*only 0 of 0 values/),
     'half of all': expect.stringMatching(/^failed .*only 4 of 8 values/),

@@ -29,7 +29,7 @@ import { DEFAULT_SEED, flag } from './options.ts';
 const UNTIMED = { timeout: 0 };
 
 export interface ConformanceOptions extends TesterOptions {
-  /** From 0 to 1. A case or a property fails if a smaller share of its values is checked, unless it is `unsupported`. */
+  /** From 0 to 1. A test of `cases` or `property` fails if a smaller share of its values is checked, unless it is `unsupported`. */
   readonly minChecked?: number;
 }
 
@@ -69,7 +69,9 @@ function holdTo(least: number, results: readonly Result[]): void {
   const [checked, total] = [sumOf('checked'), sumOf('checked') + sumOf('undetermined')];
   const defective = judged.find(({ status, message }) => status === 'undetermined' && message);
   if (least > 0 && defective) throw failure(defective, []);
-  if (checked < least * Math.max(total, 1))
+  // An invalid kernel passes with no value.
+  const hasPassed = judged.some(({ status }) => status === 'pass');
+  if (checked < least * (hasPassed ? total : Math.max(total, 1)))
     throw new Error(`only ${checked} of ${total} values were checked, less than minChecked`);
 }
 
