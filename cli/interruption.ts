@@ -33,11 +33,16 @@ export async function delayingSignals<T>(work: (signal: AbortSignal) => Promise<
   try {
     return await work(controller.signal);
   } finally {
-    // The signal that ended a child may not have been heard here yet.
+    // A signal may have come, and not been heard yet.
     await setImmediate();
     stopListening();
     if (controller.signal.aborted) process.kill(process.pid, controller.signal.reason);
   }
+}
+
+/** The Ctrl-C that ended a child can be heard here after that child's end, and would be lost with no listener. */
+export async function lateSignal(signal: AbortSignal): Promise<void> {
+  await setTimeout(ECHO_MS, undefined, { signal }).catch(() => {});
 }
 
 /** Resolves on Ctrl-C. A second one ends the process. */

@@ -10,7 +10,7 @@ import type { Files } from '../../suites/files/files.ts';
 import { openVariant } from '../../suites/files/load.ts';
 import { fillIn, type Variant, variantsOf } from '../../suites/files/variants.ts';
 import { disk, onDisk } from '../disk.ts';
-import { delayingSignals } from '../interruption.ts';
+import { delayingSignals, lateSignal } from '../interruption.ts';
 import { warn } from '../print.ts';
 import { execute } from './command.ts';
 import { doubtsAbout } from './doubts.ts';
@@ -63,9 +63,11 @@ async function subjectOf(
       mkdirSync(prepared, { recursive: true });
     });
     const command = file.prepare;
-    const failure = await delayingSignals((signal) =>
-      execute(command, cwd, { timeoutMs: timeout, signal, withChildren: true }),
-    );
+    const failure = await delayingSignals(async (signal) => {
+      const ending = await execute(command, cwd, { timeoutMs: timeout, signal, withChildren: true });
+      if (ending) await lateSignal(signal);
+      return ending;
+    });
     if (failure) refuse('prepare', failure.log);
   }
   const first = inputSet(0);
