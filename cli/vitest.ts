@@ -61,13 +61,16 @@ function settle(result: Result, { skip }: TestContext, more: readonly string[] =
   if (status !== 'pass') skip(plainText(message ? `${status}: ${message}` : status));
 }
 
+const isDefective = ({ status, message }: Result): boolean => status === 'undetermined' && !!message;
+
 /** A failure speaks for itself. */
 function holdTo(least: number, results: readonly Result[]): void {
   const judged = results.filter(({ status }) => status !== 'unsupported');
   if (judged.length === 0 || judged.some(({ status }) => isFailure(status) || status === 'error')) return;
   const sumOf = (key: 'checked' | 'undetermined'): number => judged.reduce((sum, each) => sum + each[key], 0);
-  const [checked, total] = [sumOf('checked'), sumOf('checked') + sumOf('undetermined')];
-  const defective = judged.find(({ status, message }) => status === 'undetermined' && message);
+  const checked = sumOf('checked');
+  const total = checked + sumOf('undetermined');
+  const defective = judged.find(isDefective);
   if (least > 0 && defective) throw failure(defective, []);
   // An invalid kernel passes with no value.
   const hasPassed = judged.some(({ status }) => status === 'pass');
@@ -146,7 +149,7 @@ function declareProperty(
     if (results.length === 0) context.skip('no case was drawn');
     holdTo(minChecked, results);
     // The draws that did run are just those on which the kernel's defect does not show.
-    const defective = results.filter(({ status, message }) => status === 'undetermined' && message);
+    const defective = results.filter(isDefective);
     if (defective.length > 0)
       context.skip(plainText(`${defective.length} of ${results.length} draws were ${defective[0]!.message}`));
     settle(results.find(({ status }) => status === 'pass') ?? results[0]!, context);

@@ -14,6 +14,8 @@ type Noise = () => number;
 /** The error assumed where WGSL sets none, as for `sin` beyond π: the bound that `sin` has within it. */
 const ASSUMED_ERROR = 2 ** -11;
 
+const flushed = (format: Format, x: number): number => (isSubnormal(format, x) ? 0 : x);
+
 /** With no rounding at all, it shows the error of the nominal result itself. */
 class Unrounded extends NominalMachine {
   protected override round(x: number): number {
@@ -27,7 +29,7 @@ class Unrounded extends NominalMachine {
  */
 class Flushing extends NominalMachine {
   private flush(x: number): number {
-    return isSubnormal(this.format, x) ? 0 : x;
+    return flushed(this.format, x);
   }
 
   protected override round(x: number): number {
@@ -78,8 +80,7 @@ class Perturbed extends NominalMachine {
   }
 
   private shake(x: number, format = this.format): number {
-    const moved = nearest(format, this.nudge(x, format));
-    return isSubnormal(format, moved) ? 0 : moved;
+    return flushed(format, nearest(format, this.nudge(x, format)));
   }
 
   protected override round(x: number): number {
