@@ -253,6 +253,17 @@ it.each(['f32(scale) * x * 1e5', 'f32(scale * f16(x * 100 + 100)) * 1e3'])(
   },
 );
 
+it.each([
+  ['atan2(3e-4h, small)', '1.5703125'],
+  ['3e-4h / small', '1 / (x - x)'],
+])('%s has no bound for a subnormal f16, which may be flushed', (value, flushed) => {
+  const subject = caseWith(`let small = bitcast<vec2<f16>>(400u + i).x; outp[i] = f32(${value});`);
+  expect(driftOf(subject, predict(subject), `outp[i] = ${flushed};`)).toMatchObject({
+    met: true,
+    outside: 0,
+  });
+});
+
 it('a zero that cannot be negative excuses nothing', () => {
   const subject = caseWith('let r = max(-x, 0); outp[i] = sin(x + 5) * exp(-min(1 / (r * r), 4));');
   expect(driftOf(subject, predict(subject), 'outp[i] = 0;').met).toBe(false);

@@ -116,7 +116,8 @@ class Perturbed extends NominalMachine {
     const allowed = fn.error(this.format, value, x, y);
     if (allowed < Infinity) return this.round(value + (this.lean() * allowed) / 2);
     // Not rounded, or the sine of a huge angle could take only the few values of its neighbours.
-    return this.round(fn.real(this.nudge(x), this.nudge(y)) + this.lean() * ASSUMED_ERROR);
+    const near = (operand: number): number => flushed(this.format, this.nudge(operand));
+    return this.round(fn.real(near(x), near(y)) + this.lean() * ASSUMED_ERROR);
   }
 
   override compare(test: (x: number, y: number) => boolean, x: number, y: number): boolean {
