@@ -86,6 +86,8 @@ test.each([
   [{ expect: Promise.resolve({ x: Uint32Array.of(7) }) }, /expect: .* Promise/],
   [{ expect: new Map([['x', Uint32Array.of(7)]]) }, /expect: .* Map/],
   [{ expect: { x: () => Uint32Array.of(7) } }, /x: .* Function/],
+  [{ expect: new Map([['x', Uint32Array.of(7)]]).entries() }, /expect: .* Map Iterator/],
+  [{ expect: { x: undefined } }, /expect.x is undefined/],
   [{ buffers: { x: { u32: [7n] } } }, /BigInt/],
   [{ wgsl: { default: wgsl } }, /wgsl: expected/],
 ])('createCase names what is not plain data in %o', (given, reason) => {

@@ -27,7 +27,7 @@ const CASE_FILE = 'createCase()';
 const KERNEL_FILE = 'kernel.wgsl';
 
 /** An `expect` that JSON dropped would pass any kernel. */
-const LOST_IN_JSON = /^(Promise|Map|Set|ArrayBuffer|BigInt|\w*Function)$/;
+const LOST_IN_JSON = /^(Promise|Map|Set|ArrayBuffer|BigInt|\w*Function|\w*Generator|.*Iterator)$/;
 
 /**
  * Reads and validates a case file, named by its path or its `file:` URL.
@@ -52,6 +52,8 @@ export function createCase({ id = 'case', wgsl, ...rest }: CaseDefinition): Case
     const given = this[key];
     if (typeof given === 'number' && (!Number.isFinite(given) || Object.is(given, -0)))
       throw new InputError('give NaN, an infinity or -0 in a typed array, or as a "0x..." string', CASE_FILE);
+    if (given === undefined && this === rest.expect)
+      throw new InputError(`expect.${key} is undefined; give its contents, or leave it out`, CASE_FILE);
     const kind = Object.prototype.toString.call(given).slice('[object '.length, -1);
     if (LOST_IN_JSON.test(kind))
       throw new InputError(`${key}: expected plain data or a typed array, not this ${kind}`, CASE_FILE);
