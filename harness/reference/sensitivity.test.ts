@@ -264,6 +264,17 @@ it.each([
   });
 });
 
+it.each([
+  ['f16(4e4)', true],
+  ['f16(-4e4)', true],
+  ['f16(3e4)', false],
+  ['f32(2e38)', true],
+  ['f32(1e38)', false],
+])('a dot product with two terms of %s and one against them may overflow: %s', (term, met) => {
+  const subject = caseWith(`let t = ${term}; outp[i] = f32(dot(vec3(-0.7 * t, t, t), vec3(1)));`);
+  expect(driftOf(subject, predict(subject), 'outp[i] = 1 / (x - x);').met).toBe(met);
+});
+
 it('a zero that cannot be negative excuses nothing', () => {
   const subject = caseWith('let r = max(-x, 0); outp[i] = sin(x + 5) * exp(-min(1 / (r * r), 4));');
   expect(driftOf(subject, predict(subject), 'outp[i] = 0;').met).toBe(false);

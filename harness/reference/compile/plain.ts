@@ -50,7 +50,8 @@ function scribe({ out, linker }: Scope, format: Format): Machine {
     subtract: operator('subtract', '-'),
     multiply: operator('multiply', '*'),
     divide: operator('divide', '/'),
-    sum: (terms: readonly Term[]) => terms.reduce(operator('add', '+')),
+    sum: (terms: readonly Term[]) =>
+      nominal ? terms.reduce(operator('add', '+')) : invoke('sum', `[${terms.map(sourceOf)}]`),
     call: (fn: { real: unknown }, x: Term, y: Term = 0) =>
       nominal ? rounded(applied(fn.real, [x, y])) : invoke('call', linker.link(fn), sourceOf(x), sourceOf(y)),
     compare: (test: unknown, x: Term, y: Term) =>

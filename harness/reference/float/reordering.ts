@@ -2,6 +2,7 @@
  * What compilers do to sums whose terms cancel, which no choice of rounding shows. `(a + b) - a` becomes `b`, which undoes
  * a compensated sum. `(a - b) + c` becomes `a + (c - b)` and `(a - 8) * 0.1` becomes `a * 0.1 - 0.8`, which lose digits.
  */
+import { type Format, nearest } from '../../kernel/formats.ts';
 import type { Arithmetic } from './nominal.ts';
 
 /** Enough for a matrix's worth of sums between the addition and the subtraction. */
@@ -103,6 +104,17 @@ function regrouping(add: Operator, sums: Cancellations): Operator {
   return (x, y) => regrouped(x, y) ?? regrouped(y, x) ?? sums.note(x, y, add(x, y));
 }
 
+/** The infinity that the terms of one sign make, if they are added first. */
+function overflowOf(format: Format, terms: readonly number[]): number | undefined {
+  let [above, below] = [0, 0];
+  for (const term of terms) {
+    if (term > 0) above += term;
+    else below += term;
+  }
+  const larger = nearest(format, above > -below ? above : below);
+  return Number.isFinite(larger) ? undefined : larger;
+}
+
 export function reordering(arithmetic: Arithmetic): Arithmetic {
   const constants = new Set<number>();
   const machineFor: Arithmetic = (format) => {
@@ -120,7 +132,9 @@ export function reordering(arithmetic: Arithmetic): Arithmetic {
       multiply: (x, y) => distributed(multiply, x, y) ?? distributed(multiply, y, x) ?? multiply(x, y),
       divide: (x, y) => distributed(divide, x, y) ?? divide(x, y),
     };
-    return Object.assign(machine, operators);
+    const inOrder = machine.sum.bind(machine);
+    const sum = (terms: readonly number[]) => overflowOf(format, terms) ?? inOrder(terms);
+    return Object.assign(machine, operators, { sum });
   };
   return Object.assign(machineFor, { constants });
 }
