@@ -2,16 +2,27 @@
 import { selector } from '../harness/engine/patterns.ts';
 import { PROFILES } from '../harness/engine/suite.ts';
 import { type Baseline, baselineSchema, listingsFor } from '../harness/results/baseline.ts';
-import type { Scope } from '../harness/results/gate.ts';
+import { backendsOf, type Scope } from '../harness/results/gate.ts';
 import { parseJson } from '../harness/results/json.ts';
 import type { BackendInfo } from '../harness/results/schema.ts';
 import { readText } from '../suites/files/files.ts';
 import { disk } from './disk.ts';
 import type { Work } from './lane.ts';
+import { warn } from './print.ts';
 import { ALL_SUITES } from './suites.ts';
 
 export function readBaseline(path: string): Baseline {
   return parseJson(readText(disk, path), baselineSchema, path);
+}
+
+export function warnOfUnrecorded(
+  baseline: Baseline,
+  path: string,
+  backends: readonly { id: string }[],
+): void {
+  const recorded = backendsOf(baseline);
+  for (const { id } of backends.filter(({ id }) => !recorded.has(id)))
+    warn(`${path} has no record of ${id}, so none of its cases can be lost or missing`);
 }
 
 /** The cases that the baseline marks as not to be run. */

@@ -11,7 +11,7 @@ import {
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { conclude } from '../harness/results/exit-code.ts';
-import { RERUN_GAVE } from '../harness/results/status.ts';
+import { NOT_REDUCED, RERUN_GAVE } from '../harness/results/status.ts';
 import { folderWith } from '../runners/testing/fixtures.ts';
 import { GENERATOR_VERSION } from '../suites/version.ts';
 import { readBaseline, scopeOf } from './baseline.ts';
@@ -92,6 +92,20 @@ test('a failure whose rerun gave another status is recorded with a warning', () 
   run.results[0].notes = [`${RERUN_GAVE}mismatch.`];
   update(join(folderWith(), 'known.json'), run);
   expect(warnings()).toEqual([expect.stringMatching(/recorded as crash .* gave mismatch/)]);
+});
+
+test('every update of a backend warns of its failures that were not reduced', () => {
+  const warnings = watchWarnings();
+  const baseline = join(folderWith(), 'known.json');
+  const failing = (id, symptom) => {
+    const run = runOf(id, 'crash');
+    run.results[0].finding = 'f';
+    return { ...run, findings: [{ id: 'f', signature: { symptom, trigger: [] } }] };
+  };
+  update(baseline, failing('one', `${NOT_REDUCED}layout`));
+  update(baseline, failing('one', 'SIGSEGV'));
+  update(baseline, failing('two', 'SIGSEGV'));
+  expect(warnings()).toEqual(new Array(2).fill(expect.stringContaining('lists 1 failure as not reduced')));
 });
 
 test('an update keeps the record of a backend that checked nothing, and fails', () => {

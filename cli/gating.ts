@@ -3,14 +3,14 @@
 import { existsSync, realpathSync } from 'node:fs';
 import type { Command } from 'commander';
 import { InputError } from '../harness/kernel/errors.ts';
-import { type Baseline, formatBaseline } from '../harness/results/baseline.ts';
-import { conclude, EXIT, idleBackendsOf } from '../harness/results/exit-code.ts';
-import { backendsOf, markKnown, mismatchOf, type Scope, surprisesOf } from '../harness/results/gate.ts';
+import { appliesTo, type Baseline, formatBaseline, isMark } from '../harness/results/baseline.ts';
+import { conclude, EXIT, idleBackendsOf, plural } from '../harness/results/exit-code.ts';
+import { markKnown, mismatchOf, type Scope, surprisesOf } from '../harness/results/gate.ts';
 import type { Run } from '../harness/results/schema.ts';
-import { RERUN_GAVE } from '../harness/results/status.ts';
+import { NOT_REDUCED, RERUN_GAVE } from '../harness/results/status.ts';
 import { carriedOver, updateBaseline } from '../harness/results/update-baseline.ts';
 import { GENERATOR_VERSION } from '../suites/version.ts';
-import { readBaseline } from './baseline.ts';
+import { readBaseline, warnOfUnrecorded } from './baseline.ts';
 import { writeFile } from './disk.ts';
 import { exclusively } from './exclusively.ts';
 import { printError, remark, warn } from './print.ts';
@@ -68,6 +68,18 @@ function warnOfUnsteady({ results }: Run): void {
   }
 }
 
+/** No later update would mend these entries, since a listed failure is not reduced. */
+function warnOfUnreduced({ known }: Baseline, { backends }: Run): void {
+  const { length } = known
+    .filter((block) => block.signature?.symptom?.startsWith(NOT_REDUCED))
+    .filter((block) => backends.some((backend) => appliesTo(block, backend)))
+    .flatMap(({ cases }) => Object.values(cases).filter((entry) => !isMark(entry)));
+  if (length > 0)
+    warn(
+      `the baseline lists ${plural(length, 'failure')} as not reduced, so a hunt will take their faults for new; delete those entries, and update again with reduction`,
+    );
+}
+
 /** A backend that checked nothing is left as it was, or later runs would pass without it and give no warning. */
 function update(path: string, run: Run, scope: Scope): Baseline {
   const latest = latestBaseline(path, run);
@@ -79,6 +91,7 @@ function update(path: string, run: Run, scope: Scope): Baseline {
   for (const id of idle)
     warn(`nothing was checked on ${id}, so it is not recorded; to accept that, delete its entries by hand`);
   warnOfUnsteady(run);
+  warnOfUnreduced(baseline, run);
   return baseline;
 }
 
@@ -99,9 +112,7 @@ export function gated(run: Run, old: Baseline | undefined, scope: Scope, options
     return { ...run, unusable: [{ file: path, message: error.message }] };
   }
   if (!baseline) return run;
-  const recorded = backendsOf(baseline);
-  for (const { id } of run.backends.filter(({ id }) => !recorded.has(id)))
-    warn(`${path} has no record of ${id}, so none of its cases can be lost or missing`);
+  warnOfUnrecorded(baseline, path, run.backends);
   return {
     ...run,
     results: markKnown(run, baseline),

@@ -22,6 +22,7 @@ const caseOf = (id: string, body: string, x: number, wanted?: number) =>
 
 const gpu = await conformance({ backends: ['cpu'] });
 gpu.suites(['regressions/{int-div-edge,empty-if-arms,long-loop}'], { baseline: 'known.json' });
+gpu.suites(['operators/add/i32/storage'], { baseline: 'empty.json' });
 gpu.cases('absent.json', caseOf('right', 'x *= 2;', 2), caseOf('unknowable', 'x = 1 / x;', 0));
 gpu.property('holds', fc.nat(99).map((x) => caseOf('a', 'x *= 2;', x, 2 * x)), { numRuns: 3 });
 gpu.property('fails', fc.nat(99).map((x) => caseOf('b', 'x = min(x, 50);', x, x)));
@@ -67,6 +68,7 @@ test("in a user's project, the types resolve and each verdict is a test's", asyn
       known: [{ backend: 'cpu', cases }],
       passed: {},
     },
+    'empty.json': { version: 1, generator: GENERATOR_VERSION, seed: 1, known: [], passed: {} },
     'vitest.config.js': 'export default { test: { server: { deps: { external: [/dist/] } } } };',
   });
   mkdirSync(join(cwd, 'node_modules'));
@@ -78,13 +80,15 @@ test("in a user's project, the types resolve and each verdict is a test's", asyn
   const types = await run`tsc --noEmit --strict --skipLibCheck --module nodenext --target es2023 gpu.test.ts`;
   expect([types.exitCode, types.all]).toEqual([0, '']);
 
-  await run`vitest run --reporter=json --outputFile=tests.json`;
+  const { all } = await run`vitest run --reporter=default --reporter=json --outputFile=tests.json`;
+  expect(all.match(/\w+.json has no record of \w+/g)).toEqual(['empty.json has no record of cpu']);
   const [{ assertionResults }] = JSON.parse(read('tests.json')).testResults;
   const outcomes = assertionResults.map((each) => [each.title, `${each.status} ${each.failureMessages}`]);
   expect(Object.fromEntries(outcomes)).toEqual({
     'regressions/int-div-edge': 'passed ',
     'regressions/empty-if-arms': expect.stringMatching(/^failed .*fixed against the baseline/s),
     'regressions/long-loop': 'skipped ',
+    'operators/add/i32/storage': 'passed ',
     'absent.json': expect.stringMatching(/^failed .*cannot read it/),
     right: 'passed ',
     unknowable: 'skipped ',

@@ -13,7 +13,7 @@ import { isFailure, type Result, type Surprise } from '../harness/results/schema
 import { detailLines } from '../reports/summary.ts';
 import { plainText, shellCommand } from '../reports/text.ts';
 import { GENERATOR_VERSION } from '../suites/version.ts';
-import { readBaseline } from './baseline.ts';
+import { readBaseline, warnOfUnrecorded } from './baseline.ts';
 import { loadCase } from './library/cases.ts';
 import type { PropertyOptions } from './library/property.ts';
 import {
@@ -93,6 +93,7 @@ function declareSuites(
 ): void {
   const baseline = fittingBaseline(options);
   const backends = [{ id: tester.id, ...tester.info }];
+  if (baseline) warnOfUnrecorded(baseline, options.baseline!, backends);
   const replay = [
     ...flag('profile', options.profile),
     ...flag('seed', options.seed),
