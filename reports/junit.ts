@@ -1,6 +1,6 @@
 /** A run as JUnit XML. Its failures are just those that fail the run: a known failure is a skipped test. */
 import { groupBy } from '../harness/kernel/group-by.ts';
-import { skippedIn } from '../harness/results/exit-code.ts';
+import { plural, skippedIn } from '../harness/results/exit-code.ts';
 import { isFailure, type Result, type Run } from '../harness/results/schema.ts';
 import { type Alarm, alarmDetails, alarmsOf } from './alarms.ts';
 import { isOfFiles } from './summary.ts';
@@ -43,8 +43,14 @@ function alarmedTest(run: Run, alarm: Alarm): Test {
 }
 
 function quietTest(result: Result): Test {
-  const { backend, status, message, finding } = result;
+  const { backend, status, message, finding, unrunSets } = result;
   const test = { backend, name: nameOf(result) };
+  if (status === 'pass' && unrunSets)
+    return {
+      ...test,
+      outcome: 'skipped',
+      message: `another backend left ${plural(unrunSets, 'input set')} unrun`,
+    };
   if (status === 'pass') return test;
   const [label, detail] = isFailure(status) ? [`known ${status}`, finding] : [status, message];
   return { ...test, outcome: 'skipped', message: detail ? `${label}: ${detail}` : label };

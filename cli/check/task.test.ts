@@ -77,6 +77,22 @@ test('the summary names the floats that edge values leave with no tolerance', as
   expect(space.results().cases.map(({ boundsOnly }) => boundsOnly)).toEqual([['outp'], undefined]);
 });
 
+test('the summary names floats that are held as integers, which have no default tolerance', async () => {
+  const withOutput = (outp, tolerance) =>
+    caseFile({ buffers: { inp: { u32: [1, 2, 3, 4] }, outp: { bytes: 16, ...outp } }, tolerance });
+  const files = {
+    'bits.json': withOutput({ element: 'f32' }),
+    'halves.json': withOutput({ image: { width: 2, height: 1, format: 'rgba16float' } }),
+    'bytes.json': withOutput({ image: { width: 2, height: 2, format: 'rgba8unorm' } }),
+    'stated.json': withOutput({ element: 'f32' }, { outp: { rel: 1e-5 } }),
+    'integers.json': withOutput({}),
+  };
+  const space = workspace({ 'k.wgsl': kernel('outp[i] = bitcast<u32>(f32(inp[i]));', 'u32'), ...files });
+  await check(space, ...Object.keys(files), '--backend', 'cpu');
+  const named = space.results().cases.map(({ boundsOnly }) => boundsOnly);
+  expect(named).toEqual([['outp'], ['outp'], ['outp'], undefined, undefined]);
+});
+
 test('a pass names an output in which no value is checked', async () => {
   const buffers = { inp: { f32: [1, 2, 3, 4] }, outp: { bytes: 16 } };
   const space = workspace({
@@ -145,6 +161,26 @@ test('the input set that fails is shrunk within its ranges, and its finding fail
   const saved = loadCase(join(space.folder, 'gpuconform-out', findings[0].file));
   expect(wordsOf(saved.buffers[0].bytes).sort((a, b) => a - b)).toEqual([5, 5, 5, 17]);
   expect(findings[0].results[0].status).toBe('mismatch');
+});
+
+test.each([
+  [3, [undefined, 2], true],
+  [1, [undefined, undefined], false],
+])("a pass says when another backend's failure ends its %i input sets", async (inputSets, unrun, isCut) => {
+  const space = workspace({
+    'k.wgsl': kernel('outp[i] = inp[i] + 1;', 'u32'),
+    'k.cl': '__kernel void entry(__global uint *inp, __global uint *outp) {}',
+    'c.json': caseFile({
+      inputSets,
+      native: { opencl: 'k.cl' },
+      buffers: { inp: { random: { range: [5, 20] } }, outp: { bytes: 16 } },
+    }),
+  });
+  const { stdout } = await check(space, 'c.json', '--backend', 'opencl,cpu', '--no-reduce', '--report-only');
+  expect(space.results().results.map(({ unrunSets }) => unrunSets)).toEqual(unrun);
+  expect(stdout.includes('another backend cut the input sets short in 1 case')).toBe(isCut);
+  const junit = readFileSync(join(space.folder, 'gpuconform-out/junit.xml'), 'utf8');
+  expect(junit.includes('<skipped message="another backend left 2 input sets unrun"')).toBe(isCut);
 });
 
 test('opaque WGSL is judged by expect, or with a tolerance by the first backend', async () => {

@@ -1,6 +1,6 @@
 /** The work of checking one subject on every backend. */
 import type { Evaluation } from '../../harness/engine/evaluate.ts';
-import { isFinal, withInputSet } from '../../harness/engine/input-sets.ts';
+import { isFinal, withInputSet, withUnrunSets } from '../../harness/engine/input-sets.ts';
 import type { Result } from '../../harness/results/schema.ts';
 import { withNote } from '../../harness/results/status.ts';
 import { checkedShare } from '../../reports/summary.ts';
@@ -29,7 +29,9 @@ export function taskFor(
   let subject = first;
   const evaluateSets = async ({ pool, backends }: Rig): Promise<Evaluation> => {
     let sum: Evaluation | undefined;
-    for (let index = 0; index < (more?.sets ?? 1) && !(sum && isFinal(sum)); index++) {
+    const sets = more?.sets ?? 1;
+    let index = 0;
+    for (; index < sets && !(sum && isFinal(sum)); index++) {
       subject = index === 0 ? first : more!.inputSet(index);
       const work = { subject, backends: backends.map(({ id }) => id) };
       const { anchored, ...next } = await (twin
@@ -42,7 +44,9 @@ export function taskFor(
     }
     return {
       cases: sum!.cases.map((info) => ({ ...info, file, avoided })),
-      results: sum!.results.map((result) => heldTo(minChecked, result, sum!.results)),
+      results: withUnrunSets(sum!.results, sets - index).map((result) =>
+        heldTo(minChecked, result, sum!.results),
+      ),
     };
   };
   return {

@@ -4,11 +4,18 @@ import { withNote } from '../results/status.ts';
 import { uncheckedIn } from './drift.ts';
 import type { Evaluation } from './evaluate.ts';
 
+const endsSets = ({ status }: Result): boolean => isFailure(status) || status === 'error';
+
 /** No later set could make up for this one. */
 export function isFinal({ cases, results }: Evaluation): boolean {
-  return (
-    cases.some(({ defects }) => defects) ||
-    results.some(({ status }) => isFailure(status) || status === 'error')
+  return cases.some(({ defects }) => defects) || results.some(endsSets);
+}
+
+/** Marks the backends that were not the reason why the last sets did not run. */
+export function withUnrunSets(results: readonly Result[], unrunSets: number): readonly Result[] {
+  if (unrunSets === 0 || !results.some(endsSets)) return results;
+  return results.map((each) =>
+    endsSets(each) || each.status === 'unsupported' ? each : { ...each, unrunSets },
   );
 }
 

@@ -1,6 +1,5 @@
 import type { Case, Language, PreparedCase } from '../kernel/case.ts';
-import { hasTolerance, isHeldWhole } from '../reference/held.ts';
-import { isFloatKind } from '../reference/machine/scalars.ts';
+import { isBoundsOnly, isHeldWhole } from '../reference/held.ts';
 import type { Prediction } from '../reference/predict.ts';
 import { isUnchecked } from '../reference/unheld.ts';
 import type { CaseInfo } from '../results/schema.ts';
@@ -61,9 +60,7 @@ function detailsOf({
   const { coverage, nominal, allocations, defects } = prediction();
   const unexecuted = coverage.flatMap(({ executed, ...place }) => (executed ? [] : [place]));
   const boundsOnly = subject.buffers.flatMap((buffer, i) =>
-    buffer.expect || hasTolerance(subject, buffer) || !allocations[i]!.written.some(isFloatKind)
-      ? []
-      : [buffer.name],
+    isBoundsOnly(subject, buffer, allocations[i]!) ? [buffer.name] : [],
   );
   const unchecked = subject.buffers.flatMap(({ name }, i) =>
     defects.length === 0 && isUnchecked(subject, prediction(), i) ? [name] : [],

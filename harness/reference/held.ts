@@ -5,7 +5,7 @@ import { containsType, isFloat, isInteger, isMixed } from '../kernel/types.ts';
 import { visitModule } from '../kernel/walk.ts';
 import type { Origin } from './datum.ts';
 import type { Allocation } from './machine/allocation.ts';
-import { type Kind, kindOf } from './machine/scalars.ts';
+import { isFloatKind, type Kind, kindOf } from './machine/scalars.ts';
 import { CAUSES } from './machine/sites.ts';
 
 const ARBITRARY = new Set<string>([
@@ -52,13 +52,22 @@ export function hasDefaultTolerance(subject: PreparedCase): boolean {
 export const hasTolerance = (subject: PreparedCase, { tolerance }: CaseBuffer): boolean =>
   tolerance !== undefined || hasDefaultTolerance(subject);
 
+const holdsFloats = (element: CaseBuffer['element']): element is 'f32' | 'f16' =>
+  element === 'f32' || element === 'f16';
+
+/** Whether a buffer gets floats that only WGSL's bounds judge. The default tolerance is not for floats held as integers. */
+export function isBoundsOnly(subject: PreparedCase, buffer: CaseBuffer, { written }: Allocation): boolean {
+  if (buffer.expect || buffer.tolerance) return false;
+  if (written.some(isFloatKind)) return !hasDefaultTolerance(subject);
+  return written.some(Boolean) && (holdsFloats(buffer.element) || buffer.image?.format === 'rgba8unorm');
+}
+
 /**
  * The float whose bits a buffer of integers holds, as for an atomic sum or `pack2x16float`, or 0 if there is none.
  * Its tolerance is about those floats.
  */
 export function packedFloatOf({ tolerance, element }: CaseBuffer, { type }: Allocation): Kind {
-  const holdsFloats = element === 'f32' || element === 'f16';
-  return tolerance && holdsFloats && type && !containsType(type, isFloat) ? kindOf(element) : 0;
+  return tolerance && holdsFloats(element) && type && !containsType(type, isFloat) ? kindOf(element) : 0;
 }
 
 /** A tolerance for a mixed type is probably meant for its floats, and may be too loose for an id or an index. */

@@ -98,6 +98,7 @@ export function omissionsOf(run: Run, backends = run.backends): string[] {
   const blank = run.cases.filter(
     ({ id, file, defects, unchecked }) => file !== undefined && !defects && !unchecked && !checked.has(id),
   ).length;
+  const cut = new Set(own.filter(({ unrunSets }) => unrunSets).map((result) => result.case)).size;
   const skipped = new Set(backends.flatMap(({ id }) => skippedIn(run, id))).size;
   const unsuited = backends.filter(({ id }) => supportsFew(run, id));
   const where = backends.length > 1 ? ` on ${unsuited.map(({ id }) => id).join(', ')}` : '';
@@ -106,6 +107,7 @@ export function omissionsOf(run: Run, backends = run.backends): string[] {
     ...(defective > 0 ? [`a defect of the kernel kept ${plural(defective, 'case')} from running`] : []),
     ...(hollow > 0 ? [`a whole output is unchecked in ${plural(hollow, 'case')}`] : []),
     ...(blank > 0 ? [`nothing was checked in ${plural(blank, 'case')}`] : []),
+    ...(cut > 0 ? [`another backend cut the input sets short in ${plural(cut, 'case')}`] : []),
     ...(skipped > 0 ? [`the baseline skips ${plural(skipped, 'case')}`] : []),
   ];
 }

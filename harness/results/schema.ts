@@ -101,6 +101,8 @@ export const resultSchema = z.object({
   unchecked: z.array(z.string()).optional(),
   /** What the backend wrote, and its `difference` from the case's image, in which white is an error of `scale`. */
   images: z.array(pictureSchema.extend({ difference: z.string(), scale: z.number() })).optional(),
+  /** How many of its input sets did not run, since another backend's result ended the case. */
+  unrunSets: z.number().optional(),
   /** It checked less than `--min-checked` asks, which fails the run. */
   tooLittle: z.boolean().optional(),
   /** The id of the finding that it belongs to. */
