@@ -58,6 +58,23 @@ function slackBy({ allowance }: DefaultTolerance, { isUnbounded, fieldOf }: Slot
   return (slot, kind, wanted) => allowance(kind, wanted, !isUnbounded(slot), fieldOf(slot));
 }
 
+const errorOf = (wanted: number, got: number): number =>
+  Number.isFinite(got) ? Math.abs(got - wanted) : Infinity;
+
+/** Whether the runs moved some value about as far as each error. An overflow explains no finite error. */
+function areWithinReach(values: Values, allowedAt: Slack, { all }: Spread): boolean {
+  let [reach, worst] = [0, 0];
+  let [overflows, overflowed] = [false, false];
+  values((slot, kind, wanted, got) => {
+    const [slack, error] = [SPREAD_MARGIN * all[slot]!, errorOf(wanted, got)];
+    if (slack === Infinity) overflows = true;
+    else if (error === Infinity) overflowed = true;
+    else if (error > allowedAt(slot, kind, wanted)) worst = Math.max(worst, error);
+    if (slack < Infinity) reach = Math.max(reach, slack);
+  });
+  return worst <= reach && (overflows || !overflowed);
+}
+
 /** Measures again, allowing each value what rounding alone can do to it. `late` values needed the later runs. */
 function measureWidened(
   first: Measurement,
@@ -71,7 +88,7 @@ function measureWidened(
   values((slot, kind, wanted, got) => {
     const allowed = allowedAt(slot, kind, wanted);
     const slack = SPREAD_MARGIN * spread.all[slot]!;
-    const error = Number.isFinite(got) ? Math.abs(got - wanted) : Infinity;
+    const error = errorOf(wanted, got);
     if (spread.all[slot]! > Math.max(allowed, SPREAD_MARGIN * spread.early[slot]!)) counts.late++;
     if (error <= allowed || error > slack) return;
     counts.excused++;
@@ -79,7 +96,8 @@ function measureWidened(
     const usual = slots.isUnbounded(slot) ? allowed : widestAt(slot, kind, wanted);
     if (slack > (UNSTABLE * usual) / relativeFor(kind)) counts.unstable++;
   });
-  const outliers = Math.min(counts.late, Math.floor(MOST_OUTLIERS * first.errors.compared));
+  const most = Math.min(counts.late, Math.floor(MOST_OUTLIERS * first.errors.compared));
+  const outliers = most > 0 && areWithinReach(values, allowedAt, spread) ? most : 0;
   const tolerance = { abs: first.tolerance.abs, rel: first.tolerance.rel, outliers };
   const { errors } = measure(values, tolerance, slots, (slot, kind, wanted) =>
     Math.max(allowedAt(slot, kind, wanted), SPREAD_MARGIN * spread.all[slot]!),

@@ -347,6 +347,16 @@ it('what cancellation leaves beside large values is not taken for scores beside 
   expect(drift).toMatchObject({ met: true, excused: 0 });
 });
 
+it.each([
+  ['rounding', 'f32(f16(x + 1) * f16(y + 1) * f16(x + 2) - f16(x + 1) * f16(y + 1) * f16(x + 1.9))'],
+  ['a possible overflow', 'f32(dot(vec3(-0.7, 1, 1) * select(f16(1), 4e4, i % 16 == 0), vec3(1)))'],
+])('in a large case, %s that few runs show does not excuse a missed tail as outliers', (_name, value) => {
+  const body = `outp[i] = ${value} + sin(x + 5);`;
+  const subject = caseWith(body);
+  const large = { ...predict(subject), totalSteps: 1e9 };
+  expect(driftOf(subject, large, `if i < 509 { ${body} }`)).toMatchObject({ met: false, outside: 3 });
+});
+
 it('a large case gets more perturbed runs where a few leave its residues unexplained', () => {
   const subject = caseWith(`${CANCELLING};`);
   const large = { ...predict(subject), totalSteps: 1e9 };
