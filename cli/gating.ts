@@ -76,7 +76,7 @@ function warnOfUnreduced({ known }: Baseline, { backends }: Run): void {
     .flatMap(({ cases }) => Object.values(cases).filter((entry) => !isMark(entry)));
   if (length > 0)
     warn(
-      `the baseline lists ${plural(length, 'failure')} as not reduced, so a hunt will take their faults for new; delete those entries, and update again with reduction`,
+      `the baseline lists ${plural(length, 'failure')} as not reduced, so a hunt cannot tell their faults from others. If reduction was off or out of budget, delete those entries and update again`,
     );
 }
 

@@ -86,11 +86,16 @@ test('the summary names floats that are held as integers, which have no default 
     'bytes.json': withOutput({ image: { width: 2, height: 2, format: 'rgba8unorm' } }),
     'stated.json': withOutput({ element: 'f32' }, { outp: { rel: 1e-5 } }),
     'integers.json': withOutput({}),
+    'exact.json': { ...withOutput({ element: 'f32' }), kernel: 'copy.wgsl' },
   };
-  const space = workspace({ 'k.wgsl': kernel('outp[i] = bitcast<u32>(f32(inp[i]));', 'u32'), ...files });
+  const space = workspace({
+    'k.wgsl': kernel('outp[i] = bitcast<u32>(f32(inp[i]));', 'u32'),
+    'copy.wgsl': kernel('outp[i] = inp[i];', 'u32'),
+    ...files,
+  });
   await check(space, ...Object.keys(files), '--backend', 'cpu');
   const named = space.results().cases.map(({ boundsOnly }) => boundsOnly);
-  expect(named).toEqual([['outp'], ['outp'], ['outp'], undefined, undefined]);
+  expect(named).toEqual([['outp'], ['outp'], ['outp'], undefined, undefined, undefined]);
 });
 
 test('a pass names an output in which no value is checked', async () => {

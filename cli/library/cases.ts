@@ -27,7 +27,7 @@ const CASE_FILE = 'createCase()';
 const KERNEL_FILE = 'kernel.wgsl';
 
 /** An `expect` that JSON dropped would pass any kernel. */
-const LOST_IN_JSON = /^(Promise|Map|Set|ArrayBuffer|BigInt|\w*Function|\w*Generator|.*Iterator)$/;
+const LOST_IN_JSON = /^(Promise|Map|Set|ArrayBuffer|BigInt|\w*Function|\w*Generator|.*Iterator.*)$/;
 
 /**
  * Reads and validates a case file, named by its path or its `file:` URL.

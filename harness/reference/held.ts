@@ -36,6 +36,16 @@ export function dependsOnScheduling({ module }: Kernel): boolean {
   );
 }
 
+function usesFloats({ module }: Kernel): boolean {
+  let floats = false;
+  visitModule(module, {
+    expression: ({ type }) => {
+      floats ||= isFloat(type);
+    },
+  });
+  return floats;
+}
+
 export const isRunWhole = ({ dispatches }: PreparedCase): boolean =>
   dispatches.every(({ compiled }) => compiled);
 
@@ -59,7 +69,11 @@ const holdsFloats = (element: CaseBuffer['element']): element is 'f32' | 'f16' =
 export function isBoundsOnly(subject: PreparedCase, buffer: CaseBuffer, { written }: Allocation): boolean {
   if (buffer.expect || buffer.tolerance) return false;
   if (written.some(isFloatKind)) return !hasDefaultTolerance(subject);
-  return written.some(Boolean) && (holdsFloats(buffer.element) || buffer.image?.format === 'rgba8unorm');
+  return (
+    (holdsFloats(buffer.element) || buffer.image?.format === 'rgba8unorm') &&
+    written.some(Boolean) &&
+    subject.dispatches.some(({ compiled }) => !compiled || usesFloats(compiled))
+  );
 }
 
 /**
@@ -77,19 +91,12 @@ const keepsIntegersExact = ({ abs = 0, rel, ulp, nmse, outliers }: Tolerance): b
 /** Whether a dispatch computes with floats, and a tolerance would judge all that it writes even with no bounds. */
 export function isHeldWhole(subject: PreparedCase, dispatch: PreparedCase['dispatches'][number]): boolean {
   if (!isDeterministic(subject)) return false;
-  const { resources, module } = dispatch.compiled!;
+  const kernel = dispatch.compiled!;
   const isHeld = ({ symbol, type, usage }: Resource): boolean => {
     const { tolerance } = subject.buffers[bufferIndex(subject, dispatch, symbol.name)]!;
     if (usage !== 'read_write') return true;
     if (tolerance) return !isMixed(type) || keepsIntegersExact(tolerance);
     return !!subject.defaultTolerance && !containsType(type, isInteger);
   };
-  if (!resources.every(isHeld)) return false;
-  let floats = false;
-  visitModule(module, {
-    expression: ({ type }) => {
-      floats ||= isFloat(type);
-    },
-  });
-  return floats;
+  return kernel.resources.every(isHeld) && usesFloats(kernel);
 }
