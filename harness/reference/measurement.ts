@@ -61,18 +61,26 @@ function slackBy({ allowance }: DefaultTolerance, { isUnbounded, fieldOf }: Slot
 const errorOf = (wanted: number, got: number): number =>
   Number.isFinite(got) ? Math.abs(got - wanted) : Infinity;
 
-/** Whether the runs moved some value about as far as each error. An overflow explains no finite error. */
+/**
+ * Whether the runs moved some value about as far as each error; an overflow explains no finite one. Where they scramble
+ * a value, as a hash before a pole does, a sample says nothing of how far another may go.
+ */
 function areWithinReach(values: Values, allowedAt: Slack, { all }: Spread): boolean {
   let [reach, worst] = [0, 0];
-  let [overflows, overflowed] = [false, false];
+  let [scrambles, overflows, overflowed] = [false, false, false];
   values((slot, kind, wanted, got) => {
-    const [slack, error] = [SPREAD_MARGIN * all[slot]!, errorOf(wanted, got)];
-    if (slack === Infinity) overflows = true;
-    else if (error === Infinity) overflowed = true;
-    else if (error > allowedAt(slot, kind, wanted)) worst = Math.max(worst, error);
-    if (slack < Infinity) reach = Math.max(reach, slack);
+    const slack = SPREAD_MARGIN * all[slot]!;
+    if (slack === Infinity) {
+      overflows = true;
+      return;
+    }
+    const [allowed, error] = [allowedAt(slot, kind, wanted), errorOf(wanted, got)];
+    scrambles ||= slack > allowed / relativeFor(kind);
+    reach = Math.max(reach, slack);
+    if (error === Infinity) overflowed = true;
+    else if (error > allowed) worst = Math.max(worst, error);
   });
-  return worst <= reach && (overflows || !overflowed);
+  return scrambles || (worst <= reach && (overflows || !overflowed));
 }
 
 /** Measures again, allowing each value what rounding alone can do to it. `late` values needed the later runs. */

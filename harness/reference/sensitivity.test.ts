@@ -287,6 +287,13 @@ it('one wrong value among stable ones is no outlier', () => {
   expect(drift.met).toBe(false);
 });
 
+it('a hash before a pole may give an outlier of any size', () => {
+  const body = 'outp[i] = tan(3.14159 * (fract(sin(x * 129.898 + y * 782.33) * 43758.5453) - 0.5));';
+  const subject = caseWith(body);
+  const drift = driftOf(subject, predict(subject), `${body} if i == 9 { outp[i] = 1e12; }`);
+  expect(drift).toMatchObject({ met: true, outside: 1 });
+});
+
 it('with rationed bounds, the tolerance still sees a wrong value and a stray write', () => {
   const body = 'if i < 500 { outp[i] = x * y; }';
   const subject = caseWith(body);
