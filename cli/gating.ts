@@ -7,7 +7,7 @@ import { appliesTo, type Baseline, formatBaseline, isMark } from '../harness/res
 import { conclude, EXIT, idleBackendsOf, plural } from '../harness/results/exit-code.ts';
 import { markKnown, mismatchOf, type Scope, surprisesOf } from '../harness/results/gate.ts';
 import type { Run } from '../harness/results/schema.ts';
-import { NOT_REDUCED, RERUN_GAVE } from '../harness/results/status.ts';
+import { isUnreduced, RERUN_GAVE } from '../harness/results/status.ts';
 import { carriedOver, updateBaseline } from '../harness/results/update-baseline.ts';
 import { GENERATOR_VERSION } from '../suites/version.ts';
 import { readBaseline, warnOfUnrecorded } from './baseline.ts';
@@ -71,7 +71,7 @@ function warnOfUnsteady({ results }: Run): void {
 /** No later update would mend these entries, since a listed failure is not reduced. */
 function warnOfUnreduced({ known }: Baseline, { backends }: Run): void {
   const { length } = known
-    .filter((block) => block.signature?.symptom?.startsWith(NOT_REDUCED))
+    .filter((block) => isUnreduced(block.signature))
     .filter((block) => backends.some((backend) => appliesTo(block, backend)))
     .flatMap(({ cases }) => Object.values(cases).filter((entry) => !isMark(entry)));
   if (length > 0)

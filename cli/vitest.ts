@@ -9,7 +9,8 @@ import { InputError } from '../harness/kernel/errors.ts';
 import type { Baseline } from '../harness/results/baseline.ts';
 import { mismatchOf, surprisesOf } from '../harness/results/gate.ts';
 import { saveCase } from '../harness/results/save-case.ts';
-import { isFailure, type Result, type Surprise } from '../harness/results/schema.ts';
+import type { Result, Surprise } from '../harness/results/schema.ts';
+import { isFailureOrError } from '../harness/results/status.ts';
 import { detailLines } from '../reports/summary.ts';
 import { plainText, shellCommand } from '../reports/text.ts';
 import { GENERATOR_VERSION } from '../suites/version.ts';
@@ -57,7 +58,7 @@ function failure(result: Result, more: readonly string[]): Error {
 function settle(result: Result, { skip }: TestContext, more: readonly string[] = []): void {
   const { status, known, message } = result;
   if (known) skip(`known ${status}`);
-  if (isFailure(status) || status === 'error') throw failure(result, more);
+  if (isFailureOrError(result)) throw failure(result, more);
   if (status !== 'pass') skip(plainText(message ? `${status}: ${message}` : status));
 }
 
@@ -66,7 +67,7 @@ const isDefective = ({ status, message }: Result): boolean => status === 'undete
 /** A failure speaks for itself. */
 function holdTo(least: number, results: readonly Result[]): void {
   const judged = results.filter(({ status }) => status !== 'unsupported');
-  if (judged.length === 0 || judged.some(({ status }) => isFailure(status) || status === 'error')) return;
+  if (judged.length === 0 || judged.some(isFailureOrError)) return;
   const sumOf = (key: 'checked' | 'undetermined'): number => judged.reduce((sum, each) => sum + each[key], 0);
   const checked = sumOf('checked');
   const total = checked + sumOf('undetermined');

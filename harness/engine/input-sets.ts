@@ -1,21 +1,19 @@
 /** Several sets of inputs give one result for each backend. */
-import { type BufferErrors, type CaseInfo, type Cause, isFailure, type Result } from '../results/schema.ts';
-import { withNote } from '../results/status.ts';
+import type { BufferErrors, CaseInfo, Cause, Result } from '../results/schema.ts';
+import { isFailureOrError, withNote } from '../results/status.ts';
 import { uncheckedIn } from './drift.ts';
 import type { Evaluation } from './evaluate.ts';
 
-const endsSets = ({ status }: Result): boolean => isFailure(status) || status === 'error';
-
 /** No later set could make up for this one. */
 export function isFinal({ cases, results }: Evaluation): boolean {
-  return cases.some(({ defects }) => defects) || results.some(endsSets);
+  return cases.some(({ defects }) => defects) || results.some(isFailureOrError);
 }
 
 /** Marks the backends that were not the reason why the last sets did not run. */
 export function withUnrunSets(results: readonly Result[], unrunSets: number): readonly Result[] {
-  if (unrunSets === 0 || !results.some(endsSets)) return results;
+  if (unrunSets === 0 || !results.some(isFailureOrError)) return results;
   return results.map((each) =>
-    endsSets(each) || each.status === 'unsupported' ? each : { ...each, unrunSets },
+    isFailureOrError(each) || each.status === 'unsupported' ? each : { ...each, unrunSets },
   );
 }
 

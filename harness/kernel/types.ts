@@ -169,6 +169,9 @@ export function withScalar(type: Type, element: ScalarType): Type {
   return element;
 }
 
+export const isFloatName = (name: ScalarName | undefined): name is 'f32' | 'f16' =>
+  name === 'f32' || name === 'f16';
+
 export function isFloat(type: Type): boolean {
   const name = scalarOf(type)?.name;
   return name === 'f32' || name === 'f16' || name === 'abstract-float';

@@ -3,7 +3,7 @@ import { gistOf } from '../engine/verdict.ts';
 import type { Case } from '../kernel/case.ts';
 import { digest } from '../kernel/hash.ts';
 import type { Signature, Status } from '../results/schema.ts';
-import { NOT_REDUCED } from '../results/status.ts';
+import { isUnreduced } from '../results/status.ts';
 import { draftOf } from './draft.ts';
 import type { Failure } from './reduce.ts';
 import { RANKS, type Rank, traitsOf } from './traits.ts';
@@ -55,8 +55,9 @@ export function symptomOf({ subject, verdict: { status, message, native } }: Fai
 }
 
 /** Whether failures that have nothing to do with each other would all get this signature. */
-export function isVague({ symptom = '' }: Signature): boolean {
-  return [FLAKE, HANG].includes(symptom) || BARE_ENDING.test(symptom) || symptom.startsWith(NOT_REDUCED);
+export function isVague(signature: Signature): boolean {
+  const { symptom = '' } = signature;
+  return [FLAKE, HANG].includes(symptom) || BARE_ENDING.test(symptom) || isUnreduced(signature);
 }
 
 export function signatureOf(failure: Failure): Signature {

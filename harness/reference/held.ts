@@ -1,7 +1,7 @@
 /** Which values a tolerance applies to. */
 import { bufferIndex, type CaseBuffer, type PreparedCase, type Tolerance } from '../kernel/case.ts';
 import type { Kernel, Resource } from '../kernel/ir.ts';
-import { containsType, isFloat, isInteger, isMixed } from '../kernel/types.ts';
+import { containsType, isFloat, isFloatName, isInteger, isMixed } from '../kernel/types.ts';
 import { visitModule } from '../kernel/walk.ts';
 import type { Origin } from './datum.ts';
 import type { Allocation } from './machine/allocation.ts';
@@ -62,15 +62,12 @@ export function hasDefaultTolerance(subject: PreparedCase): boolean {
 export const hasTolerance = (subject: PreparedCase, { tolerance }: CaseBuffer): boolean =>
   tolerance !== undefined || hasDefaultTolerance(subject);
 
-const holdsFloats = (element: CaseBuffer['element']): element is 'f32' | 'f16' =>
-  element === 'f32' || element === 'f16';
-
 /** Whether a buffer gets floats that only WGSL's bounds judge. The default tolerance is not for floats held as integers. */
 export function isBoundsOnly(subject: PreparedCase, buffer: CaseBuffer, { written }: Allocation): boolean {
   if (buffer.expect || buffer.tolerance) return false;
   if (written.some(isFloatKind)) return !hasDefaultTolerance(subject);
   return (
-    (holdsFloats(buffer.element) || buffer.image?.format === 'rgba8unorm') &&
+    (isFloatName(buffer.element) || buffer.image?.format === 'rgba8unorm') &&
     written.some(Boolean) &&
     subject.dispatches.some(({ compiled }) => !compiled || usesFloats(compiled))
   );
@@ -81,7 +78,7 @@ export function isBoundsOnly(subject: PreparedCase, buffer: CaseBuffer, { writte
  * Its tolerance is about those floats.
  */
 export function packedFloatOf({ tolerance, element }: CaseBuffer, { type }: Allocation): Kind {
-  return tolerance && holdsFloats(element) && type && !containsType(type, isFloat) ? kindOf(element) : 0;
+  return tolerance && isFloatName(element) && type && !containsType(type, isFloat) ? kindOf(element) : 0;
 }
 
 /** A tolerance for a mixed type is probably meant for its floats, and may be too loose for an id or an index. */

@@ -1,4 +1,5 @@
-import { isFailure, type Result } from './schema.ts';
+import type { Result } from './schema.ts';
+import { isFailureOrError } from './status.ts';
 
 /** Of each finding, or of each suite's errors. */
 const EXAMPLES = 10;
@@ -13,7 +14,7 @@ export class HuntLog {
     const suite = result.case.split('/')[0];
     const key = JSON.stringify([suite, backend, status, finding, result.abandoned]);
     const kept = this.examples.get(key) ?? [];
-    if ((isFailure(status) || status === 'error') && kept.length < EXAMPLES) {
+    if (isFailureOrError(result) && kept.length < EXAMPLES) {
       this.examples.set(key, [...kept, result]);
       return;
     }

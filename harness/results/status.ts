@@ -9,6 +9,10 @@ export function isFailure(status: Status): boolean {
   return (FAILURES as readonly Status[]).includes(status);
 }
 
+export function isFailureOrError({ status }: Pick<Result, 'status'>): boolean {
+  return isFailure(status) || status === 'error';
+}
+
 export function isByValue({ status }: Pick<Result, 'status'>): boolean {
   return status === 'mismatch' || status === 'drift';
 }
@@ -47,6 +51,10 @@ export const HELD_TO = 'it is held to the output of ';
 /** How the symptom begins of a finding that holds a suite's unreduced wrong values, whatever their faults. */
 export const NOT_REDUCED = 'not reduced: ';
 
+export function isUnreduced(signature: Signature | undefined): boolean {
+  return !!signature?.symptom?.startsWith(NOT_REDUCED);
+}
+
 /** The faults that have a case whose wrong values vary. Garbage can repeat by chance, so all their cases may. */
 export function varyingFindings(
   results: readonly Result[],
@@ -55,8 +63,7 @@ export function varyingFindings(
   const varying = new Set<string | undefined>(
     results.flatMap(({ status, digest, finding }) => (status === 'mismatch' && !digest && finding) || []),
   );
-  for (const { id, signature } of findings)
-    if (signature?.symptom?.startsWith(NOT_REDUCED)) varying.delete(id);
+  for (const { id, signature } of findings) if (isUnreduced(signature)) varying.delete(id);
   return varying;
 }
 

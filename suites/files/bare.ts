@@ -8,6 +8,7 @@ import { groupBy } from '../../harness/kernel/group-by.ts';
 import type { Kernel, Resource, Triple } from '../../harness/kernel/ir.ts';
 import { runtimeArrayOf, runtimeLength } from '../../harness/kernel/layout.ts';
 import { tagsOf } from '../../harness/kernel/tags.ts';
+import { isFloatName } from '../../harness/kernel/types.ts';
 import { compare } from '../../harness/reference/compare.ts';
 import { STEP_LIMIT } from '../../harness/reference/machine/budget.ts';
 import type { Contents } from '../../harness/results/case-file.ts';
@@ -19,7 +20,7 @@ import { entryPointsOf, specialize } from '../../harness/wgsl/specialize.ts';
 import { contentsBytes, randomSpec } from './contents.ts';
 import { EntryError, type Files, readText, stemOf, within } from './files.ts';
 import { launchesFor } from './launches.ts';
-import { drawVariable, type Field, fieldsOf, isFloatName } from './random.ts';
+import { drawVariable, type Field, fieldsOf } from './random.ts';
 import { type Attempt, type Choice, choose, IDLE, type Recipe, ruleFor } from './recipes.ts';
 
 /** What the user states in place of what would be generated. */

@@ -8,7 +8,7 @@ import {
   type Tolerance,
 } from '../../harness/kernel/case.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
-import { containsType, isFloat, isMixed, type Type } from '../../harness/kernel/types.ts';
+import { containsType, isFloat, isFloatName, isMixed, type Type } from '../../harness/kernel/types.ts';
 import type { BufferEntry, CaseFile, Contents } from '../../harness/results/case-file.ts';
 import { type ContentsContext, contentsBytes, elementOf, isTyped, randomSpec } from './contents.ts';
 import { EntryError, within } from './files.ts';
@@ -91,7 +91,7 @@ function checkTolerance(
     throw new InputError(
       `nothing says what "${name}" holds; give the buffer an "element", such as "f32" or "u32"`,
     );
-  if (type && isMixed(type) && (element === 'f32' || element === 'f16'))
+  if (type && isMixed(type) && isFloatName(element))
     throw new InputError(
       `"${name}" has both floats and integers, so "element" cannot say which integers stand for floats; give those a buffer of their own`,
     );

@@ -2,7 +2,7 @@
 import type { Random } from 'fast-check';
 import { InputError } from '../../harness/kernel/errors.ts';
 import { childrenOf, strideOf } from '../../harness/kernel/layout.ts';
-import { countOf, type ScalarName, scalarOf, type Type } from '../../harness/kernel/types.ts';
+import { countOf, isFloatName, type ScalarName, scalarOf, type Type } from '../../harness/kernel/types.ts';
 import { viewOf, writeScalar } from '../../harness/kernel/values.ts';
 import type { RandomContents } from '../../harness/results/case-file.ts';
 import { fraction } from '../draws.ts';
@@ -62,8 +62,6 @@ export function drawVariable(
   filler(type, '', false, bytes.length, choose)(viewOf(bytes), 0, random);
   return bytes;
 }
-
-export const isFloatName = (scalar: ScalarName): boolean => scalar === 'f32' || scalar === 'f16';
 
 export function edgeHeavy(scalar: ScalarName): Draw {
   return (random) => Number(edgyScalar(random, scalar));

@@ -3,8 +3,9 @@
  * its buffers, so tamer values, longer arrays and a smaller dispatch follow until one set stays in bounds.
  */
 import type { Case } from '../../harness/kernel/case.ts';
+import { isFloatName } from '../../harness/kernel/types.ts';
 import type { Defect } from '../../harness/results/schema.ts';
-import { type Draw, edgeHeavy, type Field, isFloatName, uniformIn } from './random.ts';
+import { type Draw, edgeHeavy, type Field, uniformIn } from './random.ts';
 
 export interface Recipe {
   /** Elements of a runtime-sized array for each invocation. */

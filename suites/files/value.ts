@@ -2,7 +2,7 @@
 import { MAX_CASE_BYTES } from '../../harness/kernel/case.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import { childrenOf, roundUp, runtimeArrayOf, sizeOf } from '../../harness/kernel/layout.ts';
-import { type ScalarName, scalarOf, type Type, typeName } from '../../harness/kernel/types.ts';
+import { isFloatName, type ScalarName, scalarOf, type Type, typeName } from '../../harness/kernel/types.ts';
 import { I32_MAX, I32_MIN, readScalar, U32_MAX, viewOf, writeScalar } from '../../harness/kernel/values.ts';
 import { plural } from '../../harness/results/exit-code.ts';
 import { within } from './files.ts';
@@ -31,7 +31,7 @@ export function writeJsonScalar(view: DataView, offset: number, scalar: ScalarNa
     throw new InputError(`expected a number or a "0x..." bit string for ${scalar}`);
   writeScalar(view, offset, scalar, json);
   const stored = readScalar(view, offset, scalar);
-  if (scalar === 'f32' || scalar === 'f16' ? !Number.isFinite(stored) : stored !== json) {
+  if (isFloatName(scalar) ? !Number.isFinite(stored) : stored !== json) {
     throw new InputError(`${json} is not a value of ${scalar}`);
   }
 }
