@@ -1,19 +1,20 @@
 import { expect, it } from 'vitest';
 import { realBackend } from '../../runners/testing/backends.ts';
+import { oclgrind } from '../lower/testing/oclgrind.ts';
 import { caseOf, floats } from '../reference/testing/kernels.ts';
 import { evaluateAnchored } from './anchor.ts';
 import { judgeCase } from './judge.ts';
 import { createTrial } from './trial.ts';
 
 async function verdictOn(id, wgsl, buffers, text, more = {}) {
-  const backend = await realBackend(id);
+  const backend = await (id === 'oclgrind' ? oclgrind() : realBackend(id));
   const source = { language: backend.info.languages[0], text };
   const args = Object.keys(buffers).map((buffer) => ({ buffer }));
   const native = [{ source, entryPoint: 'entry', arguments: args, ...more }];
   return judgeCase(createTrial(caseOf(wgsl, buffers, [{ native }])), backend, 120_000);
 }
 
-const BARRIER_MISSING = { status: 'mismatch', notes: [expect.stringContaining('is a barrier missing?')] };
+const BARRIER_MISSING = { status: 'mismatch', notes: [expect.stringContaining('is a barrier missing')] };
 
 it.each([
   [0, '__syncthreads();', { status: 'pass', checked: 40 }],
@@ -28,6 +29,33 @@ it.each([
   expect(await verdictOn('cuda-host', wgsl, { outp: floats(Array(40).fill(0)) }, cuda)).toMatchObject(
     verdict,
   );
+});
+
+const SEVENS = `@group(0) @binding(0) var<storage, read_write> outp: array<f32>;
+  @compute @workgroup_size(4) fn main(@builtin(local_invocation_index) i: u32) { outp[i] = 7; }`;
+
+it.each([
+  ['a race into a cast', '__shared__ float x; if (i == 0) x = 7; outp[i] = unsigned(x * 1e9f / 4) / 25e7f;'],
+  ['shared garbage in a maximum', '__shared__ float x; outp[i] = fmaxf(x, 7);'],
+  ['private garbage in a maximum', 'float x; outp[i] = fmaxf(x, 7);'],
+  ['garbage in an atomic maximum', '__shared__ int x; atomicMax(&x, 7); __syncthreads(); outp[i] = x;'],
+])('the second order shows %s', async (_, body) => {
+  const cuda = `extern "C" __global__ void entry(float *outp) { const int i = threadIdx.x; ${body} }`;
+  const verdict = await verdictOn('cuda-host', SEVENS, { outp: floats([0, 0, 0, 0]) }, cuda);
+  expect(verdict).toMatchObject(BARRIER_MISSING);
+});
+
+it.each([
+  ['x[i] = 1; barrier(CLK_LOCAL_MEM_FENCE);', 'pass', undefined],
+  ['x[i + 1] = 1;', 'crash', 'Invalid write'],
+  ['x[0] = i;', 'crash', 'Write-write data race'],
+  ['if (i < 2) barrier(CLK_LOCAL_MEM_FENCE);', 'crash', 'Work-group divergence'],
+])('heeds what Oclgrind reports of %s', async (body, status, message) => {
+  const opencl = `kernel void entry(global float *outp) { local int x[4]; int i = get_local_id(0); outp[i] = 7; ${body} }`;
+  expect(await verdictOn('oclgrind', SEVENS, { outp: floats([0, 0, 0, 0]) }, opencl)).toMatchObject({
+    status,
+    ...(message && { message: expect.stringMatching(`^${message}`) }),
+  });
 });
 
 it.each([
@@ -56,7 +84,7 @@ it('allows padding to change where these inputs make the WGSL store nothing', as
 
 it.each([
   ['atomicExch(outp, 7)', 'pass', 'does not end'],
-  ['*outp = 7', 'timeout', 'is a barrier missing?'],
+  ['*outp = 7', 'timeout', 'is a barrier missing'],
 ])(
   'excuses a run that does not end in the other order only if it may spin: %s',
   async (store, status, note) => {

@@ -8,6 +8,7 @@ import { nativeVersionFor, runsHandWrittenC } from './job.ts';
 import { judgeInvalid, notDone, SLOW_EMULATION } from './judge-refusal.ts';
 import { judgeValues } from './judge-values.ts';
 import { jobWithMargins } from './margins.ts';
+import { withOclgrindFault } from './oclgrind.ts';
 import { judgeProbe } from './probe.ts';
 import type { Backend, Outcome } from './protocol.ts';
 import { COSTLY_STEPS } from './recall.ts';
@@ -62,7 +63,8 @@ async function judgeValid(trial: Trial, backend: Backend, timeoutMs: number): Pr
   const verdicts = timed('judging', () =>
     judgeValues(trial, outcome.allocations!, job.modules[0]!.language, backend.info),
   );
-  return { kind: 'compared', verdicts: await withControl(verdicts, trial, backend, timeoutMs) };
+  const reported = withOclgrindFault(verdicts, subject, backend.info, outcome.log);
+  return { kind: 'compared', verdicts: await withControl(reported, trial, backend, timeoutMs) };
 }
 
 /** A wrong value is laid to a translator and its driver together. A run without the translator hints at which. */
@@ -125,7 +127,7 @@ async function withOtherOrder(
     ? verdict
     : withNote(
         { ...other, notes },
-        'it passes if the invocations run from first to last: is a barrier missing?',
+        'it passes in one order of invocations, with other garbage in memory: is a barrier missing, or an initial value?',
       );
 }
 

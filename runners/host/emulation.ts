@@ -57,7 +57,8 @@ export function emulation(dialect: Dialect): Runner {
       if (dialect.language === 'msl' && summary.driver.includes('clang version'))
         throw new BackendUnavailable("CXX is clang, which would take MSL's literals for doubles", REMEDY);
       const { scheduler, garbage } = setUp(spec.flags ?? []);
-      const flags = [...FLAGS, ...garbage, ...dialect.flags, ...(spec.flags ?? [])];
+      const chosen = [...dialect.flags, ...(spec.flags ?? [])];
+      const flags = [...FLAGS, ...garbage, ...chosen];
       const info: DeviceInfo = {
         ...summary,
         emulated: true,
@@ -70,7 +71,10 @@ export function emulation(dialect: Dialect): Runner {
         probes: [],
       };
       const watch = flags.some((flag) => /^-fsanitize=.*float-cast-overflow/.test(flag)) ? [] : WATCH_CASTS;
-      const open = { dialect, scheduler, flags: [...watch, ...flags] };
+      // The second order has garbage of its own, and a cast that is out of range only there must not excuse a race.
+      const flagsFor = (reversed: boolean): string[] =>
+        reversed ? [...FLAGS, ...chosen] : [...watch, ...flags];
+      const open = { dialect, scheduler, flagsFor };
       return {
         info,
         run: (job) => answerKernelJob(job, info, (work, defer) => new Execution(open, defer).run(work)),

@@ -25,7 +25,7 @@ const UNSUPPORTED = {
 export interface OpenDevice {
   readonly dialect: Dialect;
   readonly scheduler: Scheduler;
-  readonly flags: readonly string[];
+  readonly flagsFor: (reversed: boolean) => readonly string[];
 }
 
 interface LoadedModule {
@@ -49,21 +49,23 @@ export class Execution {
   ) {}
 
   run(job: KernelJob): Answer {
-    const modules = job.modules.map((module, index) => this.load(module, entryPointsOf(job, index)));
+    const reversed = job.kind === 'run' && job.reversed === true;
+    const flags = this.open.flagsFor(reversed);
+    const modules = job.modules.map((module, index) => this.load(module, entryPointsOf(job, index), flags));
     const logs = modules.map(({ log }) => log);
     if (job.kind === 'compile') return done(logs);
 
     const buffers = job.allocations.map((bytes) => this.upload(bytes));
     for (const dispatch of job.dispatches)
-      this.launch(modules[dispatch.module]!, dispatch, buffers, job.reversed ?? false);
+      this.launch(modules[dispatch.module]!, dispatch, buffers, reversed);
     return done(
       logs,
       job.allocations.map(({ length }, index) => new Uint8Array(koffi.view(buffers[index], length)).slice()),
     );
   }
 
-  private load(module: JobModule, entryPoints: readonly string[]): LoadedModule {
-    const { dialect, flags } = this.open;
+  private load(module: JobModule, entryPoints: readonly string[], flags: readonly string[]): LoadedModule {
+    const { dialect } = this.open;
     const malformed = entryPoints.find((name) => !ENTRY_POINT.test(name));
     if (malformed !== undefined)
       throw new JobFailure('rejected', `"${malformed}" is not the name of a kernel`);

@@ -17,7 +17,12 @@ namespace {
 constexpr unsigned MAX_INVOCATIONS = 1024;
 constexpr size_t STACK_BYTES = 1 << 20;
 constexpr size_t BUFFER_ALIGNMENT = 16;
-constexpr int GARBAGE = 0xcd;
+
+// Garbage is negative in one order and positive in the other, so that neither a maximum nor a minimum hides it.
+struct Garbage {
+  unsigned char workgroup, stack;
+};
+constexpr Garbage NEGATIVE = {0xcd, 0xfe}, POSITIVE = {0x5b, 0x5b};
 
 enum class State { Ready, AtExchange, AtBarrier, Finished };
 
@@ -47,6 +52,8 @@ unsigned votesAtBarrier;
 bool reversed;
 
 size_t roundUp(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
+
+Garbage garbage() { return reversed ? POSITIVE : NEGATIVE; }
 
 unsigned inTurn(unsigned turn, unsigned count) { return reversed ? count - 1 - turn : turn; }
 
@@ -203,7 +210,7 @@ void start(Fiber &fiber) {
 
 void runWorkgroup(Block memory) {
   const unsigned count = invocation.size[0] * invocation.size[1] * invocation.size[2];
-  memset(memory.start, GARBAGE, memory.size);
+  memset(memory.start, garbage().workgroup, memory.size);
   for (unsigned index = 0; index < count; index++) start(fibers[index]);
   const unsigned subgroups = roundUp(count, SUBGROUP_SIZE) / SUBGROUP_SIZE;
   do {
@@ -247,7 +254,7 @@ extern "C" Ending gpuconform_dispatch(Entry kernel, void *anchor, const unsigned
   entry = kernel;
   ending = Ending::Done;
   invocation = {0, {}, {}, {size[0], size[1], size[2]}, {groups[0], groups[1], groups[2]},
-                arguments, argumentCount, barrier, exchange, fail, outOfRange};
+                arguments, argumentCount, garbage().stack, barrier, exchange, fail, outOfRange};
   const Block memory = workgroupMemory(anchor);
   auto &[x, y, z] = invocation.group;
   for (z = 0; z < groups[2]; z++) {

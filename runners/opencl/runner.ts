@@ -42,6 +42,8 @@ export const runner: Runner = {
     findDevices(await loadOpenCl(spec, 'list')).map(({ handle: _, ...summary }) => summary),
 
   async open(spec) {
+    // After 1,000 reports in one process, Oclgrind would stay silent about later kernels.
+    process.env.OCLGRIND_MAX_ERRORS ??= '1000000000';
     const remedy = noDeviceRemedy();
     const loaded = await loadOpenCl(spec, 'open');
     const { cl } = loaded;

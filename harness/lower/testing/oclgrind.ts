@@ -32,8 +32,6 @@ export async function oclgrind({ races = true, uninitialised = false } = {}) {
       }),
       OCLGRIND_DATA_RACES: races ? '1' : '0',
       OCLGRIND_UNINITIALIZED: uninitialised ? '1' : '0',
-      // Past this many in one process, it would stay silent about later kernels.
-      OCLGRIND_MAX_ERRORS: '1000000000',
       // The optimiser may remove a fault, and it brings in instructions that Oclgrind does not know.
       OCLGRIND_BUILD_OPTIONS: '-cl-opt-disable',
     },

@@ -23,6 +23,8 @@ struct Invocation {
   unsigned index, local[3], group[3], size[3], groups[3];
   const Argument *arguments;
   unsigned argumentCount;
+  // The byte that a stack is filled with.
+  unsigned char garbage;
   // Gives how many invocations voted true.
   unsigned (*barrier)(bool vote);
   // `partners` is a mask of the lanes to wait for. With none, the call concerns the caller's group of `width` lanes.

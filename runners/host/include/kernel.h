@@ -24,7 +24,7 @@ extern "C" void __ubsan_handle_float_cast_overflow_abort(void *, void *) {
 
 [[gnu::noinline]] inline void soilStack() {
   char area[16384];
-  __builtin_memset(area, 0xfe, sizeof area);
+  __builtin_memset(area, current->garbage, sizeof area);
   asm volatile("" : : "r"(area) : "memory");
 }
 

@@ -35,3 +35,9 @@ GPUCONFORM_RECENT __half2 __hsub2(__half2 a, __half2 b) { return {__hsub(a.x, b.
 GPUCONFORM_RECENT __half2 __hmul2(__half2 a, __half2 b) { return {__hmul(a.x, b.x), __hmul(a.y, b.y)}; }
 GPUCONFORM_RECENT
 __half2 __hfma2(__half2 a, __half2 b, __half2 c) { return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)}; }
+GPUCONFORM_RECENT __half2 operator+(__half2 a, __half2 b) { return __hadd2(a, b); }
+GPUCONFORM_RECENT __half2 operator-(__half2 a, __half2 b) { return __hsub2(a, b); }
+GPUCONFORM_RECENT __half2 operator*(__half2 a, __half2 b) { return __hmul2(a, b); }
+
+GPUCONFORM_SHUFFLES(__half)
+GPUCONFORM_SHUFFLES(__half2)

@@ -55,7 +55,7 @@ unsigned lanesMatching(unsigned mask, T value) {
 
 }  // namespace gpuconform
 
-#define GPUCONFORM_EXCHANGES(T)                                                                        \
+#define GPUCONFORM_SHUFFLES(T)                                                                        \
   inline T __shfl_up_sync(unsigned mask, T x, unsigned delta, int width = 32) {                       \
     return gpuconform::shuffleBy(mask, x, -1ll * (delta % 32), width);                                \
   }                                                                                                   \
@@ -68,7 +68,9 @@ unsigned lanesMatching(unsigned mask, T value) {
   inline T __shfl_xor_sync(unsigned mask, T x, int flip, int width = 32) {                            \
     const int own = gpuconform::ownLane(), source = (own ^ flip) & 31;                                \
     return __shfl_sync(mask, x, source / width > own / width ? own : source);                         \
-  }                                                                                                   \
+  }
+#define GPUCONFORM_EXCHANGES(T) \
+  GPUCONFORM_SHUFFLES(T)        \
   GPUCONFORM_RECENT unsigned __match_any_sync(unsigned mask, T x) { return gpuconform::lanesMatching(mask, x); }
 GPUCONFORM_EXCHANGES(int)
 GPUCONFORM_EXCHANGES(unsigned)
