@@ -10,7 +10,7 @@ import { investigate } from './findings.ts';
 import { interruptibly } from './interruption.ts';
 import type { Journal } from './journal.ts';
 import { type SharedOptions, timeoutFlag } from './options.ts';
-import { claimFolder, removeReports } from './out-folder.ts';
+import { claimFolder, removeReports, warnOfStaleBadges } from './out-folder.ts';
 import { printError, printOwnFault } from './print.ts';
 import { startProgress } from './progress.ts';
 import { withoutPassword } from './queue/address.ts';
@@ -52,6 +52,7 @@ export function recordRun(
   start: (rig: Rig) => Undertaking,
 ): Promise<Run> {
   claimFolder(options.out);
+  warnOfStaleBadges(options.out);
   const withBackends = options.queue === undefined ? withRig : withLab;
   const [started, since] = [new Date(), performance.now()];
   return interruptibly(async (signal) => {

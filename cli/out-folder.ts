@@ -61,12 +61,13 @@ export function claimFolder(out: string, names: readonly string[] = [...REPORTS,
   }
 }
 
-/** The badges that an earlier `report` left in the folder, and that none of the `claimed` files will replace. */
-export function staleBadgesIn(out: string, claimed: readonly string[]): string[] {
-  return onDisk('read it', out, () => readdirSync(out, { withFileTypes: true }))
+/** Names the badges that an earlier `report` left in the folder, and that none of the `claimed` files will replace. */
+export function warnOfStaleBadges(out: string, claimed: readonly string[] = []): void {
+  const stale = onDisk('read it', out, () => readdirSync(out, { withFileTypes: true }))
     .filter((entry) => entry.isFile() && extname(entry.name) === '.svg')
     .map(({ name }) => name)
     .filter((name) => !claimed.includes(name) && isMarked(join(out, name), 'read it'));
+  if (stale.length > 0) warn(`${out} keeps badges of an earlier report: ${stale.join(', ')}`);
 }
 
 /** If this run is killed or cannot test, an earlier run's reports must not pass for its own. */

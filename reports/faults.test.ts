@@ -42,6 +42,15 @@ test("a user's hand-written version is suspected before the backend", () => {
   expect(suspicionOf(faultsIn(run)[0]).suspect).toContain('hand-written');
 });
 
+test('a backend that is held to another is no more suspected than that one', () => {
+  const notes = ['it is held to the output of y, which may be the one that is wrong'];
+  const run = runOf([resultOf('a', 'x', 'drift', { native: true, notes })], { command: 'check' });
+  expect(suspicionOf(faultsIn(run)[0])).toEqual({
+    suspect: 'either of two backends',
+    reason: `There is no reference: ${notes[0]}.`,
+  });
+});
+
 test('a reduced kernel that no other backend can pass leaves the hint to the first case', () => {
   const refusal = resultOf('a', 'x', 'rejected', { finding: 'f' });
   const findings = [findingOf('f', [refusal, resultOf('a', 'y', 'undetermined')])];

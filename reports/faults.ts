@@ -2,7 +2,7 @@
 import { gistOf } from '../harness/engine/verdict.ts';
 import { groupBy } from '../harness/kernel/group-by.ts';
 import type { Finding, Result } from '../harness/results/schema.ts';
-import { countResults, type Status } from '../harness/results/status.ts';
+import { countResults, HELD_TO, type Status } from '../harness/results/status.ts';
 import { isTrouble } from './standing.ts';
 import { backendLabel, isOfFiles } from './summary.ts';
 import type { Column } from './survey.ts';
@@ -98,10 +98,12 @@ export function suspicionOf(fault: Fault): Suspicion {
   if (fault.status === 'undetermined')
     return { suspect: 'the case', reason: 'Less of it could be checked than --min-checked asks.' };
   const witnesses = tellingWitnesses(fault);
+  const held = fault.results[0]!.notes?.find((note) => note.startsWith(HELD_TO));
+  if (held) return { suspect: 'either of two backends', reason: `There is no reference: ${held}.` };
   if (witnesses[0]?.native && isOfFiles(run)) {
     return {
       suspect: 'the hand-written version first',
-      reason: 'It ran in place of the WGSL kernel, and may not compute the same thing.',
+      reason: 'It ran as it was written, and may not compute what the case expects.',
     };
   }
   const others = (test: (status: Status) => boolean) =>

@@ -15,7 +15,7 @@ import { scopeOf } from '../baseline.ts';
 import { disk, onDisk, realPathOf } from '../disk.ts';
 import { type GateOptions, gated, openBaseline, withGateOptions } from '../gating.ts';
 import { type SharedOptions, withOutputOptions, withWorkerOptions } from '../options.ts';
-import { claimFolder, PLAIN_NAME, writeFinding } from '../out-folder.ts';
+import { claimFolder, PLAIN_NAME, warnOfStaleBadges, writeFinding } from '../out-folder.ts';
 import { publish } from '../publish.ts';
 import { queueOption } from '../queue/address.ts';
 import { readRun } from '../read-run.ts';
@@ -68,6 +68,7 @@ function filesOf(finding: Finding, parts: readonly Part[]): FileSet {
 function withShardsFindings(run: Run, parts: readonly Part[], out: string): Run {
   const folders = run.findings.map((finding) => [finding.id, filesOf(finding, parts)] as const);
   claimFolder(out);
+  warnOfStaleBadges(out);
   for (const [id, files] of folders) writeFinding(out, id, files);
   return run;
 }

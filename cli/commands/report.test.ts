@@ -56,6 +56,13 @@ test('the badge of a backend that is gone is kept, with a warning', async () => 
   expect(read('site/cuda.svg')).toContain('1 pass');
 });
 
+test('a run into the folder of a report warns of its badges', async () => {
+  const { gpuconform } = workspace({ 'old.json': runOf([resultOf('a/1', 'dawn', 'pass')]) });
+  await gpuconform('report', 'old.json', '--out', 'site');
+  const { stderr } = await gpuconform('run', 'programs/1', '--backend', 'cpu', '--out', 'site');
+  expect(stderr).toContain('warning: site keeps badges of an earlier report: dawn.svg');
+});
+
 test.each(['index.html', 'results.csv', 'dawn.md', 'dawn.svg'])("a user's own %s is kept", async (name) => {
   const mine = 'How we use gpuconform';
   const { gpuconform, folder, read } = workspace({

@@ -7,8 +7,8 @@ import { markdownReport } from '../../reports/markdown.ts';
 import { countPhrases, standingOf } from '../../reports/standing.ts';
 import { caveatsOf, columnsOf, type NamedRun } from '../../reports/survey.ts';
 import { writeFile } from '../disk.ts';
-import { claimFolder, staleBadgesIn } from '../out-folder.ts';
-import { print, warn } from '../print.ts';
+import { claimFolder, warnOfStaleBadges } from '../out-folder.ts';
+import { print } from '../print.ts';
 import { readRun } from '../read-run.ts';
 import { expanded } from '../wildcards.ts';
 
@@ -29,8 +29,7 @@ function report(paths: readonly string[], { out }: { readonly out: string }): vo
   const columns = columnsOf(runs);
   const names = ['index.html', 'results.csv', ...columns.flatMap(({ key }) => [`${key}.md`, `${key}.svg`])];
   claimFolder(out, names);
-  const stale = staleBadgesIn(out, names);
-  if (stale.length > 0) warn(`${out} keeps badges of an earlier report: ${stale.join(', ')}`);
+  warnOfStaleBadges(out, names);
   writeFile(join(out, 'index.html'), htmlReport(runs));
   writeFile(join(out, 'results.csv'), csvReport(columns));
   const lines = columns.map((column) => {

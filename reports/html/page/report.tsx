@@ -109,7 +109,7 @@ export function Report({ runs }: { runs: readonly NamedRun[] }): JSX.Element {
           <p key={each.name}>{describeRun(each)}</p>
         ))}
         <p>
-          {counted(survey.rows.size, 'case')}, each judged by a CPU reference of WGSL's specification, never
+          {counted(survey.rows.size, 'case')}. WGSL is judged by a CPU reference of its specification, never
           by a vote.
         </p>
       </footer>
