@@ -3,6 +3,7 @@ import { realBackend } from '../../runners/testing/backends.ts';
 import { caseOf, floats } from '../reference/testing/kernels.ts';
 import { judgeCase } from './judge.ts';
 import { notDone } from './judge-refusal.ts';
+import { DRIVER_REFUSED } from './protocol.ts';
 import { createTrial } from './trial.ts';
 
 const kernels = [{ languageFeatures: ['pointer_composite_access'] }];
@@ -17,6 +18,11 @@ test.each([
 ])('a language extension that is %s on a device with %j is %s', (kind, advertised, status, notes) => {
   const verdict = notDone({ kind, log: 'no' }, kernels, device(advertised));
   expect([verdict.status, verdict.notes]).toEqual([status, notes]);
+});
+
+test('a translator that takes a language extension must write code that compiles', () => {
+  const outcome = { kind: 'rejected', log: `${DRIVER_REFUSED}\nno` };
+  expect(notDone(outcome, kernels, device([])).status).toBe('rejected');
 });
 
 test.each([

@@ -39,7 +39,8 @@ export function notDone(
   if (outcome.kind === 'crash' && missing.length > 0)
     return withNote(verdict, `${reason}, so it may refuse the kernel, but not crash`);
   if (outcome.kind !== 'rejected') return verdict;
-  if (missing.length > 0) return bareVerdict('unsupported', reason);
+  if (missing.length > 0 && !outcome.log.startsWith(DRIVER_REFUSED))
+    return bareVerdict('unsupported', reason);
   const unchecked = [...new Set(kernels.flatMap((each) => each.unchecked ?? []))];
   const doubt = `the mistake may be the file's own: gpuconform does not check ${unchecked.join(', ')}`;
   return unchecked.length > 0 ? withNote(verdict, doubt) : verdict;

@@ -1,10 +1,18 @@
 import { digest } from '../kernel/hash.ts';
 import type { Result, Status } from '../results/schema.ts';
+import { DRIVER_REFUSED } from './protocol.ts';
 
 /** A result, less the names of its case and backend. */
 export type Verdict = Omit<Result, 'case' | 'backend'>;
 
 const MESSAGE_LIMIT = 4000;
+
+/** A translator's log opens with our own words, which are the same for all its faults. */
+function openingOf(lines: readonly string[]): string {
+  const [first = '', second] = lines.filter((line) => line !== '');
+  const isOurs = first.startsWith('the translator ') || first === DRIVER_REFUSED;
+  return isOurs && second ? `${second}; ${first}` : first;
+}
 
 /** The line of a log that names the fault, less the paths, names and numbers that vary from case to case. */
 export function gistOf(log: string): string {
@@ -14,8 +22,9 @@ export function gistOf(log: string): string {
     (panic >= 0 ? lines[panic + 1] : undefined) ??
     lines.findLast((line) => /^= (?!note|help)/.test(line))?.slice(2) ??
     lines.find((line) => /\berror\b.*?: *\S|assert/i.test(line)) ??
-    lines.find((line) => line !== '');
-  return (telling ?? '')
+    lines.findLast((line) => /^[\w.]+(Error|Exception)(:|$)/.test(line)) ??
+    openingOf(lines);
+  return telling
     .replace(/^(Shader '.*?' parsing|Pipeline constant) error: |^\S*:\d+:\d+:? */, '')
     .replace(/\S*[/\\]\S+[/\\]\S+/g, 'PATH')
     .replace(/(?<!\w)'[^']*'|`[^`]*`|"[^"]*"/g, 'NAME')

@@ -1,0 +1,17 @@
+import { expect, test } from 'vitest';
+import { DRIVER_REFUSED } from './protocol.ts';
+import { gistOf } from './verdict.ts';
+
+const REFUSED = 'the translator refused the kernel';
+const ABORTED = 'the translator was ended by SIGABRT';
+
+test.each([
+  [REFUSED, REFUSED],
+  [`${REFUSED}\nk.wgsl:3:9: no register for 'x'\n  let x = 1;`, `no register for NAME; ${REFUSED}`],
+  [`${REFUSED}\nversion 2\nerror: no register`, 'error: no register'],
+  [`${REFUSED}\nTraceback (most recent call last):\n  File "a.py"\nKeyError: 'x'`, 'KeyError: NAME'],
+  [`${ABORTED}\nno register`, `no register; ${ABORTED}`],
+  [`${DRIVER_REFUSED}\nCL_INVALID_KERNEL_NAME`, `CL_INVALID_KERNEL_NAME; ${DRIVER_REFUSED}`],
+])("the gist of a translator's %j has its own words", (log, gist) => {
+  expect(gistOf(log)).toBe(gist);
+});
