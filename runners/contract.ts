@@ -1,5 +1,5 @@
 /** What every runner must do. The kernels are too plain for a compiler to get wrong, so a failure is the runner's. */
-import type { Backend, Job, Outcome } from '../harness/engine/protocol.ts';
+import type { Backend, Job, JobDispatch, Outcome } from '../harness/engine/protocol.ts';
 import {
   bytesOf,
   knownDispatch,
@@ -34,6 +34,14 @@ const NOT_A_KERNEL = 'dst[i] = undeclared';
 const FIRST = { allocation: 0 };
 const SECOND = { allocation: 1 };
 
+/** An invocation's place along an axis of the grid. */
+const POSITION: Record<TextLanguage, (axis: 'x' | 'y' | 'z') => string> = {
+  wgsl: (axis) => `id.${axis}`,
+  msl: (axis) => `id.${axis}`,
+  opencl: (axis) => `get_global_id(${'xyz'.indexOf(axis)})`,
+  cuda: (axis) => `(blockIdx.${axis} * blockDim.${axis} + threadIdx.${axis})`,
+};
+
 const plus = (addend: number, words = SRC) => words.map((word) => (word + addend) >>> 0);
 const filler = (count: number) => Array.from({ length: count }, (_, index) => 0xa5a50000 + index);
 const compileJob = (language: TextLanguage, statement: string, entryPoint = 'entry'): Job => ({
@@ -46,6 +54,18 @@ const compileJob = (language: TextLanguage, statement: string, entryPoint = 'ent
 const CHECKS: Record<string, (subject: Subject) => Promise<unknown>> = {
   'runs every workgroup and returns every allocation': ({ language, expectWords }) =>
     expectWords(knownJob(language, PLUS_ONE, SRC), [SRC, plus(1)]),
+
+  'launches in three dimensions'({ language, expectWords }) {
+    const at = `i + 8u * ${POSITION[language]('y')} + 48u * ${POSITION[language]('z')}`;
+    const src = filler(8 * 6 * 15);
+    const job = knownJob(language, `dst[${at}] = src[${at}] + 1u`, src);
+    const source = job.modules[0]!.source.replace('@workgroup_size(4)', '@workgroup_size(4, 2, 3)');
+    const dispatch: JobDispatch = { ...job.dispatches[0]!, workgroupSize: [4, 2, 3], workgroups: [2, 3, 5] };
+    return expectWords({ ...job, modules: [{ language, source }], dispatches: [dispatch] }, [
+      src,
+      plus(1, src),
+    ]);
+  },
 
   'uploads outputs too': ({ language, expectWords }) =>
     expectWords(
@@ -100,12 +120,18 @@ const CHECKS: Record<string, (subject: Subject) => Promise<unknown>> = {
     const dispatch = knownDispatch(SRC.length, FIRST, SECOND);
     const job: Job = {
       ...knownJob(language, PLUS_ONE, SRC),
-      modules: [knownModule(language, 'dst[i] = src[i] + k', true)],
+      modules: [knownModule(language, 'dst[i] = src[i] + k.x * k.y', true)],
       dispatches: [
-        { ...dispatch, arguments: [...dispatch.arguments, { kind: 'value', bytes: bytesOf([42]) }] },
+        { ...dispatch, arguments: [...dispatch.arguments, { kind: 'value', bytes: bytesOf([6, 7]) }] },
       ],
     };
     return expectWords(job, [SRC, plus(42)]);
+  },
+
+  async "gives a module's options to the compiler"({ language, expectWords }) {
+    if (language === 'wgsl') return 'WGSL has none';
+    const module = { ...knownModule(language, 'dst[i] = src[i] + ADDEND'), options: ['-DADDEND=3u'] };
+    return expectWords({ ...knownJob(language, PLUS_ONE, SRC), modules: [module] }, [SRC, plus(3)]);
   },
 
   async 'sets overridable constants for each dispatch'({ language, expectWords }) {
@@ -142,6 +168,14 @@ const CHECKS: Record<string, (subject: Subject) => Promise<unknown>> = {
     for (const job of [compileJob(language, NOT_A_KERNEL), knownJob(language, NOT_A_KERNEL, SRC)]) {
       if (!(await expectKind(job, 'rejected')).log) throw new Breach('the log is empty');
     }
+  },
+
+  async 'checks a module that has no pipeline'({ backend, language, expectKind }) {
+    if (backend.info.directLanguage) return 'a translator needs an entry point';
+    return expectKind(
+      { kind: 'compile', modules: [knownModule(language, NOT_A_KERNEL)], pipelines: [] },
+      'rejected',
+    );
   },
 
   'rejects an entry point that is not there': ({ language, expectKind }) =>

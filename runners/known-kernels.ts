@@ -6,7 +6,7 @@ export const WORKGROUP_SIZE = 4;
 
 export type TextLanguage = Exclude<Language, 'spirv'>;
 
-/** Each makes `entry(src, dst)`, which runs `statement` with `i` as its index. With `byValue`, it also takes `k`. */
+/** Each makes `entry(src, dst)`, which runs `statement` with `i` as its index. With `byValue`, it also takes a pair `k`. */
 const TEMPLATES: Record<TextLanguage, (statement: string, byValue: boolean) => string> = {
   wgsl: (statement) => `@group(0) @binding(0) var<storage, read> src: array<u32>;
 @group(0) @binding(1) var<storage, read_write> dst: array<u32>;
@@ -19,7 +19,7 @@ fn entry(@builtin(global_invocation_id) id: vec3u) {
   opencl: (
     statement,
     byValue,
-  ) => `kernel void entry(global const uint *src, global uint *dst${byValue ? ', uint k' : ''}) {
+  ) => `kernel void entry(global const uint *src, global uint *dst${byValue ? ', uint2 k' : ''}) {
   uint i = get_global_id(0);
   ${statement};
 }
@@ -27,14 +27,14 @@ fn entry(@builtin(global_invocation_id) id: vec3u) {
   cuda: (
     statement,
     byValue,
-  ) => `extern "C" __global__ void entry(const unsigned *src, unsigned *dst${byValue ? ', unsigned k' : ''}) {
+  ) => `extern "C" __global__ void entry(const unsigned *src, unsigned *dst${byValue ? ', uint2 k' : ''}) {
   unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
   ${statement};
 }
 `,
   msl: (statement, byValue) => `#include <metal_stdlib>
 using namespace metal;
-kernel void entry(const device uint *src [[buffer(0)]], device uint *dst [[buffer(1)]],${byValue ? ' constant uint &k [[buffer(2)]],' : ''}
+kernel void entry(const device uint *src [[buffer(0)]], device uint *dst [[buffer(1)]],${byValue ? ' constant uint2 &k [[buffer(2)]],' : ''}
                   uint3 id [[thread_position_in_grid]]) {
   uint i = id.x;
   ${statement};
