@@ -21,9 +21,11 @@ import { onDisk, realPathOf, writeFile } from './disk.ts';
 import { warn } from './print.ts';
 
 export const JOURNAL = 'journal.jsonl';
+export const BISECTION = 'bisect.json';
 const REPORTS = ['results.json', 'index.html', 'junit.xml'];
-/** What tells a file of ours, by its extension. A user's page or notes may well name gpuconform. */
+/** What tells a file of ours, by its name or else its extension. A user's page or notes may well name gpuconform. */
 const MARKS: Readonly<Record<string, RegExp>> = {
+  [BISECTION]: /"version": 1,\s*"suspects":/,
   '.json': /"tool":\s*"[^"]*",\s*"generator":/,
   '.jsonl': /"gpuconform":"journal"/,
   '.html': /<script id="payload" type="application\/gzip">/,
@@ -43,7 +45,9 @@ const sha256 = (data: string | Uint8Array): string => createHash('sha256').updat
 const ledgerLine = (hash: string, id: string, name: string): string => `${hash} ${id}/${name}\n`;
 
 function isMarked(path: string, doing: string): boolean {
-  return MARKS[extname(path)]!.test(onDisk(doing, path, () => readFileSync(path, 'latin1')));
+  return (MARKS[basename(path)] ?? MARKS[extname(path)]!).test(
+    onDisk(doing, path, () => readFileSync(path, 'latin1')),
+  );
 }
 
 /** Fails before any work if the files, by default a run's, could not be written or would replace the user's own. */

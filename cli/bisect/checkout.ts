@@ -28,7 +28,10 @@ export class Checkout {
   /** That of the working directory. Throws `InputError` if it has changes that a build could destroy. */
   static async open(): Promise<Checkout> {
     const changes = await git('status', '--porcelain', '--untracked-files=no');
-    if (changes) throw new InputError(`the checkout has changes; commit or stash them first\n${changes}`);
+    if (changes)
+      throw new InputError(
+        `the checkout has changes; commit or stash them first, or for a submodule that an earlier search moved, run git submodule update\n${changes}`,
+      );
     const branch = await git('branch', '--show-current');
     return new Checkout(branch ? [branch] : ['--detach', await commitOf('HEAD')]);
   }

@@ -32,6 +32,17 @@ describe('over backends', () => {
     const space = workspace({ 'gpuconform.config.json': { backends } });
     expect(await space.gpuconform('bisect', CASE, '--backend', list)).toMatchObject(said(code, text));
   });
+
+  test("its own answer is replaced, and a user's bisect.json is not", async () => {
+    const { gpuconform, read } = workspace({
+      'gpuconform.config.json': { backends },
+      'mine/bisect.json': '{}',
+    });
+    const exitInto = async (out) =>
+      (await gpuconform('bisect', CASE, '--backend=cpu,good', '--out', out)).exitCode;
+    expect([await exitInto('out'), await exitInto('out'), await exitInto('mine')]).toEqual([1, 1, 2]);
+    expect(read('mine/bisect.json')).toBe('{}');
+  });
 });
 
 describe('over commits', () => {
@@ -63,6 +74,22 @@ describe('over commits', () => {
         space.gpuconform('bisect', CASE, '--backend', 'gpu', '--git', range, '--build', build),
     };
   }
+
+  test('the config may be in a folder that the older end lacks', async () => {
+    const repo = repository(RIGHT, WRONG);
+    const { gpu } = JSON.parse(repo.read('gpuconform.config.json')).backends;
+    repo.write('up.mjs', `process.chdir('..'); export const { create } = await import('${gpu.module}');`);
+    repo.write('conf/config.json', { backends: { gpu: { ...gpu, module: join(repo.folder, 'up.mjs') } } });
+    repo.git('add', 'conf');
+    repo.git('commit', '--amend', '--no-edit');
+    const args = [
+      '--config=conf/config.json',
+      '--backend=gpu',
+      '--git=HEAD~..HEAD',
+      '--build=cp source built',
+    ];
+    expect(await repo.gpuconform('bisect', CASE, ...args)).toMatchObject(said(0, /at \w+ version 1$/));
+  });
 
   test('failed builds and other failures are skipped, and the checkout is put back', async () => {
     const repo = repository(RIGHT, RIGHT, UNBUILDABLE, REFUSED, RIGHT, WRONG, WRONG);
@@ -160,7 +187,7 @@ describe('over commits', () => {
   test('a checkout with changes is refused and left alone', async () => {
     const repo = repository(RIGHT, WRONG);
     repo.write('source', 'my work');
-    repo.write('gpuconform-out/bisect.json', '{}');
+    repo.write('gpuconform-out/bisect.json', '{ "version": 1, "suspects": [], "steps": [] }');
     expect(await repo.bisect()).toMatchObject(said(2, /has changes/));
     expect(existsSync(join(repo.folder, 'gpuconform-out/bisect.json'))).toBe(false);
     expect(repo.read('source')).toBe('my work');

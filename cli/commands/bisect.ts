@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
 import { createTrial } from '../../harness/engine/trial.ts';
@@ -11,6 +11,7 @@ import { bisectCommits, type CommitSearch } from '../bisect/commits.ts';
 import { type Bisection, readVersion } from '../bisect/version.ts';
 import { disk, onDisk, writeFile } from '../disk.ts';
 import { hiding, type SharedOptions, withSharedOptions } from '../options.ts';
+import { BISECTION, claimFolder } from '../out-folder.ts';
 import { print } from '../print.ts';
 
 interface BisectOptions extends SharedOptions {
@@ -40,7 +41,12 @@ async function search(subject: Case, options: BisectOptions): Promise<Bisection>
     range: git,
     build: build!,
     logs: join(options.out, 'builds'),
-    read: (signal) => readVersion(specs[0]!, subject, timeout, signal),
+    read(signal) {
+      // The backend starts in the config's folder, which git removes for a commit that has no file in it.
+      const { directory = '.' } = specs[0]!;
+      onDisk('create it', directory, () => mkdirSync(directory, { recursive: true }));
+      return readVersion(specs[0]!, subject, timeout, signal);
+    },
   });
 }
 
@@ -50,7 +56,8 @@ async function bisect(path: string, options: BisectOptions): Promise<void> {
   const subject = loadCaseFile(disk, path);
   // A case that the reference cannot finish is refused now, not after a build.
   createTrial(subject);
-  const file = join(options.out, 'bisect.json');
+  claimFolder(options.out, [BISECTION]);
+  const file = join(options.out, BISECTION);
   // A search that ends in an error must not leave an earlier one's answer.
   onDisk('remove it', file, () => rmSync(file, { force: true }));
   const { steps, suspects, code, conclusion } = await search(subject, options);

@@ -9,7 +9,7 @@ override lanes = 8u;
 @compute @workgroup_size(2) fn second() { cloud.count = 2; }`;
 
 it('writes the source and its description, and replaces no hand-written file', async () => {
-  const { gpuconform, read } = workspace({ 'my cloud.wgsl': KERNEL, 'my cloud.cu': '// mine' });
+  const { gpuconform, read, write } = workspace({ 'my cloud.wgsl': KERNEL, 'my cloud.cu': '// mine' });
   const args = [
     'translate',
     'my cloud.wgsl',
@@ -35,7 +35,9 @@ it('writes the source and its description, and replaces no hand-written file', a
     ],
   });
   expect((await gpuconform(...args, '--out=.')).exitCode).toBe(2);
-  expect(read('my cloud.cu')).toBe('// mine');
+  write('my cloud.cu.json', '{}');
+  expect((await gpuconform(...args, '--out=.')).exitCode).toBe(2);
+  expect([read('my cloud.cu'), read('my cloud.cu.json')]).toEqual(['// mine', '{}']);
   expect((await gpuconform(...args, '--out=out')).stderr).not.toContain('warning');
   const other = await gpuconform('translate', 'my cloud.wgsl', '--to=cuda', '--entry=second', '--out=out');
   expect(other.stderr).toContain('held another entry point');

@@ -68,14 +68,20 @@ function translate(path: string, options: TranslateOptions): void {
   if (options.out !== undefined) {
     // With the target in its name, the description cannot replace a case file or another target's.
     const file = join(options.out, `${stemOf(path)}.${EXTENSIONS[options.to]}`);
-    if (existsSync(file) && !existsSync(`${file}.json`)) {
+    const earlier = existsSync(`${file}.json`) ? readText(disk, `${file}.json`) : undefined;
+    if (earlier?.includes('"wgslEntryPoint"') === false)
+      throw new InputError(
+        'it is not a description, and would be replaced; name another folder',
+        `${file}.json`,
+      );
+    if (existsSync(file) && earlier === undefined) {
       throw new InputError(
         'it has no description beside it, so may be hand-written; name another folder',
         file,
       );
     }
     const own = `"wgslEntryPoint": ${JSON.stringify(kernel.entryPoint.name)}`;
-    if (existsSync(file) && !readText(disk, `${file}.json`).includes(own))
+    if (existsSync(file) && !earlier?.includes(own))
       warn(`${file} held another entry point, which is replaced; give each its own --out`);
     writeFile(`${file}.json`, description);
     writeFile(file, lowered.source);
