@@ -81,6 +81,8 @@ export type Job =
       readonly direct?: boolean;
       /** For an emulation whose `api` is `host`: the invocations of a workgroup take turns from the last to the first. */
       readonly reversed?: boolean;
+      /** For the same: uninitialised memory holds large positive numbers, and not negative ones. */
+      readonly positiveGarbage?: boolean;
     }
   /** Build the modules and pipelines, and run nothing. */
   | {
@@ -114,6 +116,7 @@ export type Outcome = Answer | { readonly kind: 'timeout'; readonly log: string 
 
 /** How the log begins when a translator took a kernel, and its device did not take the translation. */
 export const DRIVER_REFUSED = 'the driver refused what the translator wrote';
+export const TRANSLATOR_REFUSED = 'the translator refused the kernel';
 
 /** A line of the log when WebGPU found nothing invalid, and still failed to build a pipeline. */
 export const INTERNAL_ERROR = 'This was an internal error, not one of validation.';

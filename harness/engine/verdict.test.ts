@@ -10,8 +10,11 @@ test.each([
   [`${REFUSED}\nk.wgsl:3:9: no register for 'x'\n  let x = 1;`, `no register for NAME; ${REFUSED}`],
   [`${REFUSED}\nversion 2\nerror: no register`, 'error: no register'],
   [`${REFUSED}\nTraceback (most recent call last):\n  File "a.py"\nKeyError: 'x'`, 'KeyError: NAME'],
-  [`${ABORTED}\nno register`, `no register; ${ABORTED}`],
+  [`${REFUSED}\nno register`, `no register; ${REFUSED}`],
+  [`${REFUSED}\nlet x = 1;\nno register`, REFUSED],
+  [`${REFUSED}\n12:30:45 lowering main\nk.wgsl:1:1: warning: unused`, REFUSED],
+  [`${ABORTED}\nversion 2 (7f3a9c1)`, ABORTED],
   [`${DRIVER_REFUSED}\nCL_INVALID_KERNEL_NAME`, `CL_INVALID_KERNEL_NAME; ${DRIVER_REFUSED}`],
-])("the gist of a translator's %j has its own words", (log, gist) => {
+])("the gist of a translator's %j is %j", (log, gist) => {
   expect(gistOf(log)).toBe(gist);
 });

@@ -1,17 +1,21 @@
 import { digest } from '../kernel/hash.ts';
 import type { Result, Status } from '../results/schema.ts';
-import { DRIVER_REFUSED } from './protocol.ts';
+import { DRIVER_REFUSED, TRANSLATOR_REFUSED } from './protocol.ts';
 
 /** A result, less the names of its case and backend. */
 export type Verdict = Omit<Result, 'case' | 'backend'>;
 
 const MESSAGE_LIMIT = 4000;
 
-/** A translator's log opens with our own words, which are the same for all its faults. */
+/** As in `kernel.wgsl:3:9: no register`, which is no time of day. */
+const LOCATED = /^\S*[^\d\s]:\d+:\d+:? +(?!warning|note)\S/;
+
+/** Our heading is the same for all of a translator's refusals, but a banner or quoted source would vary within one. */
 function openingOf(lines: readonly string[]): string {
-  const [first = '', second] = lines.filter((line) => line !== '');
-  const isOurs = first.startsWith('the translator ') || first === DRIVER_REFUSED;
-  return isOurs && second ? `${second}; ${first}` : first;
+  const [first = '', ...rest] = lines.filter((line) => line !== '');
+  if (first !== TRANSLATOR_REFUSED && first !== DRIVER_REFUSED) return first;
+  const diagnostic = rest.length === 1 ? rest[0] : rest.find((line) => LOCATED.test(line));
+  return diagnostic ? `${diagnostic}; ${first}` : first;
 }
 
 /** The line of a log that names the fault, less the paths, names and numbers that vary from case to case. */

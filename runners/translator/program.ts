@@ -3,7 +3,7 @@ import { readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import type { JobModule, Pipeline } from '../../harness/engine/protocol.ts';
+import { type JobModule, type Pipeline, TRANSLATOR_REFUSED } from '../../harness/engine/protocol.ts';
 import { EXTENSIONS, type Language } from '../../harness/kernel/case.ts';
 import { JobFailure } from '../runner.ts';
 
@@ -40,13 +40,14 @@ export async function translate(
     .map((bytes) => new TextDecoder().decode(bytes))
     .join('');
   const failure = (kind: JobFailure['kind'], what: string) =>
-    new JobFailure(kind, `the translator ${what}\n${printed}`.trim());
-  if (signal) throw failure('crash', `was ended by ${signal}`);
-  if (exitCode === undefined) throw failure('error', `could not be started: ${originalMessage}`);
-  if (isCrash(exitCode)) throw failure('crash', `crashed with exit code ${exitCode}`);
-  if (exitCode !== 0) throw failure('rejected', 'refused the kernel');
+    new JobFailure(kind, `${what}\n${printed}`.trim());
+  if (signal) throw failure('crash', `the translator was ended by ${signal}`);
+  if (exitCode === undefined)
+    throw failure('error', `the translator could not be started: ${originalMessage}`);
+  if (isCrash(exitCode)) throw failure('crash', `the translator crashed with exit code ${exitCode}`);
+  if (exitCode !== 0) throw failure('rejected', TRANSLATOR_REFUSED);
 
   const result = toFile ? await readFile(output).catch(() => Buffer.alloc(0)) : Buffer.from(stdout);
-  if (result.length === 0) throw failure('crash', 'reported success and wrote nothing');
+  if (result.length === 0) throw failure('crash', 'the translator reported success and wrote nothing');
   return { language, source: result.toString(language === 'spirv' ? 'base64' : 'utf8') };
 }
