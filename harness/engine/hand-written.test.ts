@@ -14,7 +14,7 @@ async function verdictOn(id, wgsl, buffers, text, more = {}) {
   return judgeCase(createTrial(caseOf(wgsl, buffers, [{ native }])), backend, 120_000);
 }
 
-const BARRIER_MISSING = { status: 'mismatch', notes: [expect.stringContaining('is a barrier missing')] };
+const BARRIER_MISSING = { status: 'mismatch', notes: [expect.stringContaining('is a barrier missing?')] };
 
 it.each([
   [0, '__syncthreads();', { status: 'pass', checked: 40 }],
@@ -35,18 +35,32 @@ const SEVENS = `@group(0) @binding(0) var<storage, read_write> outp: array<f32>;
   @compute @workgroup_size(4) fn main(@builtin(local_invocation_index) i: u32) { outp[i] = 7; }`;
 
 it.each([
-  ['a race into a cast', '__shared__ float x; if (i == 0) x = 7; outp[i] = unsigned(x * 1e9f / 4) / 25e7f;'],
-  ['shared garbage in a maximum', '__shared__ float x; outp[i] = fmaxf(x, 7);'],
-  ['private garbage in a maximum', 'float x; outp[i] = fmaxf(x, 7);'],
-  ['garbage in an atomic maximum', '__shared__ int x; atomicMax(&x, 7); __syncthreads(); outp[i] = x;'],
-])('the second order shows %s', async (_, body) => {
+  [
+    'a race into a cast',
+    '__shared__ float x; if (i == 0) x = 7; outp[i] = unsigned(x * 1e9f / 4) / 25e7f;',
+    'is a barrier',
+  ],
+  ['a race into a limit', '__shared__ int n; if (i == 0) n = 4; if (i < n) outp[i] = 7;', 'is a barrier'],
+  ['shared garbage in a maximum', '__shared__ float x; outp[i] = fmaxf(x, 7);', 'other garbage'],
+  ['private garbage in a maximum', 'float x; outp[i] = fmaxf(x, 7);', 'other garbage'],
+  [
+    'garbage in an atomic maximum',
+    '__shared__ int x; atomicMax(&x, 7); __syncthreads(); outp[i] = x;',
+    'other garbage',
+  ],
+])('a further run shows %s', async (_, body, hint) => {
   const cuda = `extern "C" __global__ void entry(float *outp) { const int i = threadIdx.x; ${body} }`;
   const verdict = await verdictOn('cuda-host', SEVENS, { outp: floats([0, 0, 0, 0]) }, cuda);
-  expect(verdict).toMatchObject(BARRIER_MISSING);
+  expect(verdict).toMatchObject({ status: 'mismatch', notes: [expect.stringContaining(hint)] });
 });
 
 it.each([
   ['x[i] = 1; barrier(CLK_LOCAL_MEM_FENCE);', 'pass', undefined],
+  [
+    'x[i] = 0; barrier(CLK_LOCAL_MEM_FENCE); for (int k = 0; k < 99; k++) if (i >= x[k % 4] % 1) atomic_max(x + k % 4, i);',
+    'pass',
+    undefined,
+  ],
   ['x[i + 1] = 1;', 'crash', 'Invalid write'],
   ['x[0] = i;', 'crash', 'Write-write data race'],
   ['if (i < 2) barrier(CLK_LOCAL_MEM_FENCE);', 'crash', 'Work-group divergence'],
@@ -84,7 +98,7 @@ it('allows padding to change where these inputs make the WGSL store nothing', as
 
 it.each([
   ['atomicExch(outp, 7)', 'pass', 'does not end'],
-  ['*outp = 7', 'timeout', 'is a barrier missing'],
+  ['*outp = 7', 'timeout', 'is a barrier missing?'],
 ])(
   'excuses a run that does not end in the other order only if it may spin: %s',
   async (store, status, note) => {

@@ -109,26 +109,36 @@ function maySpin({ subject }: Trial, { info }: Backend): boolean {
   return sources.some((text) => /atomic|volatile|#\s*include\s*"/.test(text));
 }
 
-async function withOtherOrder(
+/** The further runs on an emulation, each with what it means if that one is the first to fail. */
+const VARIATIONS = [
+  [{ reversed: true }, 'it passes if the invocations run from first to last: is a barrier missing?'],
+  [
+    { reversed: true, positiveGarbage: true },
+    'it passes with other garbage in memory: is an initial value missing, or a barrier?',
+  ],
+] as const;
+
+async function withVariations(
   verdict: Verdict,
   trial: Trial,
   backend: Backend,
   timeoutMs: number,
 ): Promise<Verdict> {
   if (verdict.status !== 'pass' || !needsBothOrders(trial, backend)) return verdict;
-  const run: Backend['run'] = (job, limit) =>
-    backend.run(job.kind === 'run' ? { ...job, reversed: true } : job, limit);
-  const other = soleVerdict(trial, await judgeValid(trial, { ...backend, run }, timeoutMs));
-  if (other.status === 'timeout' && maySpin(trial, backend))
-    return withNote(verdict, 'it was judged in one order of invocations: from last to first it does not end');
-  // It has ended in time once.
-  const notes = other.notes?.filter((note) => note !== SLOW_EMULATION);
-  return other.status === 'pass'
-    ? verdict
-    : withNote(
-        { ...other, notes },
-        'it passes in one order of invocations, with other garbage in memory: is a barrier missing, or an initial value?',
+  for (const [variation, hint] of VARIATIONS) {
+    const run: Backend['run'] = (job, limit) =>
+      backend.run(job.kind === 'run' ? { ...job, ...variation } : job, limit);
+    const other = soleVerdict(trial, await judgeValid(trial, { ...backend, run }, timeoutMs));
+    if (other.status === 'timeout' && !('positiveGarbage' in variation) && maySpin(trial, backend))
+      return withNote(
+        verdict,
+        'it was judged in one order of invocations: from last to first it does not end',
       );
+    // It has ended in time once.
+    const notes = other.notes?.filter((note) => note !== SLOW_EMULATION);
+    if (other.status !== 'pass') return withNote({ ...other, notes }, hint);
+  }
+  return verdict;
 }
 
 async function judgeWithout(
@@ -153,7 +163,7 @@ export async function judge(trial: Trial, backend: Backend, timeoutMs: number): 
       ? { kind: 'whole', verdict: await judgeInvalid(trial, backend, timeoutMs) }
       : await judgeValid(trial, backend, timeoutMs);
     if (!dispatches.some((step) => nativeVersionFor(step, backend.info))) return judgement;
-    const verdict = await withOtherOrder(soleVerdict(trial, judgement), trial, backend, timeoutMs);
+    const verdict = await withVariations(soleVerdict(trial, judgement), trial, backend, timeoutMs);
     return { kind: 'whole', verdict: { ...withPaddingAdvice(verdict, trial, backend.info), native: true } };
   } catch (error) {
     if (!(error instanceof NotSupportedError)) return { kind: 'whole', verdict: errorVerdict(error) };

@@ -2,7 +2,7 @@ import { hostOptions } from './cuda-options.ts';
 import { emulation } from './emulation.ts';
 
 /** `__shared__` becomes a keyword here, and no standard attribute may follow one. */
-const SHARED_ALIGNAS = /\b(__shared__)(\s+)(alignas\s*\([^()]*\))/g;
+const SHARED_ALIGNAS = /\b(__shared__\s+)alignas\b/g;
 
 export const runner = emulation({
   language: 'cuda',
@@ -13,7 +13,7 @@ export const runner = emulation({
   adapt({ source, options = [] }) {
     const { directives, flags } = hostOptions(options);
     return {
-      text: [...directives, '#line 1', source.replace(SHARED_ALIGNAS, '$3$2$1')].join('\n'),
+      text: [...directives, '#line 1', source.replace(SHARED_ALIGNAS, '$1__align__')].join('\n'),
       flags,
       launchArguments: (entryPoint) => `::${entryPoint}`,
     };

@@ -171,13 +171,15 @@ it("has CUDA's 24-bit products, cache hints and pairs of halves", async () => {
 it('shuffles and adds halves, in shared memory that `alignas` follows', async () => {
   const source = `#include <cuda_fp16.h>
     __global__ void entry(const unsigned *src, unsigned *dst) {
-      __shared__ alignas(16) __half2 pairs[4];
+      static __shared__ alignas(sizeof(float4)) __half2 pairs[4];
       const unsigned i = threadIdx.x;
       pairs[i] = __halves2half2(__shfl_xor_sync(15, __float2half(src[i]), 1), __float2half(3));
-      const __half2 first = __shfl_sync(15, pairs[i], 0), sum = pairs[i] * first + first - pairs[i];
+      const __half2 first = __shfl_sync(15, pairs[i], 0);
+      __half2 sum = pairs[i] * first + first - pairs[i];
+      sum += first, sum *= first, sum -= first;
       dst[i] = 100 * __low2float(sum) + __high2float(sum) + size_t(pairs) % 16;
     }`;
-  expect(await runSource('cuda', source, [])).toEqual([409, 309, 609, 509]);
+  expect(await runSource('cuda', source, [])).toEqual([1033, 833, 1433, 1233]);
 });
 
 it("keeps a CUDA kernel's macros out of its header, and has dim3", async () => {

@@ -4,7 +4,7 @@ import { answerKernelJob } from '../native/launch.ts';
 import { BackendUnavailable, chooseDevice, type DeviceSummary, JobFailure, type Runner } from '../runner.ts';
 import { compilerVersion, preprocess, REMEDY } from './compiler.ts';
 import type { Dialect } from './dialect.ts';
-import { Execution } from './execution.ts';
+import { Execution, type Variation } from './execution.ts';
 import { garbageFlags } from './garbage.ts';
 import { BUFFER_ALIGNMENT, loadScheduler, MAX_INVOCATIONS, type Scheduler } from './scheduler.ts';
 
@@ -71,9 +71,12 @@ export function emulation(dialect: Dialect): Runner {
         probes: [],
       };
       const watch = flags.some((flag) => /^-fsanitize=.*float-cast-overflow/.test(flag)) ? [] : WATCH_CASTS;
-      // The second order has garbage of its own, and a cast that is out of range only there must not excuse a race.
-      const flagsFor = (reversed: boolean): string[] =>
-        reversed ? [...FLAGS, ...chosen] : [...watch, ...flags];
+      const flagsFor = ({ reversed, positiveGarbage }: Variation): string[] => {
+        // The compiler's garbage is negative, and arithmetic that is never used may overflow on ours.
+        if (positiveGarbage) return [...FLAGS, ...chosen, '-fno-sanitize=all'];
+        // A cast that is out of range only in this order must not excuse a race.
+        return reversed ? flags : [...watch, ...flags];
+      };
       const open = { dialect, scheduler, flagsFor };
       return {
         info,

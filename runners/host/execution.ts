@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import koffi from 'koffi';
 import type { Answer, JobDispatch, JobModule } from '../../harness/engine/protocol.ts';
 import type { Defer } from '../native/attempt.ts';
-import { done, entryPointsOf, type KernelJob } from '../native/launch.ts';
+import { done, entryPointsOf, type KernelJob, type RunJob } from '../native/launch.ts';
 import type { Handle } from '../native/library.ts';
 import { JobFailure } from '../runner.ts';
 import { compileAndLoad, preprocess, SOURCES } from './compiler.ts';
@@ -22,10 +22,13 @@ const UNSUPPORTED = {
     'the kernel casts a float to an integer type that cannot hold it, which gives another value on the CPU than on a GPU',
 };
 
+/** What differs between the runs of one hand-written kernel. */
+export type Variation = Pick<RunJob, 'reversed' | 'positiveGarbage'>;
+
 export interface OpenDevice {
   readonly dialect: Dialect;
   readonly scheduler: Scheduler;
-  readonly flagsFor: (reversed: boolean) => readonly string[];
+  readonly flagsFor: (variation: Variation) => readonly string[];
 }
 
 interface LoadedModule {
@@ -49,15 +52,13 @@ export class Execution {
   ) {}
 
   run(job: KernelJob): Answer {
-    const reversed = job.kind === 'run' && job.reversed === true;
-    const flags = this.open.flagsFor(reversed);
+    const flags = this.open.flagsFor(job.kind === 'run' ? job : {});
     const modules = job.modules.map((module, index) => this.load(module, entryPointsOf(job, index), flags));
     const logs = modules.map(({ log }) => log);
     if (job.kind === 'compile') return done(logs);
 
     const buffers = job.allocations.map((bytes) => this.upload(bytes));
-    for (const dispatch of job.dispatches)
-      this.launch(modules[dispatch.module]!, dispatch, buffers, reversed);
+    for (const dispatch of job.dispatches) this.launch(modules[dispatch.module]!, dispatch, buffers, job);
     return done(
       logs,
       job.allocations.map(({ length }, index) => new Uint8Array(koffi.view(buffers[index], length)).slice()),
@@ -106,7 +107,7 @@ export class Execution {
     { entries, anchor }: LoadedModule,
     dispatch: JobDispatch,
     buffers: readonly bigint[],
-    reversed: boolean,
+    { reversed = false, positiveGarbage = false }: Variation,
   ): void {
     const { entryPoint, workgroups, workgroupSize } = dispatch;
     const args = dispatch.arguments.map(
@@ -121,7 +122,8 @@ export class Execution {
     );
     const entry = entries.get(entryPoint)!;
     const { dispatch: run } = this.open.scheduler;
-    const ending = ENDINGS[run(entry, anchor, workgroups, workgroupSize, args, args.length, reversed)]!;
+    const ending =
+      ENDINGS[run(entry, anchor, workgroups, workgroupSize, args, args.length, reversed, positiveGarbage)]!;
     if (ending === 'done') return;
     if (ending !== 'arguments-unfit') throw new JobFailure('unsupported', UNSUPPORTED[ending]);
     const given = args

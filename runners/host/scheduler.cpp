@@ -18,7 +18,7 @@ constexpr unsigned MAX_INVOCATIONS = 1024;
 constexpr size_t STACK_BYTES = 1 << 20;
 constexpr size_t BUFFER_ALIGNMENT = 16;
 
-// Garbage is negative in one order and positive in the other, so that neither a maximum nor a minimum hides it.
+// A maximum hides negative garbage, and a minimum or a limit hides positive garbage.
 struct Garbage {
   unsigned char workgroup, stack;
 };
@@ -50,10 +50,9 @@ Entry entry;
 Ending ending;
 unsigned votesAtBarrier;
 bool reversed;
+Garbage garbage;
 
 size_t roundUp(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
-
-Garbage garbage() { return reversed ? POSITIVE : NEGATIVE; }
 
 unsigned inTurn(unsigned turn, unsigned count) { return reversed ? count - 1 - turn : turn; }
 
@@ -210,7 +209,7 @@ void start(Fiber &fiber) {
 
 void runWorkgroup(Block memory) {
   const unsigned count = invocation.size[0] * invocation.size[1] * invocation.size[2];
-  memset(memory.start, garbage().workgroup, memory.size);
+  memset(memory.start, garbage.workgroup, memory.size);
   for (unsigned index = 0; index < count; index++) start(fibers[index]);
   const unsigned subgroups = roundUp(count, SUBGROUP_SIZE) / SUBGROUP_SIZE;
   do {
@@ -249,12 +248,14 @@ extern "C" void gpuconform_free(char *address, size_t size) {
 }
 
 extern "C" Ending gpuconform_dispatch(Entry kernel, void *anchor, const unsigned *groups, const unsigned *size,
-                                      const Argument *arguments, unsigned argumentCount, bool lastFirst) {
+                                      const Argument *arguments, unsigned argumentCount, bool lastFirst,
+                                      bool positiveGarbage) {
   reversed = lastFirst;
+  garbage = positiveGarbage ? POSITIVE : NEGATIVE;
   entry = kernel;
   ending = Ending::Done;
   invocation = {0, {}, {}, {size[0], size[1], size[2]}, {groups[0], groups[1], groups[2]},
-                arguments, argumentCount, garbage().stack, barrier, exchange, fail, outOfRange};
+                arguments, argumentCount, garbage.stack, barrier, exchange, fail, outOfRange};
   const Block memory = workgroupMemory(anchor);
   auto &[x, y, z] = invocation.group;
   for (z = 0; z < groups[2]; z++) {

@@ -27,6 +27,7 @@ export interface Scheduler {
     args: HostArgument[],
     count: number,
     reversed: boolean,
+    positiveGarbage: boolean,
   ): number;
 }
 
@@ -42,6 +43,7 @@ export function loadScheduler(flags: readonly string[]): Scheduler {
       ...['void *', 'void *', 'uint32_t *', 'uint32_t *'],
       koffi.pointer(argument),
       'uint32_t',
+      'bool',
       'bool',
     ]),
   };

@@ -48,6 +48,7 @@ const job: z.ZodType<Job> = z.discriminatedUnion('kind', [
     dispatches: z.array(dispatch),
     direct: z.boolean().optional(),
     reversed: z.boolean().optional(),
+    positiveGarbage: z.boolean().optional(),
   }),
   z.object({ kind: z.literal('compile'), modules, pipelines: z.array(pipeline) }),
   z.object({ kind: z.literal('probe'), name: z.string() }),

@@ -38,6 +38,9 @@ __half2 __hfma2(__half2 a, __half2 b, __half2 c) { return {__hfma(a.x, b.x, c.x)
 GPUCONFORM_RECENT __half2 operator+(__half2 a, __half2 b) { return __hadd2(a, b); }
 GPUCONFORM_RECENT __half2 operator-(__half2 a, __half2 b) { return __hsub2(a, b); }
 GPUCONFORM_RECENT __half2 operator*(__half2 a, __half2 b) { return __hmul2(a, b); }
+GPUCONFORM_RECENT __half2 &operator+=(__half2 &a, __half2 b) { return a = a + b; }
+GPUCONFORM_RECENT __half2 &operator-=(__half2 &a, __half2 b) { return a = a - b; }
+GPUCONFORM_RECENT __half2 &operator*=(__half2 &a, __half2 b) { return a = a * b; }
 
-GPUCONFORM_SHUFFLES(__half)
-GPUCONFORM_SHUFFLES(__half2)
+GPUCONFORM_SHUFFLES(GPUCONFORM_RECENT, __half)
+GPUCONFORM_SHUFFLES(GPUCONFORM_RECENT, __half2)

@@ -55,22 +55,22 @@ unsigned lanesMatching(unsigned mask, T value) {
 
 }  // namespace gpuconform
 
-#define GPUCONFORM_SHUFFLES(T)                                                                        \
-  inline T __shfl_up_sync(unsigned mask, T x, unsigned delta, int width = 32) {                       \
+#define GPUCONFORM_SHUFFLES(PREFIX, T)                                                                \
+  PREFIX T __shfl_up_sync(unsigned mask, T x, unsigned delta, int width = 32) {                       \
     return gpuconform::shuffleBy(mask, x, -1ll * (delta % 32), width);                                \
   }                                                                                                   \
-  inline T __shfl_down_sync(unsigned mask, T x, unsigned delta, int width = 32) {                     \
+  PREFIX T __shfl_down_sync(unsigned mask, T x, unsigned delta, int width = 32) {                     \
     return gpuconform::shuffleBy(mask, x, delta % 32, width);                                         \
   }                                                                                                   \
-  inline T __shfl_sync(unsigned mask, T x, int source, int width = 32) {                              \
+  PREFIX T __shfl_sync(unsigned mask, T x, int source, int width = 32) {                              \
     return gpuconform::shuffleBy(mask, x, (source & (width - 1)) - 1ll * (gpuconform::ownLane() % width), width); \
   }                                                                                                   \
-  inline T __shfl_xor_sync(unsigned mask, T x, int flip, int width = 32) {                            \
+  PREFIX T __shfl_xor_sync(unsigned mask, T x, int flip, int width = 32) {                            \
     const int own = gpuconform::ownLane(), source = (own ^ flip) & 31;                                \
     return __shfl_sync(mask, x, source / width > own / width ? own : source);                         \
   }
-#define GPUCONFORM_EXCHANGES(T) \
-  GPUCONFORM_SHUFFLES(T)        \
+#define GPUCONFORM_EXCHANGES(T)  \
+  GPUCONFORM_SHUFFLES(inline, T) \
   GPUCONFORM_RECENT unsigned __match_any_sync(unsigned mask, T x) { return gpuconform::lanesMatching(mask, x); }
 GPUCONFORM_EXCHANGES(int)
 GPUCONFORM_EXCHANGES(unsigned)
