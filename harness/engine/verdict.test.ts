@@ -13,6 +13,8 @@ test.each([
   [`${REFUSED}\nno register`, `no register; ${REFUSED}`],
   [`${REFUSED}\nlet x = 1;\nno register`, REFUSED],
   [`${REFUSED}\n12:30:45 lowering main\nk.wgsl:1:1: warning: unused`, REFUSED],
+  [`${REFUSED}\nline 7: cannot translate: let x = y;`, REFUSED],
+  [`${REFUSED}\nTraceback\nException: no register`, 'Exception: no register'],
   [`${ABORTED}\nversion 2 (7f3a9c1)`, ABORTED],
   [`${DRIVER_REFUSED}\nCL_INVALID_KERNEL_NAME`, `CL_INVALID_KERNEL_NAME; ${DRIVER_REFUSED}`],
 ])("the gist of a translator's %j is %j", (log, gist) => {

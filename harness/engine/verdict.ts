@@ -8,13 +8,15 @@ export type Verdict = Omit<Result, 'case' | 'backend'>;
 const MESSAGE_LIMIT = 4000;
 
 /** As in `kernel.wgsl:3:9: no register`, which is no time of day. */
-const LOCATED = /^\S*[^\d\s]:\d+:\d+:? +(?!warning|note)\S/;
+const LOCATED = /^\S*[^\d\s]:\d+:\d+:? +(?!warning|note|info|remark)\S/i;
+/** With no code, version or time in it. */
+const IN_WORDS = /^[^\d=;(){}]+$/;
 
 /** Our heading is the same for all of a translator's refusals, but a banner or quoted source would vary within one. */
 function openingOf(lines: readonly string[]): string {
   const [first = '', ...rest] = lines.filter((line) => line !== '');
   if (first !== TRANSLATOR_REFUSED && first !== DRIVER_REFUSED) return first;
-  const diagnostic = rest.length === 1 ? rest[0] : rest.find((line) => LOCATED.test(line));
+  const diagnostic = rest.find((line) => LOCATED.test(line) || (rest.length === 1 && IN_WORDS.test(line)));
   return diagnostic ? `${diagnostic}; ${first}` : first;
 }
 
@@ -26,7 +28,7 @@ export function gistOf(log: string): string {
     (panic >= 0 ? lines[panic + 1] : undefined) ??
     lines.findLast((line) => /^= (?!note|help)/.test(line))?.slice(2) ??
     lines.find((line) => /\berror\b.*?: *\S|assert/i.test(line)) ??
-    lines.findLast((line) => /^[\w.]+(Error|Exception)(:|$)/.test(line)) ??
+    lines.findLast((line) => /^[\w.]*(Error|Exception)(:|$)/.test(line)) ??
     openingOf(lines);
   return telling
     .replace(/^(Shader '.*?' parsing|Pipeline constant) error: |^\S*:\d+:\d+:? */, '')
