@@ -16,7 +16,7 @@ function statusAfter(printed) {
 it('excuses loads beside an atomic wherever the log is cut, but not a race after them', () => {
   const benign = race('%4 = call spir_func i32 @_Z10atomic_max()');
   for (let shift = 0; shift < benign.length; shift++) {
-    const flood = `${'.'.repeat(shift)}\n${benign.repeat(300)}`;
+    const flood = `${'.'.repeat(shift)}\n${benign.repeat(300)}\n${'.'.repeat(shift)}\n`;
     expect([statusAfter(flood), statusAfter(flood + race('store i32'))]).toEqual(['pass', 'crash']);
   }
 });
