@@ -136,6 +136,25 @@ it('takes no emulation for an anchor that disagrees with itself', async () => {
   ]);
 });
 
+it('holds emulations to one another although garbage reaches their output', async () => {
+  const text =
+    'extern "C" __global__ void entry(float *outp) { __shared__ float x; outp[0] = 7; outp[1] = x; }';
+  const native = [
+    {
+      source: { language: 'cuda', text },
+      entryPoint: 'entry',
+      arguments: [{ buffer: 'outp' }],
+      workgroupSize: [1, 1, 1],
+    },
+  ];
+  const outp = { bytes: floats([0, 0]), element: 'f32', tolerance: { abs: 0.1 } };
+  const backend = await realBackend('cuda-host');
+  const twin = { id: 'twin', info: backend.info, run: (job, limit) => backend.run(job, limit) };
+  const subject = caseOf('', { outp }, [{ kernel: undefined, native }]);
+  const { results } = await evaluateAnchored(subject, [backend, twin], 120_000);
+  expect(results[1]).toMatchObject({ status: 'pass', checked: 2 });
+});
+
 it.each([
   ['', 0],
   ['inp[0] = 1;', 2],

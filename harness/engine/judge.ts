@@ -125,7 +125,9 @@ async function withVariations(
   timeoutMs: number,
 ): Promise<Verdict> {
   if (verdict.status !== 'pass' || !needsBothOrders(trial, backend)) return verdict;
-  for (const [variation, hint] of VARIATIONS) {
+  // With no reference, `expect` may be another backend's output, garbage in its padding and all.
+  const hasReference = trial.subject.dispatches.every(({ kernel }) => kernel);
+  for (const [variation, hint] of hasReference ? VARIATIONS : VARIATIONS.slice(0, 1)) {
     const run: Backend['run'] = (job, limit) =>
       backend.run(job.kind === 'run' ? { ...job, ...variation } : job, limit);
     const other = soleVerdict(trial, await judgeValid(trial, { ...backend, run }, timeoutMs));
