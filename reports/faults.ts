@@ -97,9 +97,9 @@ export function suspicionOf(fault: Fault): Suspicion {
     };
   if (fault.status === 'undetermined')
     return { suspect: 'the case', reason: 'Less of it could be checked than --min-checked asks.' };
-  const witnesses = tellingWitnesses(fault);
   const held = fault.results[0]!.notes?.find((note) => note.startsWith(HELD_TO));
   if (held) return { suspect: 'either of two backends', reason: `There is no reference: ${held}.` };
+  const witnesses = tellingWitnesses(fault);
   if (witnesses[0]?.native && isOfFiles(run)) {
     return {
       suspect: 'the hand-written version first',
