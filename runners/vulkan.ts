@@ -39,7 +39,7 @@ export function prepareVulkan(spec: BackendSpec, purpose: 'list' | 'open'): void
 
   const named = DRIVER_LISTS.map((name) => process.env[name]).find(Boolean);
   if (named) useDrivers(named);
-  else checkAddedDrivers();
+  else checkNamedDrivers();
   if (named || !loader || !prefix || DRIVER_FILTERS.some((name) => process.env[name])) return;
 
   const manifests = join(prefix, 'share', 'vulkan', 'icd.d');
@@ -54,12 +54,16 @@ export function vulkanDrivers(): Library[] {
   return loadedLibraries(DRIVER_FILES).map((path) => identifyLibrary(basename(path), path));
 }
 
-/** The loader would pass over files that are missing, and another driver be tested. It searches for a bare name. */
-function checkAddedDrivers(): void {
-  const added = process.env.VK_ADD_DRIVER_FILES;
+/**
+ * The loader would pass over added files that are missing, as Chromium does over any, and another driver be tested.
+ * The loader searches for a bare name.
+ */
+export function checkNamedDrivers(): void {
+  const list = DRIVER_LISTS.find((name) => process.env[name]) ?? 'VK_ADD_DRIVER_FILES';
+  const named = process.env[list];
   const isMissing = (path: string): boolean => path.includes('/') && !existsSync(path);
-  if (added?.includes('/') && added.split(delimiter).filter(Boolean).every(isMissing))
-    throw new BackendUnavailable(`there is no ${added}`, 'Correct or unset VK_ADD_DRIVER_FILES.');
+  if (named?.includes('/') && named.split(delimiter).filter(Boolean).every(isMissing))
+    throw new BackendUnavailable(`there is no ${named}`, `Correct or unset ${list}.`);
 }
 
 function useDrivers(manifests: string): void {

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { guestRunner } from '../guest/runner.ts';
 import type { Runner } from '../runner.ts';
-import { apiOf } from '../vulkan.ts';
+import { apiOf, checkNamedDrivers } from '../vulkan.ts';
 
 const QUIET = [
   '--headless',
@@ -35,16 +35,20 @@ const guest = guestRunner({
     '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
     'C:/Program Files/Google/Chrome/Application/chrome.exe',
   ],
-  prepare: (spec, address) => [
-    ...QUIET,
-    ...WEBGPU,
-    ...(apiOf(spec) === 'vulkan' ? ['--enable-features=Vulkan'] : []),
-    // Chromium does not start as root with its sandbox.
-    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
-    `--user-data-dir=${join(tmpdir(), 'profile')}`,
-    ...(spec.flags ?? []),
-    address,
-  ],
+  prepare(spec, address) {
+    const isOnVulkan = apiOf(spec) === 'vulkan';
+    if (isOnVulkan) checkNamedDrivers();
+    return [
+      ...QUIET,
+      ...WEBGPU,
+      ...(isOnVulkan ? ['--enable-features=Vulkan'] : []),
+      // Chromium does not start as root with its sandbox.
+      ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+      `--user-data-dir=${join(tmpdir(), 'profile')}`,
+      ...(spec.flags ?? []),
+      address,
+    ];
+  },
 });
 
 /** Chromium uses its system's API, whichever the config names. */

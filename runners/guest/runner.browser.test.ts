@@ -24,6 +24,13 @@ test.each(['deno-2.9', 'chromium'])('%s keeps the contract', async (id) => {
   expect(exitCode, all).toBe(0);
 });
 
+test('Chromium does not test SwiftShader in place of a named driver that is missing', async () => {
+  const chromium = { runner: 'chromium', env: { VK_ICD_FILENAMES: './absent.json' } };
+  const { gpuconform } = workspace({ 'gpuconform.config.json': { backends: { chromium } } });
+  const { all, exitCode } = await gpuconform('doctor', '--backend', 'chromium');
+  expect([exitCode, all]).toEqual([125, expect.stringContaining('there is no ./absent.json')]);
+});
+
 test('one run compares two drivers under Dawn, two versions of Deno, and Chromium', async () => {
   const { gpuconform, results } = workspace({ 'gpuconform.config.json': { backends } });
   const file = join(ROOT, 'suites/regressions/cases/compound-assign-order.json');
