@@ -1,5 +1,5 @@
 /** `gpuconform.config.json`, and the spec of each backend. */
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import { z } from 'zod';
@@ -79,7 +79,9 @@ export const configSchema = z.strictObject({
 
 /** Reads `file` or, without one, the config in the working directory if there is any. */
 export async function loadConfig(file?: string): Promise<Config> {
-  if (file === undefined && !existsSync(DEFAULT_CONFIG_FILE)) return { backends: new Map() };
+  // A link to nothing is a config that cannot be read.
+  if (file === undefined && !lstatSync(DEFAULT_CONFIG_FILE, { throwIfNoEntry: false }))
+    return { backends: new Map() };
   const path = file ?? DEFAULT_CONFIG_FILE;
   const bytes = await readFile(path).catch((error: Error) => {
     throw new InputError(`cannot read the config: ${error.message}`, path);

@@ -1,3 +1,5 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { workspace } from '../testing/command.ts';
 
@@ -9,6 +11,13 @@ test('says which device a backend has, which are emulated, and why one is missin
   expect(stdout).toContain('cuda-host: ready, EMULATED on the CPU, runs only when named');
   expect(stdout).toContain('has not run on Apple hardware');
   expect(exitCode).toBe(125);
+});
+
+test('a link to a config that is gone is not taken for no config', async () => {
+  const { folder, gpuconform } = workspace();
+  symlinkSync('absent.json', join(folder, 'gpuconform.config.json'));
+  const { all, exitCode } = await gpuconform('doctor', '--backend', 'cpu');
+  expect([exitCode, all]).toEqual([2, expect.stringContaining('cannot read the config')]);
 });
 
 test('prints the same as JSON', async () => {
