@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { unrulySpec } from '../runners/testing/fixtures.ts';
-import { CannotTestError, createCase, InputError, loadCase, openTesters } from './api.ts';
+import { CannotTestError, createCase, InputError, isFailure, loadCase, openTesters } from './api.ts';
 import { ROOT, workspace } from './testing/command.ts';
 
 const wgsl = `@group(0) @binding(0) var<storage, read_write> x: array<u32>;
@@ -35,6 +35,7 @@ test('cases and suites are judged, also when calls overlap', async () => {
     differences: [{ actual: '7', allowed: '8' }],
   });
   expect([right.status, suite.map(({ status }) => status)]).toEqual(['pass', ['pass']]);
+  expect([wrong, right, wrong.status, right.status].map(isFailure)).toEqual([true, false, true, false]);
 });
 
 test('a property shrinks the inputs, and then the kernel', async () => {
@@ -62,6 +63,41 @@ test('a property that holds gives every result, and a case that is not valid is 
   );
   expect([outcome.counterexample, outcome.results.length]).toEqual([undefined, 5]);
   await expect(cpu.checkProperty(fc.constant({ ...caseWith([1]), buffers: [] }))).rejects.toThrow(InputError);
+});
+
+test.each(['timeout', 'interruptAfterTimeLimit', 'skipAllAfterTimeLimit'])(
+  "fast-check's global %s does not cut a property short",
+  async (limit) => {
+    fc.configureGlobal({ [limit]: 0 });
+    onTestFinished(() => fc.resetConfigureGlobal());
+    const wrong = fc.constant(caseWith([7], { expect: { x: Uint32Array.of(8) } }));
+    const { results, counterexample } = await cpu.checkProperty(wrong);
+    expect([results.length, counterexample.result.status]).toEqual([1, 'mismatch']);
+  },
+);
+
+test('a failure stands when the arbitrary shrinks to what is no case', async () => {
+  const cases = fc
+    .integer({ min: 0, max: 50_000 })
+    .map((groups) => caseWith([7], { workgroups: [Math.min(groups, 1)], expect: { x: Uint32Array.of(8) } }));
+  const { counterexample } = await cpu.checkProperty(cases);
+  expect(counterexample.result.status).toBe('mismatch');
+  const none = fc.constant(0).map((groups) => caseWith([7], { workgroups: [groups] }));
+  await expect(cpu.checkProperty(none)).rejects.toThrow('workgroups[0]');
+});
+
+test('an option that a call does not take gets a warning', async () => {
+  const printed = vi.spyOn(console, 'error').mockImplementation(() => {});
+  onTestFinished(() => printed.mockRestore());
+  const [tester] = await openTesters({ backends: ['cpu'], timeOut: 1, unset: undefined });
+  await tester.run(['regressions/int-div-edge'], { seed: 2, baseline: 'known.json' });
+  await tester.checkProperty(fc.constant(caseWith([1])), { numRuns: 1, minChecked: 1 });
+  await tester.close();
+  expect(printed.mock.calls.flat()).toEqual([
+    'warning: openTesters() ignores the option "timeOut". It takes backends, config, timeout',
+    'warning: run() ignores the option "baseline". It takes profile, seed',
+    'warning: checkProperty() ignores the option "minChecked". It takes numRuns, seed, shrinkBudget',
+  ]);
 });
 
 test('a case file is found by its URL', () => {

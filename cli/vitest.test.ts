@@ -24,7 +24,8 @@ const gpu = await conformance({ backends: ['cpu'] });
 gpu.suites(['regressions/{int-div-edge,empty-if-arms,long-loop}'], { baseline: 'known.json' });
 gpu.suites(['operators/add/i32/storage'], { baseline: 'empty.json' });
 gpu.cases('absent.json', caseOf('right', 'x *= 2;', 2), caseOf('unknowable', 'x = 1 / x;', 0));
-gpu.property('holds', fc.nat(99).map((x) => caseOf('a', 'x *= 2;', x, 2 * x)), { numRuns: 3 });
+// @ts-expect-error: this is an option of conformance
+gpu.property('holds', fc.nat(99).map((x) => caseOf('a', 'x *= 2;', x, 2 * x)), { numRuns: 3, minChecked: 1 });
 gpu.property('fails', fc.nat(99).map((x) => caseOf('b', 'x = min(x, 50);', x, x)));
 const large = createCase({
   wgsl: kernel('x = 0;'),
@@ -82,6 +83,9 @@ test("in a user's project, the types resolve and each verdict is a test's", asyn
 
   const { all } = await run`vitest run --reporter=default --reporter=json --outputFile=tests.json`;
   expect(all.match(/\w+.json has no record of \w+/g)).toEqual(['empty.json has no record of cpu']);
+  expect(all.match(/\w+\(\) ignores the option \S+/g)).toEqual([
+    'property() ignores the option "minChecked".',
+  ]);
   const [{ assertionResults }] = JSON.parse(read('tests.json')).testResults;
   const outcomes = assertionResults.map((each) => [each.title, `${each.status} ${each.failureMessages}`]);
   expect(Object.fromEntries(outcomes)).toEqual({

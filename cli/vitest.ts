@@ -16,11 +16,14 @@ import { plainText, shellCommand } from '../reports/text.ts';
 import { GENERATOR_VERSION } from '../suites/version.ts';
 import { readBaseline, warnOfUnrecorded } from './baseline.ts';
 import { loadCase } from './library/cases.ts';
-import type { PropertyOptions } from './library/property.ts';
+import { warnOfIgnored } from './library/options.ts';
+import { PROPERTY_OPTIONS, type PropertyOptions } from './library/property.ts';
 import {
-  openTesters,
+  openTestersFor,
   planSuites,
+  SUITE_OPTIONS,
   type SuiteOptions,
+  TESTER_OPTIONS,
   type Tester,
   type TesterOptions,
 } from './library/tester.ts';
@@ -170,15 +173,17 @@ export async function conformance(options: ConformanceOptions = {}): Promise<Con
   const { minChecked = 0 } = options;
   if (!(minChecked >= 0 && minChecked <= 1))
     throw new InputError(`minChecked: expected a share from 0 to 1, not ${minChecked}`);
-  const testers = await openTesters(options);
+  const testers = await openTestersFor('conformance', options, [...TESTER_OPTIONS, 'minChecked']);
   afterAll(() => Promise.all(testers.map((tester) => tester.close())));
   const onEach = (declare: (tester: Tester) => void): void => {
     for (const tester of testers) describe(tester.id, () => declare(tester));
   };
   return {
     testers,
-    suites: (patterns, selection = {}) =>
-      onEach((tester) => declareSuites(tester, patterns, selection, options.config)),
+    suites: (patterns, selection = {}) => {
+      warnOfIgnored('suites', selection, [...SUITE_OPTIONS, 'baseline']);
+      onEach((tester) => declareSuites(tester, patterns, selection, options.config));
+    },
     cases: (...cases) =>
       onEach((tester) => {
         for (const given of cases) {
@@ -190,7 +195,12 @@ export async function conformance(options: ConformanceOptions = {}): Promise<Con
           });
         }
       }),
-    property: (name, arbitrary, drawing = {}) =>
-      onEach((tester) => declareProperty(tester, name, arbitrary, drawing, minChecked)),
+    property: (name, arbitrary, drawing = {}) => {
+      warnOfIgnored('property', drawing, PROPERTY_OPTIONS);
+      const { numRuns, seed, shrinkBudget } = drawing;
+      onEach((tester) =>
+        declareProperty(tester, name, arbitrary, { numRuns, seed, shrinkBudget }, minChecked),
+      );
+    },
   };
 }

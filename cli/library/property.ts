@@ -3,6 +3,7 @@ import { type Arbitrary, asyncProperty, check } from 'fast-check';
 import type { Backend } from '../../harness/engine/protocol.ts';
 import { createTrial } from '../../harness/engine/trial.ts';
 import type { Case } from '../../harness/kernel/case.ts';
+import { InputError } from '../../harness/kernel/errors.ts';
 import { impatient, oracleOn } from '../../harness/reduce/oracle.ts';
 import { type Failure, failsAlike, reduce, soundTrial } from '../../harness/reduce/reduce.ts';
 import { ATTEMPTS_PER_FAILURE } from '../../harness/reduce/triage.ts';
@@ -19,6 +20,17 @@ export interface PropertyOptions {
   /** How many runs on the backend shrinking may take. By default 800. */
   readonly shrinkBudget?: number;
 }
+
+export const PROPERTY_OPTIONS = ['numRuns', 'seed', 'shrinkBudget'];
+
+/** In place of what `fc.configureGlobal` sets: a time limit would abandon a kernel, and so its verdict. */
+const WHOLE_RUN = {
+  timeout: undefined,
+  interruptAfterTimeLimit: undefined,
+  skipAllAfterTimeLimit: undefined,
+  path: undefined,
+  noGlobalPlugins: true,
+};
 
 export interface Counterexample {
   /** The smallest case found that fails in the same way as the first. */
@@ -73,8 +85,13 @@ export async function checkProperty(
       return true;
     });
 
-  await check(asyncProperty(arbitrary, predicate), { numRuns, seed });
-  if (thrown) throw thrown.error;
+  try {
+    await check(asyncProperty(arbitrary, predicate), { ...WHOLE_RUN, numRuns, seed });
+    if (thrown) throw thrown.error;
+  } catch (error) {
+    // The arbitrary may shrink to what is no case, such as an empty buffer. The failure stands.
+    if (!failure || !(error instanceof InputError)) throw error;
+  }
   if (!failure) return { results };
   const { subject, verdict } = await withWitness(await reduce(failure, oracle, budget), oracle);
   return {

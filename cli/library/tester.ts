@@ -18,7 +18,8 @@ import { planSelection } from '../selection.ts';
 import { suiteOf } from '../suites.ts';
 import { openWatched } from '../watched.ts';
 import { confirmedResult, withFlakesTold } from './flakes.ts';
-import { checkProperty, type PropertyOptions, type PropertyOutcome } from './property.ts';
+import { warnOfIgnored } from './options.ts';
+import { checkProperty, PROPERTY_OPTIONS, type PropertyOptions, type PropertyOutcome } from './property.ts';
 
 export interface TesterOptions {
   /** The ids of the backends. By default, all that are available. */
@@ -35,6 +36,9 @@ export interface SuiteOptions {
   /** By default 1. */
   readonly seed?: number;
 }
+
+export const TESTER_OPTIONS = ['backends', 'config', 'timeout'];
+export const SUITE_OPTIONS = ['profile', 'seed'];
 
 function mustBeList(name: string, value: unknown): void {
   if (!Array.isArray(value)) throw new InputError(`${name}: expected a list, not ${JSON.stringify(value)}`);
@@ -82,12 +86,14 @@ export class Tester {
    * @throws InputError if a pattern matches no case, or the exclusions leave none.
    */
   async run(patterns: readonly string[], options: SuiteOptions = {}): Promise<Result[]> {
+    warnOfIgnored('run', options, SUITE_OPTIONS);
     const batches = planSuites(patterns, options).map((planned) => this.runBatch(planned));
     return (await Promise.all(batches)).flat();
   }
 
   /** Draws cases until one fails, and shrinks that one. To shrink a single case, pass `fc.constant(subject)`. */
   checkProperty(arbitrary: Arbitrary<Case>, options: PropertyOptions = {}): Promise<PropertyOutcome> {
+    warnOfIgnored('checkProperty', options, PROPERTY_OPTIONS);
     return this.#inTurn(() => checkProperty(arbitrary, this.backend, this.timeoutMs, options));
   }
 
@@ -123,12 +129,22 @@ export class Tester {
  * @throws CannotTestError if a named backend is missing, or there is none at all.
  * @throws InputError for an unknown id, a bad option or a bad config.
  */
-export async function openTesters(options: TesterOptions = {}): Promise<Tester[]> {
+export function openTesters(options: TesterOptions = {}): Promise<Tester[]> {
+  return openTestersFor('openTesters', options, TESTER_OPTIONS);
+}
+
+/** For a call that has options of its own among the `known`. */
+export async function openTestersFor(
+  call: string,
+  options: TesterOptions,
+  known: readonly string[],
+): Promise<Tester[]> {
   // Vitest checks no types, and with the command line's spelling every other backend would be tested.
   if ('backend' in options && !options.backends)
     throw new InputError('backend: the option is "backends", a list');
   if (Array.isArray(options))
     throw new InputError('expected options, such as { backends: [...] }, not a list');
+  warnOfIgnored(call, options, known);
   mustBeList('backends', options.backends ?? []);
   const timeout = options.timeout ?? 30_000;
   if (!(timeout > 0))
