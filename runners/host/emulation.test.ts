@@ -182,6 +182,20 @@ it('shuffles and adds halves, in shared memory that `alignas` follows', async ()
   expect(await runSource('cuda', source, [])).toEqual([1033, 833, 1433, 1233]);
 });
 
+it('aligns shared memory to a type, a constant or an expression', async () => {
+  const source = `constexpr int WIDE = 32;
+    template <class T, int N> struct Pack { alignas(64) T values[N]; };
+    template <class T> __device__ unsigned inTemplate() { __shared__ alignas(T) char t[1]; return __alignof__(t); }
+    __global__ void entry(const unsigned *src, unsigned *dst) {
+      __shared__ alignas(WIDE * 2) char a[1];
+      static __shared__ alignas(Pack<int, 2>) char b[1];
+      __shared__ alignas(WIDE > 4 ? 128 : 4) char c[1];
+      const size_t all[] = {inTemplate<float4>(), __alignof__(a), __alignof__(b), __alignof__(c)};
+      dst[threadIdx.x] = all[threadIdx.x];
+    }`;
+  expect(await runSource('cuda', source, [])).toEqual([16, 64, 64, 128]);
+});
+
 it("keeps a CUDA kernel's macros out of its header, and has dim3", async () => {
   const source = `__global__ void entry(const A *src, A *dst) {
     const dim3 extent(group, 2), block = blockDim;
