@@ -55,7 +55,7 @@ async function anchoringOf(
     const buffers = given.buffers.map((buffer, i) =>
       adrift[i] && !scratch.includes(buffer.name) ? { ...buffer, expect: written[i] } : buffer,
     );
-    const subject = { ...given, buffers };
+    const subject = { ...given, buffers, anchored: true };
     // It must agree with itself.
     if (
       needsBothOrders(trial, backend) &&

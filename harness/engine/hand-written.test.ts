@@ -136,6 +136,17 @@ it('takes no emulation for an anchor that disagrees with itself', async () => {
   ]);
 });
 
+it("shows garbage in a maximum by the user's expect, where there is no WGSL", async () => {
+  const text = 'extern "C" __global__ void entry(float *outp) { __shared__ float x; *outp = fmaxf(x, 7); }';
+  const source = { language: 'cuda', text };
+  const native = [{ source, entryPoint: 'entry', arguments: [{ buffer: 'outp' }], workgroupSize: [1, 1, 1] }];
+  const subject = caseOf('', { outp: { bytes: floats([0]), expect: floats([7]) } }, [
+    { kernel: undefined, native },
+  ]);
+  const { results } = await evaluateAnchored(subject, [await realBackend('cuda-host')], 120_000);
+  expect(results).toMatchObject([{ status: 'mismatch', notes: [expect.stringContaining('other garbage')] }]);
+});
+
 it('holds emulations to one another although garbage reaches their output', async () => {
   const text =
     'extern "C" __global__ void entry(float *outp) { __shared__ float x; outp[0] = 7; outp[1] = x; }';

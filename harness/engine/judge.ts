@@ -1,6 +1,5 @@
 /** Runs one trial on one backend and turns the outcome into verdicts. */
 import { NotSupportedError } from '../kernel/errors.ts';
-import { isRunWhole } from '../reference/held.ts';
 import { CAUSES } from '../reference/machine/sites.ts';
 import { withNote } from '../results/status.ts';
 import { timed } from './effort.ts';
@@ -126,8 +125,7 @@ async function withVariations(
   timeoutMs: number,
 ): Promise<Verdict> {
   if (verdict.status !== 'pass' || !needsBothOrders(trial, backend)) return verdict;
-  // With no reference, `expect` may be another backend's output, garbage in its padding and all.
-  for (const [variation, hint] of isRunWhole(trial.subject) ? VARIATIONS : VARIATIONS.slice(0, 1)) {
+  for (const [variation, hint] of trial.subject.anchored ? VARIATIONS.slice(0, 1) : VARIATIONS) {
     const run: Backend['run'] = (job, limit) =>
       backend.run(job.kind === 'run' ? { ...job, ...variation } : job, limit);
     const other = soleVerdict(trial, await judgeValid(trial, { ...backend, run }, timeoutMs));
