@@ -120,7 +120,7 @@ async function translateJob(
             : error;
         },
       );
-      const name = (abi.entryPoint ?? (target === 'spirv' ? '{entryPoint}' : 'entry')).replace(
+      const name = (abi.entryPoint ?? (target === 'spirv' ? '{entryPoint}' : 'entry')).replaceAll(
         '{entryPoint}',
         entryPoint,
       );
