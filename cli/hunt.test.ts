@@ -45,19 +45,27 @@ test.each([
   ['the worker was ended by SIGSEGV', 1],
   ['the translator crashed with exit code N', 1],
   ['not reduced: programs', 1],
+  ['the driver refused what the translator wrote', 1],
+  ['Validation Error', 1],
+  [[], 1],
   ['Division by zero', 0],
-  [undefined, 0],
-])('a listed finding with the symptom %j excuses failures with %i warnings', async (symptom, warnings) => {
-  const printed = vi.spyOn(console, 'error').mockImplementation(() => {});
-  onTestFinished(() => printed.mockRestore());
-  const finding = 'a-crash-00000001';
-  const block = { backend: 'a', finding, signature: { symptom, trigger: [] }, cases: {} };
-  const answers = { ...ANSWERS, triage: () => ({ findings: [], explanations: [finding] }) };
-  await huntWith(async (method, argument) => answers[method](argument), { known: [block] }).finished;
-  expect(printed.mock.calls).toEqual(
-    Array(warnings).fill([expect.stringMatching(`${finding} excused 3 failures, .*: ${symptom}$`)]),
-  );
-});
+  [['constant sign'], 0],
+])(
+  'a listed finding with the symptom or traits %j excuses failures with %i warnings',
+  async (name, warnings) => {
+    const signature = Array.isArray(name) ? { trigger: name } : { symptom: name, trigger: [] };
+    const title = signature.symptom ?? 'plain loads and stores';
+    const printed = vi.spyOn(console, 'error').mockImplementation(() => {});
+    onTestFinished(() => printed.mockRestore());
+    const finding = 'a-crash-00000001';
+    const block = { backend: 'a', finding, signature, cases: {} };
+    const answers = { ...ANSWERS, triage: () => ({ findings: [], explanations: [finding] }) };
+    await huntWith(async (method, argument) => answers[method](argument), { known: [block] }).finished;
+    expect(printed.mock.calls).toEqual(
+      Array(warnings).fill([expect.stringMatching(`${finding} excused 3 failures, .*: ${title}$`)]),
+    );
+  },
+);
 
 test("failures are rerun side by side, and each backend's are explained one lot after another", async () => {
   const open = { hunt: 0, confirm: 0, triage: 0 };

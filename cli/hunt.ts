@@ -1,7 +1,7 @@
 /** Fresh seeds until the time is up. Each failure is explained or reduced as it comes. */
 import { join } from 'node:path';
 import type { Rotation } from '../harness/engine/rotation.ts';
-import { isVague } from '../harness/reduce/signature.ts';
+import { isVague, titleOf } from '../harness/reduce/signature.ts';
 import type { KnownFinding } from '../harness/reduce/triage.ts';
 import { type Baseline, openFaultsOf } from '../harness/results/baseline.ts';
 import { plural } from '../harness/results/exit-code.ts';
@@ -46,7 +46,7 @@ function warnOfVagueExcuses({ known, listed, hits }: Dossier): void {
     const signature = known.find((each) => each.id === id)?.signature;
     if (listed.has(id) && signature && isVague(signature))
       warn(
-        `the baseline's ${id} excused ${plural(count, 'failure')}, but any new fault with its symptom would look the same: ${signature.symptom}`,
+        `the baseline's ${id} excused ${plural(count, 'failure')}, but any new fault with its symptom would look the same: ${titleOf(signature)}`,
       );
   }
 }

@@ -15,6 +15,12 @@ test.each([
   [`${REFUSED}\n12:30:45 lowering main\nk.wgsl:1:1: warning: unused`, REFUSED],
   [`${REFUSED}\nline 7: cannot translate: let x = y;`, REFUSED],
   [`${REFUSED}\nTraceback\nException: no register`, 'Exception: no register'],
+  [`${REFUSED}\nError:\nk.wgsl:3:9: no register`, `no register; ${REFUSED}`],
+  [`${REFUSED}\nTraceback\nNotImplementedError`, 'NotImplementedError'],
+  [
+    `${DRIVER_REFUSED}\nValidation Error\n\nCaused by:\n  In wgpuDeviceCreateShaderModule\n    unknown instruction 4095\nnoise`,
+    `unknown instruction N; ${DRIVER_REFUSED}`,
+  ],
   [`${ABORTED}\nversion 2 (7f3a9c1)`, ABORTED],
   [`${DRIVER_REFUSED}\nCL_INVALID_KERNEL_NAME`, `CL_INVALID_KERNEL_NAME; ${DRIVER_REFUSED}`],
 ])("the gist of a translator's %j is %j", (log, gist) => {

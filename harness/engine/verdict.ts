@@ -11,12 +11,16 @@ const MESSAGE_LIMIT = 4000;
 const LOCATED = /^\S*[^\d\s]:\d+:\d+:? +(?!warning|note|info|remark)\S/i;
 /** With no code, version or time in it. */
 const IN_WORDS = /^[^\d=;(){}]+$/;
+/** wgpu's chain of causes, of which the last is the fault. */
+const LAST_CAUSE = /^Caused by:\n(?: +.*\n)* +(\S.*)/m;
 
 /** Our heading is the same for all of a translator's refusals, but a banner or quoted source would vary within one. */
-function openingOf(lines: readonly string[]): string {
+function openingOf(log: string, lines: readonly string[]): string {
   const [first = '', ...rest] = lines.filter((line) => line !== '');
   if (first !== TRANSLATOR_REFUSED && first !== DRIVER_REFUSED) return first;
-  const diagnostic = rest.find((line) => LOCATED.test(line) || (rest.length === 1 && IN_WORDS.test(line)));
+  const diagnostic =
+    (first === DRIVER_REFUSED ? LAST_CAUSE.exec(log)?.[1] : undefined) ??
+    rest.find((line) => LOCATED.test(line) || (rest.length === 1 && IN_WORDS.test(line)));
   return diagnostic ? `${diagnostic}; ${first}` : first;
 }
 
@@ -28,8 +32,8 @@ export function gistOf(log: string): string {
     (panic >= 0 ? lines[panic + 1] : undefined) ??
     lines.findLast((line) => /^= (?!note|help)/.test(line))?.slice(2) ??
     lines.find((line) => /\berror\b.*?: *\S|assert/i.test(line)) ??
-    lines.findLast((line) => /^[\w.]*(Error|Exception)(:|$)/.test(line)) ??
-    openingOf(lines);
+    lines.findLast((line) => /^([\w.]+(Error|Exception)(:|$)|Exception: *\S)/.test(line)) ??
+    openingOf(log, lines);
   return telling
     .replace(/^(Shader '.*?' parsing|Pipeline constant) error: |^\S*:\d+:\d+:? */, '')
     .replace(/\S*[/\\]\S+[/\\]\S+/g, 'PATH')

@@ -1,4 +1,5 @@
 /** What names a fault, whichever kernel and seed showed it. */
+import { DRIVER_REFUSED, TRANSLATOR_REFUSED } from '../engine/protocol.ts';
 import { gistOf } from '../engine/verdict.ts';
 import type { Case } from '../kernel/case.ts';
 import { digest } from '../kernel/hash.ts';
@@ -40,6 +41,8 @@ function withoutOperation(gist: string): string {
 
 const FLAKE = 'a result that does not repeat';
 const HANG = 'no answer in time';
+/** The first lines of logs, the last of them wgpu's. */
+const HEADINGS = [TRANSLATOR_REFUSED, DRIVER_REFUSED, 'Validation Error'];
 const BARE_ENDING = / (was ended by SIG\w+|(exited|crashed) with (exit )?code N)$/;
 
 /** What identifies the fault with no reduction, if anything does. */
@@ -56,8 +59,9 @@ export function symptomOf({ subject, verdict: { status, message, native } }: Fai
 
 /** Whether failures that have nothing to do with each other would all get this signature. */
 export function isVague(signature: Signature): boolean {
-  const { symptom = '' } = signature;
-  return [FLAKE, HANG].includes(symptom) || BARE_ENDING.test(symptom) || isUnreduced(signature);
+  const { symptom, trigger } = signature;
+  if (symptom === undefined) return trigger.length === 0;
+  return [FLAKE, HANG, ...HEADINGS].includes(symptom) || BARE_ENDING.test(symptom) || isUnreduced(signature);
 }
 
 export function signatureOf(failure: Failure): Signature {
