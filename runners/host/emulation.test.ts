@@ -184,12 +184,14 @@ it('shuffles and adds halves, in shared memory that `alignas` follows', async ()
 
 it('aligns shared memory to a type, a constant or an expression', async () => {
   const source = `constexpr int WIDE = 32;
+    #define MOST WIDE > 4 ? 128 : 4
+    #define ALIGNED __shared__ alignas(WIDE << 1)
     template <class T, int N> struct Pack { alignas(64) T values[N]; };
     template <class T> __device__ unsigned inTemplate() { __shared__ alignas(T) char t[1]; return __alignof__(t); }
     __global__ void entry(const unsigned *src, unsigned *dst) {
-      __shared__ alignas(WIDE * 2) char a[1];
+      static ALIGNED char a[1]; // One line's comment.
       static __shared__ alignas(Pack<int, 2>) char b[1];
-      __shared__ alignas(WIDE > 4 ? 128 : 4) char c[1];
+      __shared__ alignas(MOST) char c[1];
       const size_t all[] = {inTemplate<float4>(), __alignof__(a), __alignof__(b), __alignof__(c)};
       dst[threadIdx.x] = all[threadIdx.x];
     }`;

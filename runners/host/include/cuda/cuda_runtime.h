@@ -15,7 +15,7 @@
 #define __noinline__
 #define __launch_bounds__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
-#define __alignas__(...) __attribute__((aligned(gpuconform::alignment_<__VA_ARGS__>())))
+#define __shared_alignas__(...) alignas(__VA_ARGS__) __shared__
 #define __builtin_assume(condition) ((condition) ? void() : gpuconform::current->fail("a false assumption: " #condition))
 #ifdef NDEBUG
 #define assert(...) void()
@@ -68,9 +68,6 @@ constexpr int warpSize = gpuconform::SUBGROUP_SIZE;
 #define gridDim gpuconform::gridDim_()
 
 namespace gpuconform {
-
-template <class Type_> constexpr size_t alignment_() { return alignof(Type_); }
-template <size_t bytes_> constexpr size_t alignment_() { return bytes_; }
 
 inline uint3 triple(const unsigned *axes) { return {axes[0], axes[1], axes[2]}; }
 inline uint3 threadIdx_() { return triple(current->local); }
