@@ -65,16 +65,19 @@ test('a property that holds gives every result, and a case that is not valid is 
   await expect(cpu.checkProperty(fc.constant({ ...caseWith([1]), buffers: [] }))).rejects.toThrow(InputError);
 });
 
-test.each(['timeout', 'interruptAfterTimeLimit', 'skipAllAfterTimeLimit'])(
-  "fast-check's global %s does not cut a property short",
-  async (limit) => {
-    fc.configureGlobal({ [limit]: 0 });
-    onTestFinished(() => fc.resetConfigureGlobal());
-    const wrong = fc.constant(caseWith([7], { expect: { x: Uint32Array.of(8) } }));
-    const { results, counterexample } = await cpu.checkProperty(wrong);
-    expect([results.length, counterexample.result.status]).toEqual([1, 'mismatch']);
-  },
-);
+test.each([
+  ['timeout', 0],
+  ['interruptAfterTimeLimit', 0],
+  ['skipAllAfterTimeLimit', 0],
+  ['plugins', [fc.timeout(0)]],
+  ['examples', [[1]]],
+])("fast-check's global %s does not cut a property short", async (setting, value) => {
+  fc.configureGlobal({ [setting]: value });
+  onTestFinished(() => fc.resetConfigureGlobal());
+  const wrong = fc.constant(caseWith([7], { expect: { x: Uint32Array.of(8) } }));
+  const { results, counterexample } = await cpu.checkProperty(wrong);
+  expect([results.length, counterexample.result.status]).toEqual([1, 'mismatch']);
+});
 
 test('a failure stands when the arbitrary shrinks to what is no case', async () => {
   const cases = fc

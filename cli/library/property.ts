@@ -29,6 +29,8 @@ const WHOLE_RUN = {
   interruptAfterTimeLimit: undefined,
   skipAllAfterTimeLimit: undefined,
   path: undefined,
+  examples: undefined,
+  plugins: undefined,
   noGlobalPlugins: true,
 };
 

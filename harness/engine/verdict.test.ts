@@ -15,6 +15,7 @@ test.each([
   [`${REFUSED}\n12:30:45 lowering main\nk.wgsl:1:1: warning: unused`, REFUSED],
   [`${REFUSED}\nline 7: cannot translate: let x = y;`, REFUSED],
   [`${REFUSED}\nTraceback\nException: no register`, 'Exception: no register'],
+  [`${REFUSED}\nError:`, REFUSED],
   [`${REFUSED}\nError:\nk.wgsl:3:9: no register`, `no register; ${REFUSED}`],
   [`${REFUSED}\nTraceback\nNotImplementedError`, 'NotImplementedError'],
   [

@@ -9,8 +9,8 @@ const MESSAGE_LIMIT = 4000;
 
 /** As in `kernel.wgsl:3:9: no register`, which is no time of day. */
 const LOCATED = /^\S*[^\d\s]:\d+:\d+:? +(?!warning|note|info|remark)\S/i;
-/** With no code, version or time in it. */
-const IN_WORDS = /^[^\d=;(){}]+$/;
+/** More than `Error:`, with no code, version or time in it. */
+const IN_WORDS = /^(?!error:?$)[^\d=;(){}]+$/i;
 /** wgpu's chain of causes, of which the last is the fault. */
 const LAST_CAUSE = /^Caused by:\n(?: +.*\n)* +(\S.*)/m;
 
