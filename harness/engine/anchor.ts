@@ -7,10 +7,11 @@ import { isFailure, type Result } from '../results/schema.ts';
 import { HELD_TO, withNote } from '../results/status.ts';
 import { type Evaluation, evaluateCase } from './evaluate.ts';
 import { scratchFor } from './exemptions.ts';
-import { judgeCase, needsBothOrders } from './judge.ts';
+import { judgeCase } from './judge.ts';
 import { withoutMargins } from './margins.ts';
 import type { Backend, Outcome } from './protocol.ts';
 import { createTrial, type Trial } from './trial.ts';
+import { needsBothOrders } from './variations.ts';
 
 const lacksAnchor = ({ tolerance, expect }: CaseBuffer): boolean => tolerance !== undefined && !expect;
 
@@ -55,7 +56,7 @@ async function anchoringOf(
     const buffers = given.buffers.map((buffer, i) =>
       adrift[i] && !scratch.includes(buffer.name) ? { ...buffer, expect: written[i] } : buffer,
     );
-    const subject = { ...given, buffers, anchored: true };
+    const subject = { ...given, buffers };
     // It must agree with itself.
     if (
       needsBothOrders(trial, backend) &&

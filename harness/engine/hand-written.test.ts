@@ -136,16 +136,30 @@ it('takes no emulation for an anchor that disagrees with itself', async () => {
   ]);
 });
 
-it("shows garbage in a maximum by the user's expect, where there is no WGSL", async () => {
-  const text = 'extern "C" __global__ void entry(float *outp) { __shared__ float x; *outp = fmaxf(x, 7); }';
-  const source = { language: 'cuda', text };
-  const native = [{ source, entryPoint: 'entry', arguments: [{ buffer: 'outp' }], workgroupSize: [1, 1, 1] }];
-  const subject = caseOf('', { outp: { bytes: floats([0]), expect: floats([7]) } }, [
-    { kernel: undefined, native },
-  ]);
-  const { results } = await evaluateAnchored(subject, [await realBackend('cuda-host')], 120_000);
-  expect(results).toMatchObject([{ status: 'mismatch', notes: [expect.stringContaining('other garbage')] }]);
-});
+it.each([{ expect: floats([7]) }, { tolerance: { abs: 0.1 } }])(
+  'shows garbage in a maximum where there is no WGSL, by %o',
+  async (held) => {
+    const text = 'extern "C" __global__ void entry(float *outp) { __shared__ float x; *outp = fmaxf(x, 7); }';
+    const native = [
+      { language: 'cuda', text },
+      { language: 'opencl', text: 'kernel void entry(global float *outp) { *outp = 7; }' },
+    ].map((source) => ({
+      source,
+      entryPoint: 'entry',
+      arguments: [{ buffer: 'outp' }],
+      workgroupSize: [1, 1, 1],
+    }));
+    const subject = caseOf('', { outp: { bytes: floats([0]), element: 'f32', ...held } }, [
+      { kernel: undefined, native },
+    ]);
+    const backends = await Promise.all(['cuda-host', 'opencl'].map((id) => realBackend(id)));
+    const { results } = await evaluateAnchored(subject, backends, 120_000);
+    expect(results.find(({ backend }) => backend === 'cuda-host')).toMatchObject({
+      status: held.expect ? 'mismatch' : 'drift',
+      notes: expect.arrayContaining([expect.stringContaining('other garbage')]),
+    });
+  },
+);
 
 it('holds emulations to one another although garbage reaches their output', async () => {
   const text =

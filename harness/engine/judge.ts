@@ -4,8 +4,8 @@ import { CAUSES } from '../reference/machine/sites.ts';
 import { withNote } from '../results/status.ts';
 import { timed } from './effort.ts';
 import { scratchFor, withoutBuffers, withPaddingAdvice } from './exemptions.ts';
-import { nativeVersionFor, runsHandWrittenC } from './job.ts';
-import { judgeInvalid, notDone, SLOW_EMULATION } from './judge-refusal.ts';
+import { nativeVersionFor } from './job.ts';
+import { judgeInvalid, notDone } from './judge-refusal.ts';
 import { judgeValues } from './judge-values.ts';
 import { jobWithMargins } from './margins.ts';
 import { withOclgrindFault } from './oclgrind.ts';
@@ -14,6 +14,7 @@ import type { Backend, Outcome } from './protocol.ts';
 import { COSTLY_STEPS } from './recall.ts';
 import { MissingFeatureError } from './support.ts';
 import type { Trial } from './trial.ts';
+import { withVariations } from './variations.ts';
 import { bareVerdict, errorVerdict, type Verdict } from './verdict.ts';
 
 export type Judgement =
@@ -98,49 +99,6 @@ function soleVerdict({ subject }: Trial, judgement: Judgement): Verdict {
   return judgement.kind === 'whole' ? judgement.verdict : judgement.verdicts.get(subject.id)!;
 }
 
-/** Our emulations run one invocation after another, which hides a missing barrier where the writer comes first. */
-export function needsBothOrders({ subject }: Trial, { info }: Backend): boolean {
-  return info.emulated && info.api === 'host' && !subject.invalid && runsHandWrittenC(subject, info);
-}
-
-/** An invocation that spins until an earlier one is done never gives up its turn. A header may hide the spin. */
-function maySpin({ subject }: Trial, { info }: Backend): boolean {
-  const sources = subject.dispatches.map((step) => nativeVersionFor(step, info)?.source.text ?? '');
-  return sources.some((text) => /atomic|volatile|#\s*include\s*"/.test(text));
-}
-
-/** The further runs on an emulation, each with what it means if that one is the first to fail. */
-const VARIATIONS = [
-  [{ reversed: true }, 'it passes if the invocations run from first to last: is a barrier missing?'],
-  [
-    { reversed: true, positiveGarbage: true },
-    'it passes with other garbage in memory: is an initial value missing, or a barrier?',
-  ],
-] as const;
-
-async function withVariations(
-  verdict: Verdict,
-  trial: Trial,
-  backend: Backend,
-  timeoutMs: number,
-): Promise<Verdict> {
-  if (verdict.status !== 'pass' || !needsBothOrders(trial, backend)) return verdict;
-  for (const [variation, hint] of trial.subject.anchored ? VARIATIONS.slice(0, 1) : VARIATIONS) {
-    const run: Backend['run'] = (job, limit) =>
-      backend.run(job.kind === 'run' ? { ...job, ...variation } : job, limit);
-    const other = soleVerdict(trial, await judgeValid(trial, { ...backend, run }, timeoutMs));
-    if (other.status === 'timeout' && !('positiveGarbage' in variation) && maySpin(trial, backend))
-      return withNote(
-        verdict,
-        'it was judged in one order of invocations: from last to first it does not end',
-      );
-    // It has ended in time once.
-    const notes = other.notes?.filter((note) => note !== SLOW_EMULATION);
-    if (other.status !== 'pass') return withNote({ ...other, notes }, hint);
-  }
-  return verdict;
-}
-
 async function judgeWithout(
   names: readonly string[],
   trial: Trial,
@@ -163,7 +121,9 @@ export async function judge(trial: Trial, backend: Backend, timeoutMs: number): 
       ? { kind: 'whole', verdict: await judgeInvalid(trial, backend, timeoutMs) }
       : await judgeValid(trial, backend, timeoutMs);
     if (!dispatches.some((step) => nativeVersionFor(step, backend.info))) return judgement;
-    const verdict = await withVariations(soleVerdict(trial, judgement), trial, backend, timeoutMs);
+    const verdict = await withVariations(soleVerdict(trial, judgement), trial, backend, async (varied) =>
+      soleVerdict(trial, await judgeValid(trial, varied, timeoutMs)),
+    );
     return { kind: 'whole', verdict: { ...withPaddingAdvice(verdict, trial, backend.info), native: true } };
   } catch (error) {
     if (!(error instanceof NotSupportedError)) return { kind: 'whole', verdict: errorVerdict(error) };

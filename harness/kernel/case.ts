@@ -133,8 +133,6 @@ export interface Case {
   readonly outOfBounds?: boolean;
   /** Its inputs are meaningful, so floats with no `tolerance` of their own are held to the default one. */
   readonly defaultTolerance?: boolean;
-  /** An `expect` is another backend's output, with any garbage that this left in padding. */
-  readonly anchored?: boolean;
   /** In place of a kernel: the case has no buffers and no dispatches. */
   readonly probe?: Probe;
   /** The URL of a bug report. */
