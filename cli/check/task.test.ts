@@ -112,6 +112,21 @@ test('a pass names an output in which no value is checked', async () => {
   expect(space.results().cases.map(({ unchecked }) => unchecked)).toEqual([['outp'], undefined, undefined]);
 });
 
+test('a pass names an unchecked list that shares a buffer with its counter', async () => {
+  const space = workspace({
+    'k.wgsl': `struct Out { count: atomic<u32>, own: array<u32, 4>, idle: array<u32, 2>, near: array<f32, 4>, items: array<u32> }
+      @group(0) @binding(0) var<storage, read_write> outp: Out;
+      @compute @workgroup_size(4) fn main(@builtin(local_invocation_index) i: u32) {
+        outp.own[i] = i;
+        outp.near[i] = sin(f32(i) + 9);
+        outp.items[atomicAdd(&outp.count, 1)] = i;
+      }`,
+    'c.json': caseFile({ buffers: { outp: { bytes: 256 + 60, offset: 256, size: 60 } } }),
+  });
+  const { stdout } = await check(space, 'c.json', '--backend', 'cpu');
+  expect(stdout).toMatch(/no value is checked: outp.items\n.*but a whole output is unchecked in 1 case/s);
+});
+
 test('a twin may leave out a scratch buffer but no output, and a version that nothing runs is told', async () => {
   const twoPasses = (...twin) =>
     caseFile({

@@ -4,6 +4,8 @@ import { withInputSet } from './input-sets.ts';
 test('a buffer is unchecked only if it is so in every input set', () => {
   const setWith = (unchecked) => ({ cases: [{ id: 'k', unchecked }], results: [] });
   expect(withInputSet(setWith(['a', 'b']), setWith(['b', 'c']), 1).cases[0].unchecked).toEqual(['b']);
+  const [first, second] = [setWith(['a', 'b.list', 'c.x']), setWith(['a.list', 'b', 'c.xs'])];
+  expect(withInputSet(first, second, 1).cases[0].unchecked).toEqual(['a.list', 'b.list']);
 });
 
 test.each([

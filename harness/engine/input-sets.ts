@@ -42,10 +42,12 @@ function bothNotes({ notes: a = [] }: Result, { notes: b = [] }: Result): Result
   return notes.length > 0 ? notes : undefined;
 }
 
-/** One set of inputs that checks a buffer is enough. */
+/** One set of inputs that checks a buffer, or an array in it, is enough. */
 function uncheckedInBoth(a: CaseInfo, b: CaseInfo): string[] | undefined {
-  const names = b.unchecked?.filter((name) => a.unchecked?.includes(name));
-  return names?.length ? names : undefined;
+  const among = (names: readonly string[] = [], others: readonly string[] = []): string[] =>
+    names.filter((name) => others.some((other) => `${name}.`.startsWith(`${other}.`)));
+  const names = new Set([...among(b.unchecked, a.unchecked), ...among(a.unchecked, b.unchecked)]);
+  return names.size > 0 ? [...names] : undefined;
 }
 
 function bothResults(a: Result, b: Result): Result {

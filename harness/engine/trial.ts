@@ -1,7 +1,7 @@
 import type { Case, Language, PreparedCase } from '../kernel/case.ts';
 import { isBoundsOnly, isHeldWhole } from '../reference/held.ts';
 import type { Prediction } from '../reference/predict.ts';
-import { isUnchecked } from '../reference/unheld.ts';
+import { uncheckedOutputs } from '../reference/unheld.ts';
 import type { CaseInfo } from '../results/schema.ts';
 import { timed } from './effort.ts';
 import { pictureOf } from './pictures.ts';
@@ -62,8 +62,8 @@ function detailsOf({
   const boundsOnly = subject.buffers.flatMap((buffer, i) =>
     isBoundsOnly(subject, buffer, allocations[i]!) ? [buffer.name] : [],
   );
-  const unchecked = subject.buffers.flatMap(({ name }, i) =>
-    defects.length === 0 && isUnchecked(subject, prediction(), i) ? [name] : [],
+  const unchecked = subject.buffers.flatMap((_, i) =>
+    defects.length === 0 ? uncheckedOutputs(subject, prediction(), i) : [],
   );
   const images = subject.buffers.flatMap((buffer, i) =>
     buffer.image ? [pictureOf(buffer, buffer.expect ?? nominal[i]!)] : [],

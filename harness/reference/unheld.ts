@@ -1,5 +1,6 @@
 /** What a tolerance lets pass without judging it, so that a clean table of errors hides nothing. */
-import type { PreparedCase, Tolerance } from '../kernel/case.ts';
+import { boundRange, type CaseBuffer, type PreparedCase, type Tolerance } from '../kernel/case.ts';
+import { structLayout } from '../kernel/layout.ts';
 import { isMixed } from '../kernel/types.ts';
 import { plural } from '../results/exit-code.ts';
 import { arbitraryIn } from './arbitrary.ts';
@@ -7,25 +8,48 @@ import { formatStored } from './describe.ts';
 import { Errors, isNear, type Miss } from './errors.ts';
 import { hasTolerance, isRunWhole } from './held.ts';
 import { type Values, valuesOf } from './held-values.ts';
+import type { Allocation } from './machine/allocation.ts';
 import { isFloatKind } from './machine/scalars.ts';
 import { CAUSES } from './machine/sites.ts';
 import { nameOfValue } from './place.ts';
 import type { Prediction } from './predict.ts';
 
-/** Whether a buffer is written, and a backend could write anything at all in place of those values. */
-export function isUnchecked(subject: PreparedCase, prediction: Prediction, index: number): boolean {
+/** A name, and a range of slots. */
+type Output = readonly [name: string, first: number, end: number];
+
+/** A list often shares a struct with its counter. */
+function listsIn(buffer: CaseBuffer, { type, shift }: Allocation): Output[] {
+  if (type?.kind !== 'struct') return [];
+  const { offset, size } = boundRange(buffer);
+  const { offsets } = structLayout(type);
+  return type.members.flatMap(({ name, type }, i): Output[] => {
+    const [first, end] = [offsets[i]!, offsets[i + 1] ?? size].map((at) => (offset + at) >> shift);
+    return type.kind === 'array' ? [[`${buffer.name}.${name}`, first!, end!]] : [];
+  });
+}
+
+/** A buffer, or the arrays of its struct, if they are written and a backend could write anything at all in their place. */
+export function uncheckedOutputs(subject: PreparedCase, prediction: Prediction, index: number): string[] {
   const buffer = subject.buffers[index]!;
   const allocation = prediction.allocations[index]!;
   const { written } = allocation;
   // Of a kernel that the reference does not run, it is not known which buffers are written.
-  if (buffer.expect || !isRunWhole(subject) || !written.some(Boolean)) return false;
-  if (written.some((kind, slot) => kind !== 0 && !allocation.originAt(slot))) return false;
-  let isHeld = false;
-  if (hasTolerance(subject, buffer))
-    valuesOf(subject, prediction, index, prediction.nominal).held(() => {
-      isHeld = true;
-    });
-  return !isHeld;
+  if (buffer.expect || !isRunWhole(subject)) return [];
+  const isUnchecked = ([, first, end]: Output): boolean => {
+    const kinds = written.subarray(first, end);
+    if (!kinds.some(Boolean) || kinds.some((kind, i) => kind !== 0 && !allocation.originAt(first + i)))
+      return false;
+    let isHeld = false;
+    if (hasTolerance(subject, buffer))
+      valuesOf(subject, prediction, index, prediction.nominal).held((slot) => {
+        isHeld ||= slot >= first && slot < end;
+      });
+    return !isHeld;
+  };
+  if (isUnchecked([buffer.name, 0, written.length])) return [buffer.name];
+  return listsIn(buffer, allocation)
+    .filter(isUnchecked)
+    .map(([name]) => name);
 }
 
 /** The integers that differ by no more than a tolerance allows, of those that rest on it. */
