@@ -160,6 +160,28 @@ describe('expect', () => {
     ]);
   });
 
+  it('says nothing of padding, which must stay as it began', () => {
+    const padded = text.replace('outp: vec3f', 'outp: array<vec3f, 1>').replace('outp =', 'outp[0] =');
+    const outp = { bytes: floats([9, 9, 9, 9]), expect: floats([3, 1 / 3, sine, 1]) };
+    const subject = caseOf(padded, { x: floats([3]), outp });
+    expect(judged(subject).get('test')).toMatchObject({ checked: 3, wrong: 0 });
+    expect(judged(subject, { outp: { 3: 0 } }).get('test').differences).toMatchObject([
+      { allowed: '0x41100000' },
+    ]);
+  });
+
+  it('is said to be one of many where the order of atomics decides', () => {
+    const append = `struct Out { count: atomic<u32>, items: array<u32, 2> }
+      @group(0) @binding(0) var<storage, read_write> outp: Out;
+      @compute @workgroup_size(2) fn main(@builtin(local_invocation_index) i: u32) {
+        outp.items[atomicAdd(&outp.count, 1)] = i + 1;
+      }`;
+    const subject = caseOf(append, { outp: { bytes: words([0, 0, 0]), expect: words([2, 1, 2]) } });
+    expect(judged(subject, { outp: { 1: 2, 2: 1 } }).get('test').differences[0].remark).toBe(
+      '"expect" may be one of many right values: the order of atomic operations',
+    );
+  });
+
   it('is all that a kernel with no WGSL version is checked by', () => {
     const native = [
       {

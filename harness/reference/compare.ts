@@ -11,7 +11,8 @@ import { isPacked } from './held-values.ts';
 import type { Allocation } from './machine/allocation.ts';
 import { originOf } from './machine/origin.ts';
 import { F16, isFloatKind, type Kind, nameOfKind, readKind, sizeOfKind } from './machine/scalars.ts';
-import { expectStands, permits, scalarAt } from './place.ts';
+import { CAUSES } from './machine/sites.ts';
+import { expectStands, isPadding, permits, scalarAt } from './place.ts';
 import type { Prediction } from './predict.ts';
 import { type Comparison, NEVER_WRITTEN, Tally } from './tally.ts';
 
@@ -132,7 +133,8 @@ function compareBuffer(
       const excused =
         undetermined || (expected && stale && isNearExpected(buffer, allocation, offset, actual, expected));
       if (excused || !tally.addWrong(mark)) continue;
-      tally.show(describeDamage(subject, prediction, index, offset, size, wanted, actual));
+      const kept = isPadding(buffer, allocation.type, offset) ? initial : wanted;
+      tally.show(describeDamage(subject, prediction, index, offset, size, kept, actual));
       continue;
     }
     const right =
@@ -145,7 +147,7 @@ function compareBuffer(
   }
 }
 
-/** A value that was rightly left alone may differ from `expect` in the sign of a zero, or within its tolerance. */
+/** What was rightly left alone may differ from `expect` in padding, in the sign of a zero, or within its tolerance. */
 function isNearExpected(
   buffer: CaseBuffer,
   allocation: Allocation,
@@ -154,7 +156,8 @@ function isNearExpected(
   expected: DataView,
 ): boolean {
   const scalar = scalarAt(buffer, allocation.type, at);
-  if (!scalar || isPacked(buffer)) return false;
+  if (!scalar) return isPadding(buffer, allocation.type, at);
+  if (isPacked(buffer)) return false;
   const kind = packedFloatOf(buffer, allocation) || scalar.kind;
   const offset = kind === F16 ? at : scalar.offset;
   const [wanted, got] = [expected, actual].map((view) => readKind(view, offset, kind) as number);
@@ -182,6 +185,8 @@ function isAllowed(
   return tolerance === 'stated' || permits(allowed, expected, offset, kind);
 }
 
+const BY_SCHEDULING: readonly string[] = [CAUSES.atomicOrder, CAUSES.spurious, CAUSES.subgroup];
+
 /** What was allowed in place of a wrong value. `unchanged`: its bits, if they are what the buffer began with. */
 function explain(
   allocation: Allocation,
@@ -197,7 +202,13 @@ function explain(
       : { remark: unchanged ? 'never written' : 'never written, or written as zero' };
   const text = describeDatum(allowed, nameOfKind(kind));
   if (!expected || !expectStands(allowed, expected, offset, kind)) return { allowed: text, ...remark };
-  if (originOf(allowed)) return { allowed: formatStored(expected, offset, kind), ...remark };
+  const cause = originOf(allowed)?.cause;
+  if (cause && BY_SCHEDULING.includes(cause))
+    return {
+      allowed: formatStored(expected, offset, kind),
+      remark: remark.remark ?? `"expect" may be one of many right values: ${cause}`,
+    };
+  if (cause) return { allowed: formatStored(expected, offset, kind), ...remark };
   return {
     allowed: formatStored(expected, offset, kind),
     remark: `"expect" conflicts with the reference, which allows ${text}`,
