@@ -94,6 +94,24 @@ describe('a batch', () => {
     ]);
   });
 
+  test('whose rerun is an error still tells of its crash', async () => {
+    const backend = {
+      info: (await realBackend('dawn')).info,
+      close: async () => {},
+      run: async () => ({ kind: 'error', log: 'no device' }),
+    };
+    const result = { case: 'sums/3', status: 'crash', message: 'the device was lost' };
+    expect(
+      await confirm([{ result, subject: () => sums.assemble(['sums/3']) }], backend, 60_000),
+    ).toMatchObject([
+      {
+        status: 'error',
+        message: 'no device',
+        notes: [expect.stringMatching(/crash: the device was lost$/)],
+      },
+    ]);
+  });
+
   test('that is refused or crashes is split until each case has its own verdict', async () => {
     const { summary } = await evaluate((source) =>
       source.includes('r5') ? CRASH : source.replace('+ 2u', '+ 2.5'),

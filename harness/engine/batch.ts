@@ -1,7 +1,7 @@
 /** Gives each case of a batch its own verdict on one backend, with as few compilations as it can. */
 import type { Case } from '../kernel/case.ts';
 import { isFailure, type Result } from '../results/schema.ts';
-import { RERUN_GAVE, withoutDigest } from '../results/status.ts';
+import { RERUN_GAVE, withNote, withoutDigest } from '../results/status.ts';
 import { type Judgement, judge } from './judge.ts';
 import type { Backend } from './protocol.ts';
 import { piecesOf, type Screen, screenOn, suspectsIn } from './split.ts';
@@ -185,9 +185,13 @@ export async function confirm(
           ? result
           : withoutDigest(result, 'It fails in another way each time.'),
       );
-    else if (again.kind === 'whole' && again.verdict.status === 'error')
-      results.push({ case: result.case, backend: result.backend, seed: result.seed, ...again.verdict });
-    else results.push({ ...result, status: 'flaky', digest: undefined, message });
+    else if (again.kind === 'whole' && again.verdict.status === 'error') {
+      const error = { case: result.case, backend: result.backend, seed: result.seed, ...again.verdict };
+      // A crash or a hang may be why the device is gone.
+      const isFatal = result.status === 'crash' || result.status === 'timeout';
+      const first = `This was a rerun. Its first run gave ${result.status}: ${result.message ?? ''}`;
+      results.push(isFatal ? withNote(error, first) : error);
+    } else results.push({ ...result, status: 'flaky', digest: undefined, message });
   }
   return results;
 }
