@@ -1,3 +1,5 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { generateCase } from '../../harness/engine/suite.ts';
@@ -22,6 +24,28 @@ test('generated cases travel as ids, and those from files as data, with no path 
   expect(generated.planned).toMatchObject({ wanted: ['programs/1'], seed: 7 });
   expect(embedded.sets[0].buffers).toEqual(generateCase(suiteOf(id), [id], 7).buffers);
   expect(json).not.toContain(`${ROOT}/suites`);
+});
+
+test('neither source that a browser cannot run nor what prepare wrote is published', async () => {
+  const { gpuconform, read, folder } = workspace({
+    'k.wgsl': INCREMENT,
+    'k.cl': 'kernel void entry(global uint *a) { a[0] += SECRET; }',
+    'make.cjs': "require('fs').writeFileSync(process.argv[2], Buffer.of(7, 0, 0, 0));",
+    'c.json': {
+      version: 1,
+      kernel: 'k.wgsl',
+      workgroups: [1],
+      prepare: [process.execPath, 'make.cjs', '{prepared}/a.bin'],
+      buffers: { a: { file: '{prepared}/a.bin' } },
+      native: { opencl: { file: 'k.cl', options: ['-DSECRET=1'] } },
+    },
+  });
+  const { exitCode, all } = await gpuconform('export', 'c.json', '--allow-commands');
+  expect(exitCode, all).toBe(0);
+  const json = payloadOf(read);
+  expect([...unpackAssignment(json).tasks[0].sets[0].buffers[0].bytes]).toEqual([7, 0, 0, 0]);
+  expect(json).not.toContain('SECRET');
+  expect(readdirSync(join(folder, 'gpuconform-page'))).not.toContain('prepared');
 });
 
 test.each([[['a/case.json', 'b/case.json']], [['*/case.json']]])(

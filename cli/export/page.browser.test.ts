@@ -107,6 +107,7 @@ describe('on SwiftShader', () => {
       GPUDevice.prototype.createShaderModule = function (descriptor) {
         if (descriptor.code.includes('fatal')) {
           this.destroy();
+          window.crashes = (window.crashes ?? 0) + 1;
           refusals = 6;
         }
         return create.call(this, descriptor);
@@ -114,6 +115,7 @@ describe('on SwiftShader', () => {
     });
     await page.getByRole('button', { name: 'Start' }).click();
     expect((await saved(page, space)).results.map(({ status }) => status)).toEqual(['crash', 'pass']);
+    expect(await page.evaluate(() => window.crashes)).toBe(1);
   });
 
   test('a run that is stopped is partial, and has no verdict', async () => {

@@ -1,9 +1,11 @@
 /** From patterns or files to the tasks of a page. This runs on the author's machine. */
-import { basename } from 'node:path';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
 import type { PlannedBatch, Selection } from '../../harness/engine/plan.ts';
 import { generateCase } from '../../harness/engine/suite.ts';
 import { createTrial } from '../../harness/engine/trial.ts';
-import type { Case, Source } from '../../harness/kernel/case.ts';
+import type { Case, NativeVersion, Source } from '../../harness/kernel/case.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import { bareCases } from '../../suites/files/bare.ts';
 import { SUITES } from '../../suites/index.ts';
@@ -20,23 +22,29 @@ const MAX_PAGE_BYTES = 128 * 2 ** 20;
 
 export const isFile = (name: string): boolean => /\.(json|wgsl)$/i.test(name);
 
-/** The page gets published, so it holds no path but those that its author typed. */
-function withoutFolders(subject: Case): Case {
+/** The page gets published, so it holds no path but those that its author typed, and no source that it cannot run. */
+function published(subject: Case): Case {
   const dispatches = subject.dispatches.map(({ kernel, native, ...rest }) => ({
     ...rest,
     kernel: kernel && renamed(kernel),
-    native: native?.map((version) => ({ ...version, source: renamed(version.source) })),
+    native: native?.map(publishedVersion),
   }));
   return { ...subject, dispatches };
 }
 
 const renamed = (source: Source): Source => ({ ...source, file: source.file && basename(source.file) });
 
+function publishedVersion({ source, options, ...rest }: NativeVersion): NativeVersion {
+  return source.language === 'wgsl'
+    ? { ...rest, options, source: renamed(source) }
+    : { ...rest, source: renamed({ ...source, text: '' }) };
+}
+
 /** The page has the generators of `SUITES`. The cases of the other suites travel as data. */
 function tasksOf(planned: PlannedBatch): Task[] {
   const suite = suiteOf(planned.suite);
   if (SUITES.includes(suite)) return [{ planned }];
-  return planned.wanted.map((id) => ({ sets: [withoutFolders(generateCase(suite, [id], planned.seed))] }));
+  return planned.wanted.map((id) => ({ sets: [published(generateCase(suite, [id], planned.seed))] }));
 }
 
 export function suiteTasks(selection: Selection): Task[] {
@@ -50,10 +58,19 @@ async function load(file: string, options: CommandOptions & { readonly seed: num
   return bareCases(disk, file, { seed: options.seed }, warn).map(({ subject }) => ({ file, first: subject }));
 }
 
-export async function fileTasks(
-  paths: readonly string[],
-  options: Parameters<typeof load>[1],
-): Promise<Task[]> {
+type FileOptions = Parameters<typeof load>[1];
+
+/** What `prepare` commands write stays out of the page's folder, which gets published. */
+export async function fileTasks(paths: readonly string[], options: FileOptions): Promise<Task[]> {
+  const out = mkdtempSync(join(tmpdir(), 'gpuconform-export-'));
+  try {
+    return await loadTasks(paths, { ...options, out });
+  } finally {
+    rmSync(out, { recursive: true, force: true });
+  }
+}
+
+async function loadTasks(paths: readonly string[], options: FileOptions): Promise<Task[]> {
   const owners = new Map<string, string>();
   let bytes = 0;
   const subjects: Subject[] = [];
@@ -71,7 +88,7 @@ export async function fileTasks(
     createTrial(first);
     return {
       file,
-      sets: Array.from({ length }, (_, i) => withoutFolders(i === 0 ? first : more!.inputSet(i))),
+      sets: Array.from({ length }, (_, i) => published(i === 0 ? first : more!.inputSet(i))),
     };
   });
 }

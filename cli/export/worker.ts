@@ -20,14 +20,17 @@ function ask<Answer>(request: Request): Promise<Answer> {
   return nextMessage();
 }
 
-/** As on the command line, each failure is run again on a fresh device, to tell flakes. */
+/**
+ * As on the command line, a failure is run again on a fresh device, to tell flakes. A crash is not: after a second
+ * one, Chromium withholds WebGPU from the cases that are left.
+ */
 async function confirmed(
   { cases, results }: Evaluation,
   subjectOf: (result: Result) => Case,
   backend: Backend,
   timeoutMs: number,
 ): Promise<Evaluation> {
-  const failures = results.filter(({ status }) => isFailure(status));
+  const failures = results.filter(({ status }) => isFailure(status) && status !== 'crash');
   const suspects = failures.map((result) => ({ result, subject: () => subjectOf(result) }));
   const again = suspects.length > 0 ? await confirm(suspects, backend, timeoutMs) : [];
   return { cases, results: results.map((result) => again[failures.indexOf(result)] ?? result) };
