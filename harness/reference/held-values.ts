@@ -5,7 +5,6 @@ import { arbitraryIn, isAccumulated } from './arbitrary.ts';
 import { packedFloatOf } from './held.ts';
 import { isFloatKind, type Kind, kindOf, readBits, readKind, sizeOfKind } from './machine/scalars.ts';
 import { CAUSES } from './machine/sites.ts';
-import { isPadding } from './place.ts';
 import type { Prediction } from './predict.ts';
 
 /** Visits each value that the tolerance applies to. The channels of a packed pixel share its slot. */
@@ -36,15 +35,11 @@ export function valuesOf(
   const float = packedFloatOf(buffer, allocation);
   const stated = buffer.tolerance !== undefined;
   const usual = written.find(Boolean) ?? kindOf(stated ? 'u32' : 'f32');
-  const initial = viewOf(buffer.bytes);
-  const differs = (from: DataView, slot: number): boolean =>
-    readBits(from, slot << shift, usual) !== readBits(actual, slot << shift, usual);
   // Where bounds were rationed, `compare` cannot tell that a slot must stay as it is.
   const isStrayWrite = (slot: number): boolean =>
     allocation.originAt(slot)?.cause === CAUSES.unbounded &&
     (slot << shift) % sizeOfKind(usual) === 0 &&
-    differs(wanted, slot) &&
-    (differs(initial, slot) || !isPadding(buffer, allocation.type, slot << shift));
+    readBits(wanted, slot << shift, usual) !== readBits(actual, slot << shift, usual);
   const holdsAll = stated && buffer.expect !== undefined;
   const arbitraryAt = arbitraryIn(subject, prediction, index);
   const isExempt = (slot: number): boolean => {

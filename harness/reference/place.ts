@@ -16,11 +16,6 @@ export function stepsTo(buffer: CaseBuffer, type: Type | undefined, offset: numb
   return type && isBound(buffer, offset) ? locate(type, offset - bound.offset, bound.size) : undefined;
 }
 
-/** Padding is to stay as it began, whatever `expect` has there. */
-export function isPadding(buffer: CaseBuffer, type: Type | undefined, offset: number): boolean {
-  return type !== undefined && isBound(buffer, offset) && !stepsTo(buffer, type, offset);
-}
-
 /** The scalar that the byte at `offset` belongs to. */
 export function scalarAt(buffer: CaseBuffer, type: Type | undefined, offset: number): Leaf | undefined {
   const steps = stepsTo(buffer, type, offset);

@@ -17,7 +17,7 @@ import { packedFloatOf } from '../../harness/reference/held.ts';
 import { isPacked } from '../../harness/reference/held-values.ts';
 import type { Allocation } from '../../harness/reference/machine/allocation.ts';
 import { type Kind, nameOfKind, readKind, sizeOfKind } from '../../harness/reference/machine/scalars.ts';
-import { expectStands, isPadding, nameOfBytes, nameOfValue } from '../../harness/reference/place.ts';
+import { expectStands, nameOfBytes, nameOfValue } from '../../harness/reference/place.ts';
 import type { Result } from '../../harness/results/schema.ts';
 
 /** Besides the values that were wrong. */
@@ -106,9 +106,8 @@ function damageChecks(predicted: Predicted, offset: number, wrong: ReadonlySet<s
   const { index, buffer, allocation, wanted } = predicted;
   const size = Math.min(1 << allocation.shift, buffer.bytes.length - offset);
   if (!wrong.has(nameOfBytes(buffer, allocation.type, offset, size))) return [];
-  const kept = isPadding(buffer, allocation.type, offset) ? viewOf(buffer.bytes) : wanted;
   return Array.from({ length: size }, (_, i) => {
-    const byte = kept.getUint8(offset + i);
+    const byte = wanted.getUint8(offset + i);
     return {
       name: `${buffer.name}, byte ${offset + i}`,
       buffer: index,

@@ -190,7 +190,7 @@ it('aligns shared memory to a type, a constant or an expression', async () => {
     template <class T> __device__ unsigned inTemplate() { __shared__ alignas(T) char t[1]; return __alignof__(t); }
     __global__ void entry(const unsigned *src, unsigned *dst) {
       static ALIGNED char a[1]; // One line's comment.
-      static __shared__ alignas(Pack<int, 2>) char b[1];
+      static volatile __shared__ alignas(Pack<int, 2>) char b[1];
       __shared__ alignas(MOST) char c[1];
       const size_t all[] = {inTemplate<float4>(), __alignof__(a), __alignof__(b), __alignof__(c)};
       dst[threadIdx.x] = all[threadIdx.x];

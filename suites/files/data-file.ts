@@ -53,17 +53,11 @@ function missingPadding({ shape, size }: Npy, name: string, type: Type): string 
   return `its rows have ${scalars} elements, but each element of "${name}" takes the room of ${room}; pad them as WGSL lays it out`;
 }
 
-function isNamedOrLooksAsText(file: string, bytes: Uint8Array): boolean {
-  if (/\.(csv|tsv|txt|json)$/i.test(file)) return true;
-  const start = new TextDecoder().decode(bytes.subarray(0, 256));
-  return !/\.bin$/i.test(file) && /^[\s\d.,;e+[\]-]+$/i.test(start) && /\d[\s,;]/.test(start);
-}
-
 /** Only a kernel that takes words can be meant to read the characters of a text. */
 function notRaw(file: string, bytes: Uint8Array, type?: Type): string | undefined {
   if (startsAsNpy(bytes)) return "it is in NumPy's format; end its name with .npy";
   if (/\.npz$/i.test(file)) return 'it is an archive of arrays; save one of them with numpy.save';
-  const isText = type && !isAllOf(type, 'u32') && isNamedOrLooksAsText(file, bytes);
+  const isText = /\.(csv|tsv|txt)$/i.test(file) && type && !isAllOf(type, 'u32');
   return isText
     ? 'numbers are not read from text; save them with numpy.save, or name raw bytes .bin'
     : undefined;

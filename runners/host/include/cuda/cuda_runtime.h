@@ -15,7 +15,8 @@
 #define __noinline__
 #define __launch_bounds__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
-#define __shared_alignas__(...) alignas(__VA_ARGS__) __shared__
+// As `alignas`, it takes a type or a number. As a GNU attribute, it may stand among keywords.
+#define __alignas__(...) __attribute__((aligned(([] { struct Probe_ { alignas(__VA_ARGS__) char byte_; }; return alignof(Probe_); }()))))
 #define __builtin_assume(condition) ((condition) ? void() : gpuconform::current->fail("a false assumption: " #condition))
 #ifdef NDEBUG
 #define assert(...) void()
