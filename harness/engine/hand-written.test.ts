@@ -163,7 +163,7 @@ it.each([{ expect: floats([7]) }, { tolerance: { abs: 0.1 } }])(
 
 it('holds emulations to one another although garbage reaches their output', async () => {
   const text =
-    'extern "C" __global__ void entry(float *outp) { __shared__ float x; outp[0] = 7; outp[1] = x; }';
+    'extern "C" __global__ void entry(float *outp) { __shared__ struct { float t; bool found; } x; x.t = 7; x.found = true; memcpy(outp, &x, 8); }';
   const native = [
     {
       source: { language: 'cuda', text },

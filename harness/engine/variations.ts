@@ -1,4 +1,5 @@
 /** The further runs of a hand-written kernel on our emulations, which show what one run hides. */
+import { isRunWhole } from '../reference/held.ts';
 import { withNote } from '../results/status.ts';
 import { nativeVersionFor, runsHandWrittenC } from './job.ts';
 import { SLOW_EMULATION } from './judge-refusal.ts';
@@ -30,15 +31,11 @@ const VARIATIONS = [
 const GARBAGE = [0xcd, 0xfe];
 
 /**
- * Garbage that is only copied out, as in a struct's padding, has been judged by the earlier run.
- * It passes where `expect` is an emulation's output, and must not fail for being other garbage.
+ * With no reference, `expect` may be an emulation's output, with garbage in its padding. What is only copied out
+ * has passed in the earlier run, and must not fail for being other garbage.
  */
 function withGarbageOf(earlier: Uint8Array, later: Uint8Array): Uint8Array {
-  const bytes = Uint8Array.from(later);
-  for (let at = 0; at + 1 < bytes.length; at += 2)
-    if (earlier[at] === earlier[at + 1] && GARBAGE.includes(earlier[at]!))
-      bytes.fill(earlier[at]!, at, at + 2);
-  return bytes;
+  return later.map((byte, at) => (GARBAGE.includes(earlier[at]!) ? earlier[at]! : byte));
 }
 
 export async function withVariations(
@@ -52,7 +49,7 @@ export async function withVariations(
   for (const [variation, hint] of VARIATIONS) {
     const run: Backend['run'] = async (job, limit) => {
       const outcome = await backend.run(job.kind === 'run' ? { ...job, ...variation } : job, limit);
-      if (outcome.kind !== 'done') return outcome;
+      if (outcome.kind !== 'done' || isRunWhole(trial.subject)) return outcome;
       earlier ??= outcome.allocations;
       return {
         ...outcome,
