@@ -160,13 +160,12 @@ describe('expect', () => {
     ]);
   });
 
-  it('says nothing of padding, which must stay as it began', () => {
+  it('is said to conflict in padding', () => {
     const padded = text.replace('outp: vec3f', 'outp: array<vec3f, 1>').replace('outp =', 'outp[0] =');
     const outp = { bytes: floats([9, 9, 9, 9]), expect: floats([3, 1 / 3, sine, 1]) };
     const subject = caseOf(padded, { x: floats([3]), outp });
-    expect(judged(subject).get('test')).toMatchObject({ checked: 3, wrong: 0 });
-    expect(judged(subject, { outp: { 3: 0 } }).get('test').differences).toMatchObject([
-      { allowed: '0x41100000' },
+    expect(judged(subject).get('test').differences).toMatchObject([
+      { remark: expect.stringMatching(/^"expect" conflicts.*it is padding/) },
     ]);
   });
 

@@ -12,7 +12,7 @@ import type { Allocation } from './machine/allocation.ts';
 import { originOf } from './machine/origin.ts';
 import { F16, isFloatKind, type Kind, nameOfKind, readKind, sizeOfKind } from './machine/scalars.ts';
 import { CAUSES } from './machine/sites.ts';
-import { expectStands, isPadding, permits, scalarAt } from './place.ts';
+import { expectStands, permits, scalarAt } from './place.ts';
 import type { Prediction } from './predict.ts';
 import { type Comparison, NEVER_WRITTEN, Tally } from './tally.ts';
 
@@ -133,8 +133,7 @@ function compareBuffer(
       const excused =
         undetermined || (expected && stale && isNearExpected(buffer, allocation, offset, actual, expected));
       if (excused || !tally.addWrong(mark)) continue;
-      const kept = isPadding(buffer, allocation.type, offset) ? initial : wanted;
-      tally.show(describeDamage(subject, prediction, index, offset, size, kept, actual));
+      tally.show(describeDamage(subject, prediction, index, offset, size, wanted, actual));
       continue;
     }
     const right =
@@ -147,7 +146,7 @@ function compareBuffer(
   }
 }
 
-/** What was rightly left alone may differ from `expect` in padding, in the sign of a zero, or within its tolerance. */
+/** A value that was rightly left alone may differ from `expect` in the sign of a zero, or within its tolerance. */
 function isNearExpected(
   buffer: CaseBuffer,
   allocation: Allocation,
@@ -156,8 +155,7 @@ function isNearExpected(
   expected: DataView,
 ): boolean {
   const scalar = scalarAt(buffer, allocation.type, at);
-  if (!scalar) return isPadding(buffer, allocation.type, at);
-  if (isPacked(buffer)) return false;
+  if (!scalar || isPacked(buffer)) return false;
   const kind = packedFloatOf(buffer, allocation) || scalar.kind;
   const offset = kind === F16 ? at : scalar.offset;
   const [wanted, got] = [expected, actual].map((view) => readKind(view, offset, kind) as number);

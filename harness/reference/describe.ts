@@ -69,8 +69,9 @@ export function describeDamage(
   const { type } = prediction.allocations[index]!;
   const scalar = scalarAt(buffer, type, offset);
   const changed = hexAt(actual, offset, size) !== hexAt(viewOf(buffer.bytes), offset, size);
-  const remark = (text: string): string =>
-    changed ? text : '"expect" conflicts with the reference, in which nothing writes it';
+  const isPadding = !scalar && type && isBound(buffer, offset);
+  const conflict = `"expect" conflicts with the reference, in which nothing writes it${isPadding ? ": it is padding, or past the end of the kernel's type" : ''}`;
+  const remark = (text: string): string => (changed ? text : conflict);
   if (scalar) {
     const { offset: start, kind } = scalar;
     return {
