@@ -57,7 +57,7 @@ function missingPadding({ shape, size }: Npy, name: string, type: Type): string 
 function notRaw(file: string, bytes: Uint8Array, type?: Type): string | undefined {
   if (startsAsNpy(bytes)) return "it is in NumPy's format; end its name with .npy";
   if (/\.npz$/i.test(file)) return 'it is an archive of arrays; save one of them with numpy.save';
-  const isText = /\.(csv|tsv|txt)$/i.test(file) && type && !isAllOf(type, 'u32');
+  const isText = /\.(csv|tsv|txt|json)$/i.test(file) && type && !isAllOf(type, 'u32');
   return isText
     ? 'numbers are not read from text; save them with numpy.save, or name raw bytes .bin'
     : undefined;

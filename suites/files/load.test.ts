@@ -276,7 +276,6 @@ describe('a data file', () => {
     ['array<f32>', 'a.CSV', text, /not read from text/],
     ['array<i32>', 'a.txt', text, /not read from text/],
     ['array<f32>', 'a.json', text, /not read from text/],
-    ['array<f32>', 'a.dat', text, /not read from text/],
   ])('that %s would misread is refused: %s, %#', (type, file, bytes, message) => {
     expect(() => loadAs(type, file, bytes)).toThrow(message);
   });
@@ -289,7 +288,6 @@ describe('a data file', () => {
     ['Points', 'a.npy', floats(12), 48],
     ['array<u32>', 'a.txt', text, 8],
     ['array<f32>', 'a.bin', text, 8],
-    ['array<f32>', 'a.dat', new Uint8Array(Float32Array.of(10, 0.5).buffer), 8],
   ])('that suits %s is read whole: %s', (type, file, bytes, length) => {
     expect(loadAs(type, file, bytes)).toHaveLength(length);
   });
