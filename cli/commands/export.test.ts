@@ -1,5 +1,3 @@
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { generateCase } from '../../harness/engine/suite.ts';
@@ -26,8 +24,8 @@ test('generated cases travel as ids, and those from files as data, with no path 
   expect(json).not.toContain(`${ROOT}/suites`);
 });
 
-test('neither source that a browser cannot run nor what prepare wrote is published', async () => {
-  const { gpuconform, read, folder } = workspace({
+test('the page has no source that a browser cannot run, and what prepare wrote gets a warning', async () => {
+  const { gpuconform, read } = workspace({
     'k.wgsl': INCREMENT,
     'k.cl': 'kernel void entry(global uint *a) { a[0] += SECRET; }',
     'make.cjs': "require('fs').writeFileSync(process.argv[2], Buffer.of(7, 0, 0, 0));",
@@ -45,7 +43,7 @@ test('neither source that a browser cannot run nor what prepare wrote is publish
   const json = payloadOf(read);
   expect([...unpackAssignment(json).tasks[0].sets[0].buffers[0].bytes]).toEqual([7, 0, 0, 0]);
   expect(json).not.toContain('SECRET');
-  expect(readdirSync(join(folder, 'gpuconform-page'))).not.toContain('prepared');
+  expect(all).toMatch(/does not need gpuconform-page.prepared/);
 });
 
 test.each([[['a/case.json', 'b/case.json']], [['*/case.json']]])(

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { InputError } from '../../harness/kernel/errors.ts';
@@ -17,7 +18,7 @@ import {
   timeoutOption,
 } from '../options.ts';
 import { claimFolder } from '../out-folder.ts';
-import { print } from '../print.ts';
+import { print, warn } from '../print.ts';
 import { VERSION } from '../version.ts';
 import { expanded } from '../wildcards.ts';
 
@@ -64,6 +65,8 @@ async function exportPage(
       runsCases: true,
     }),
   );
+  const prepared = join(out, 'prepared');
+  if (existsSync(prepared)) warn(`the page does not need ${prepared}, so leave it out of what you publish`);
   print(`Page: ${page} (${counted(caseCount(tasks), 'case')})`);
 }
 

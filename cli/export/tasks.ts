@@ -1,7 +1,5 @@
 /** From patterns or files to the tasks of a page. This runs on the author's machine. */
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import type { PlannedBatch, Selection } from '../../harness/engine/plan.ts';
 import { generateCase } from '../../harness/engine/suite.ts';
 import { createTrial } from '../../harness/engine/trial.ts';
@@ -58,19 +56,10 @@ async function load(file: string, options: CommandOptions & { readonly seed: num
   return bareCases(disk, file, { seed: options.seed }, warn).map(({ subject }) => ({ file, first: subject }));
 }
 
-type FileOptions = Parameters<typeof load>[1];
-
-/** What `prepare` commands write stays out of the page's folder, which gets published. */
-export async function fileTasks(paths: readonly string[], options: FileOptions): Promise<Task[]> {
-  const out = mkdtempSync(join(tmpdir(), 'gpuconform-export-'));
-  try {
-    return await loadTasks(paths, { ...options, out });
-  } finally {
-    rmSync(out, { recursive: true, force: true });
-  }
-}
-
-async function loadTasks(paths: readonly string[], options: FileOptions): Promise<Task[]> {
+export async function fileTasks(
+  paths: readonly string[],
+  options: Parameters<typeof load>[1],
+): Promise<Task[]> {
   const owners = new Map<string, string>();
   let bytes = 0;
   const subjects: Subject[] = [];
