@@ -1,11 +1,12 @@
 /** The exported page's worker, which generates, predicts and judges. The device stays with the page. */
-import { confirm } from '../../harness/engine/batch.ts';
+
 import { type Evaluation, evaluateBatch, evaluateCase } from '../../harness/engine/evaluate.ts';
+import { withFlakesTold } from '../../harness/engine/flakes.ts';
 import { isFinal, withInputSet } from '../../harness/engine/input-sets.ts';
 import type { Backend, Outcome } from '../../harness/engine/protocol.ts';
 import { generateCase } from '../../harness/engine/suite.ts';
 import type { Case } from '../../harness/kernel/case.ts';
-import { isFailure, type Result } from '../../harness/results/schema.ts';
+import type { Result } from '../../harness/results/schema.ts';
 import { SUITES } from '../../suites/index.ts';
 import { BACKEND_ID, type Briefing, type Request, type Task } from './assignment.ts';
 
@@ -30,10 +31,8 @@ async function confirmed(
   backend: Backend,
   timeoutMs: number,
 ): Promise<Evaluation> {
-  const failures = results.filter(({ status }) => isFailure(status) && status !== 'crash');
-  const suspects = failures.map((result) => ({ result, subject: () => subjectOf(result) }));
-  const again = suspects.length > 0 ? await confirm(suspects, backend, timeoutMs) : [];
-  return { cases, results: results.map((result) => again[failures.indexOf(result)] ?? result) };
+  const isCrash = ({ status }: Result): boolean => status === 'crash';
+  return { cases, results: await withFlakesTold(results, subjectOf, backend, timeoutMs, isCrash) };
 }
 
 async function evaluate(task: Task, backend: Backend, timeoutMs: number): Promise<Evaluation> {

@@ -1,6 +1,7 @@
 /** The engine, for use from a program. It works in the caller's thread, with a worker process for each backend. */
 import type { Arbitrary } from 'fast-check';
 import { evaluateBatch } from '../../harness/engine/evaluate.ts';
+import { withFlakesTold } from '../../harness/engine/flakes.ts';
 import type { PlannedBatch } from '../../harness/engine/plan.ts';
 import type { Backend, DeviceInfo } from '../../harness/engine/protocol.ts';
 import { generateCase, PROFILES, type Profile } from '../../harness/engine/suite.ts';
@@ -17,7 +18,7 @@ import { absenceOf, CannotTestError, warnOfUntested } from '../rig.ts';
 import { planSelection } from '../selection.ts';
 import { suiteOf } from '../suites.ts';
 import { openWatched } from '../watched.ts';
-import { confirmedResult, withFlakesTold } from './flakes.ts';
+import { confirmedResult } from './flakes.ts';
 import { warnOfIgnored } from './options.ts';
 import { checkProperty, PROPERTY_OPTIONS, type PropertyOptions, type PropertyOutcome } from './property.ts';
 
