@@ -50,7 +50,10 @@ export async function withVariations(
     const run: Backend['run'] = async (job, limit) => {
       const outcome = await backend.run(job.kind === 'run' ? { ...job, ...variation } : job, limit);
       if (outcome.kind !== 'done' || isRunWhole(trial.subject)) return outcome;
-      earlier ??= outcome.allocations;
+      if (!earlier) {
+        earlier = outcome.allocations;
+        return outcome;
+      }
       return {
         ...outcome,
         allocations: outcome.allocations?.map((bytes, i) => withGarbageOf(earlier![i]!, bytes)),
