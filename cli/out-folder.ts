@@ -22,6 +22,8 @@ import { warn } from './print.ts';
 
 export const JOURNAL = 'journal.jsonl';
 export const BISECTION = 'bisect.json';
+/** The folder for what `prepare` commands write. */
+export const PREPARED = 'prepared';
 const REPORTS = ['results.json', 'index.html', 'junit.xml'];
 /** What tells a file of ours, by its name or else its extension. A user's page or notes may well name gpuconform. */
 const MARKS: Readonly<Record<string, RegExp>> = {

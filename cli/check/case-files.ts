@@ -11,6 +11,7 @@ import { openVariant } from '../../suites/files/load.ts';
 import { fillIn, type Variant, variantsOf } from '../../suites/files/variants.ts';
 import { disk, onDisk } from '../disk.ts';
 import { delayingSignals, lateSignal } from '../interruption.ts';
+import { PREPARED } from '../out-folder.ts';
 import { warn } from '../print.ts';
 import { execute } from './command.ts';
 import { doubtsAbout } from './doubts.ts';
@@ -44,7 +45,7 @@ async function subjectOf(
   const cwd = dirname(resolve(path));
   const prepared = resolve(
     out,
-    'prepared',
+    PREPARED,
     `${id.replace(/[^\w=,-]/g, '_').slice(0, 100)}-${digest(resolve(path) + id)}`,
   );
   const text = fillIn(variant.text, new Map([['prepared', prepared]]));

@@ -17,7 +17,7 @@ import {
   timeoutFlag,
   timeoutOption,
 } from '../options.ts';
-import { claimFolder } from '../out-folder.ts';
+import { claimFolder, PREPARED } from '../out-folder.ts';
 import { print, warn } from '../print.ts';
 import { VERSION } from '../version.ts';
 import { expanded } from '../wildcards.ts';
@@ -65,7 +65,7 @@ async function exportPage(
       runsCases: true,
     }),
   );
-  const prepared = join(out, 'prepared');
+  const prepared = join(out, PREPARED);
   if (existsSync(prepared)) warn(`the page does not need ${prepared}, so leave it out of what you publish`);
   print(`Page: ${page} (${counted(caseCount(tasks), 'case')})`);
 }

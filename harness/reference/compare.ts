@@ -201,14 +201,9 @@ function explain(
   const text = describeDatum(allowed, nameOfKind(kind));
   if (!expected || !expectStands(allowed, expected, offset, kind)) return { allowed: text, ...remark };
   const cause = originOf(allowed)?.cause;
-  if (cause && BY_SCHEDULING.includes(cause))
-    return {
-      allowed: formatStored(expected, offset, kind),
-      remark: remark.remark ?? `"expect" may be one of many right values: ${cause}`,
-    };
-  if (cause) return { allowed: formatStored(expected, offset, kind), ...remark };
-  return {
-    allowed: formatStored(expected, offset, kind),
-    remark: `"expect" conflicts with the reference, which allows ${text}`,
-  };
+  const wanted = formatStored(expected, offset, kind);
+  if (!cause)
+    return { allowed: wanted, remark: `"expect" conflicts with the reference, which allows ${text}` };
+  if (!BY_SCHEDULING.includes(cause)) return { allowed: wanted, ...remark };
+  return { allowed: wanted, remark: `"expect" may be one of many right values: ${cause}`, ...remark };
 }
