@@ -54,7 +54,9 @@ async function anchoringOf(
     const written = withoutMargins(trial.subject, backend.info, outcome.allocations!);
     const scratch = scratchFor(trial, backend);
     const buffers = given.buffers.map((buffer, i) =>
-      adrift[i] && !scratch.includes(buffer.name) ? { ...buffer, expect: written[i] } : buffer,
+      adrift[i] && !scratch.includes(buffer.name)
+        ? { ...buffer, expect: written[i], anchored: true }
+        : buffer,
     );
     const subject = { ...given, buffers };
     // It must agree with itself.

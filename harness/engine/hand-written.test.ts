@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { realBackend } from '../../runners/testing/backends.ts';
 import { oclgrind } from '../lower/testing/oclgrind.ts';
-import { caseOf, floats } from '../reference/testing/kernels.ts';
+import { caseOf, floats, words } from '../reference/testing/kernels.ts';
 import { evaluateAnchored } from './anchor.ts';
 import { judgeCase } from './judge.ts';
 import { createTrial } from './trial.ts';
@@ -160,6 +160,25 @@ it.each([{ expect: floats([7]) }, { tolerance: { abs: 0.1 } }])(
     });
   },
 );
+
+it('holds every run to an `expect` that looks like garbage', async () => {
+  const text = 'extern "C" __global__ void entry(int *outp) { __shared__ int x; *outp = 0xcd + (x > 0); }';
+  const native = [
+    {
+      source: { language: 'cuda', text },
+      entryPoint: 'entry',
+      arguments: [{ buffer: 'outp' }],
+      workgroupSize: [1, 1, 1],
+    },
+  ];
+  const subject = caseOf('', { outp: { bytes: words([0]), expect: words([0xcd]) } }, [
+    { kernel: undefined, native },
+  ]);
+  expect(await judgeCase(createTrial(subject), await realBackend('cuda-host'), 120_000)).toMatchObject({
+    status: 'mismatch',
+    notes: [expect.stringContaining('other garbage')],
+  });
+});
 
 it('holds emulations to one another although garbage reaches their output', async () => {
   const text =

@@ -1,5 +1,4 @@
 /** The further runs of a hand-written kernel on our emulations, which show what one run hides. */
-import { isRunWhole } from '../reference/held.ts';
 import { withNote } from '../results/status.ts';
 import { nativeVersionFor, runsHandWrittenC } from './job.ts';
 import { SLOW_EMULATION } from './judge-refusal.ts';
@@ -31,7 +30,7 @@ const VARIATIONS = [
 const GARBAGE = [0xcd, 0xfe];
 
 /**
- * With no reference, `expect` may be an emulation's output, with garbage in its padding. What is only copied out
+ * An anchored `expect` may be an emulation's output, with garbage in its padding. What is only copied out
  * has passed in the earlier run, and must not fail for being other garbage.
  */
 function withGarbageOf(earlier: Uint8Array, later: Uint8Array): Uint8Array {
@@ -49,14 +48,16 @@ export async function withVariations(
   for (const [variation, hint] of VARIATIONS) {
     const run: Backend['run'] = async (job, limit) => {
       const outcome = await backend.run(job.kind === 'run' ? { ...job, ...variation } : job, limit);
-      if (outcome.kind !== 'done' || isRunWhole(trial.subject)) return outcome;
+      if (outcome.kind !== 'done') return outcome;
       if (!earlier) {
         earlier = outcome.allocations;
         return outcome;
       }
       return {
         ...outcome,
-        allocations: outcome.allocations?.map((bytes, i) => withGarbageOf(earlier![i]!, bytes)),
+        allocations: outcome.allocations?.map((bytes, i) =>
+          trial.subject.buffers[i]?.anchored ? withGarbageOf(earlier![i]!, bytes) : bytes,
+        ),
       };
     };
     const other = await judgeOn({ ...backend, run });
