@@ -346,7 +346,7 @@ test('a prepare command that ignores SIGTERM does not outlast its time limit', a
 test('a twin that names no buffer, or that a later variant has replaced, is refused', async () => {
   const space = workspace({
     'k.wgsl': kernel('outp[i] = 2 * inp[i];'),
-    'typo.json': caseFile({ dispatches: [{}, {}], twin: ['true', '{inp}', '{out}'] }),
+    'typo.json': caseFile({ twin: ['true', '{inp}', '{out}'] }),
     'shared.json': caseFile({
       variants: { V: ['a', 'b'] },
       prepare: ['sh', '-c', 'echo "# {V}" > twin.sh'],

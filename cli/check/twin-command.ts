@@ -23,9 +23,9 @@ export function withheldFrom({ command }: Twin, { buffers }: Case): string[] {
     .filter((name) => !command.some((word) => word.includes(`{${name}}`)));
 }
 
-/** A `{NAME}` of no buffer, while some buffer goes unnamed and might pass for scratch. */
+/** A `{NAME}` of no buffer, while some buffer goes unnamed. */
 export function misspeltIn(twin: Twin, subject: Case): string | undefined {
-  if (subject.dispatches.length < 2 || withheldFrom(twin, subject).length === 0) return undefined;
+  if (withheldFrom(twin, subject).length === 0) return undefined;
   const names = twin.command.flatMap((word) => word.match(/(?<=(?<!\$)\{)\w+(?=\})/g) ?? []);
   return names.find((name) => !subject.buffers.some((buffer) => buffer.name === name));
 }

@@ -147,6 +147,11 @@ export function loadBuffers(
       expect,
       tolerance,
     };
+    if (entry.image?.format === 'rgba8unorm' && type && containsType(type, isFloat) && !isMixed(type))
+      throw new EntryError(
+        ['buffers', name, 'image'],
+        `rgba8unorm is packed in integers, but the kernel declares floats; use a float format, such as "rgba32float"`,
+      );
     if (tolerance) within(['tolerance', name], () => checkTolerance(tolerance, loaded, type));
     return loaded;
   });

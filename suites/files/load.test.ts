@@ -165,6 +165,11 @@ test.each([
   ],
   [withBuffers({ outp: { file: 'f8.npy' } }), /its elements are <f8; convert/],
   [withBuffers({ outp: { file: 'fortran.npy' } }), /Fortran order/],
+  [
+    withBuffers({ outp: { bytes: 8, image: { width: 2, height: 1, format: 'rgba8unorm' } } }),
+    /buffers.outp.image: rgba8unorm is packed in integers/,
+  ],
+  [withBuffers({ outp: { random: { fields: { x: [0, 1] } } } }), /no such field; the buffer has none/],
   [{ expect: { outp: { u32: [1] } } }, /expect.outp: it has 4 bytes, but the buffer has 8/],
   [{ tolerance: { out: { abs: 1 } } }, /there is no buffer "out"/],
   [{ bind: { inp: 'outp' }, buffers: { outp: { bytes: 48 } } }, /bound to both inp and outp/],

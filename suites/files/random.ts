@@ -105,7 +105,10 @@ export function randomContents(
     (prefix) => !paths.some((path) => leadsTo(prefix, path)),
   );
   if (unknown !== undefined)
-    throw new EntryError(['fields', unknown], `there is no such field; the buffer has: ${paths.join(', ')}`);
+    throw new EntryError(
+      ['fields', unknown],
+      `there is no such field; the buffer has${paths[0] ? `: ${paths.join(', ')}` : ' none'}`,
+    );
   return drawVariable(type, spec.count ?? count, random, ({ path, scalar }) => {
     const range = rangeAt(spec, path);
     if (!plain) return range ? uniformIn(scalar, ...range) : edgeHeavy(scalar);

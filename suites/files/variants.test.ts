@@ -29,6 +29,7 @@ test.each([
   [{ variants: { size: { a: { N: 1, M: 2 } } }, workgroups: ['{N}'] }, /"\{M\}" stands nowhere/],
   [{ variants: { N: [1], size: { a: { N: 3 } } }, workgroups: ['{N}'] }, /two axes set "N"/],
   [{ variants: { size: { a: { N: 1 }, b: {} } }, workgroups: ['{N}'] }, /size=b does not set "N"/],
+  [{ variants: { N: [4, 4] }, workgroups: ['{N}'] }, /N=4 is listed twice/],
   [{ prepare: 'make kernels' }, /prepare: expected a list/],
   [{ inputSets: 2, buffers: { p: { bytes: 16 } } }, /inputSets: no buffer is "random"/],
   [{ opaque: true, entryPoint: 'main', buffers: { p: { bytes: 16 } } }, /bindings: this key is required/],

@@ -46,6 +46,9 @@ function faultIn(axes: readonly (readonly Choice[])[], text: string): string | u
   const unused = names.find((name) => !used.has(`{${name}}`));
   if (unused !== undefined)
     return `"{${unused}}" stands nowhere in the file, so its values would change nothing`;
+  const ids = axes.flat().map(({ labels }) => labels[0]);
+  const twice = ids.find((id, place) => ids.indexOf(id) < place);
+  if (twice) return `${twice} is listed twice`;
   const repeated = names.find((name, place) => names.indexOf(name) < place);
   return repeated && `two axes set "${repeated}"`;
 }
