@@ -171,7 +171,7 @@ it("has CUDA's 24-bit products, cache hints and pairs of halves", async () => {
 it('shuffles and adds halves, in shared memory that `alignas` follows', async () => {
   const source = `#include <cuda_fp16.h>
     __global__ void entry(const unsigned *src, unsigned *dst) {
-      static __shared__ alignas(sizeof(float4)) __half2 pairs[4];
+      __shared__ alignas(sizeof(float4)) __half2 pairs[4];
       const unsigned i = threadIdx.x;
       pairs[i] = __halves2half2(__shfl_xor_sync(15, __float2half(src[i]), 1), __float2half(3));
       const __half2 first = __shfl_sync(15, pairs[i], 0);
@@ -189,8 +189,8 @@ it('aligns shared memory to a type, a constant or an expression', async () => {
     template <class T, int N> struct Pack { alignas(64) T values[N]; };
     template <class T> __device__ unsigned inTemplate() { __shared__ alignas(T) char t[1]; return __alignof__(t); }
     __global__ void entry(const unsigned *src, unsigned *dst) {
-      static ALIGNED char a[1]; // One line's comment.
-      static volatile __shared__ alignas(Pack<int, 2>) char b[1];
+      ALIGNED char a[1]; // One line's comment.
+      __shared__ alignas(Pack<int, 2>) volatile char b[1];
       __shared__ alignas(MOST) char c[1];
       const size_t all[] = {inTemplate<float4>(), __alignof__(a), __alignof__(b), __alignof__(c)};
       dst[threadIdx.x] = all[threadIdx.x];
