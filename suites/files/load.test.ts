@@ -165,10 +165,6 @@ test.each([
   ],
   [withBuffers({ outp: { file: 'f8.npy' } }), /its elements are <f8; convert/],
   [withBuffers({ outp: { file: 'fortran.npy' } }), /Fortran order/],
-  [
-    withBuffers({ outp: { bytes: 8, image: { width: 2, height: 1, format: 'rgba8unorm' } } }),
-    /buffers.outp.image: rgba8unorm is packed in integers/,
-  ],
   [withBuffers({ outp: { random: { fields: { x: [0, 1] } } } }), /no such field; the buffer has none/],
   [{ expect: { outp: { u32: [1] } } }, /expect.outp: it has 4 bytes, but the buffer has 8/],
   [{ tolerance: { out: { abs: 1 } } }, /there is no buffer "out"/],
@@ -441,4 +437,16 @@ test('another kernel takes just the constants that it declares', () => {
     { 'other.wgsl': other },
   );
   expect(dispatches[0].constants).toEqual({ 2: 5, step: 3 });
+});
+
+test('an image of packed pixels needs integers to lie in', () => {
+  const buffers = {
+    inp: { bytes: 48 },
+    outp: { bytes: 8, image: { width: 2, height: 1, format: 'rgba8unorm' } },
+  };
+  expect(load({ buffers }).buffers[1].image.format).toBe('rgba8unorm');
+  const ofFloats = KERNEL.replace('array<u32>', 'array<f32>').replace('= scale;', '= f32(scale);');
+  expect(() => load({ buffers }, { 'k.wgsl': ofFloats })).toThrow(
+    /buffers.outp.image: rgba8unorm is packed in integers/,
+  );
 });
