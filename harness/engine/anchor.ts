@@ -60,9 +60,7 @@ async function anchoringOf(
       backend.info,
       withoutMargins(trial.subject, backend.info, outcome.allocations!),
     );
-    const buffers = given.buffers.map((buffer, i) =>
-      sets[i] ? { ...buffer, expect: written[i], anchored: true } : buffer,
-    );
+    const buffers = given.buffers.map((buffer, i) => (sets[i] ? { ...buffer, expect: written[i] } : buffer));
     const subject = { ...given, buffers };
     // It must agree with itself.
     if (

@@ -1,4 +1,5 @@
 /** The further runs of a hand-written kernel on our emulations, which show what one run hides. */
+import { isRunWhole } from '../reference/held.ts';
 import { withNote } from '../results/status.ts';
 import { nativeVersionFor, runsHandWrittenC } from './job.ts';
 import { SLOW_EMULATION } from './judge-refusal.ts';
@@ -30,8 +31,8 @@ const VARIATIONS = [
 const GARBAGE = [0xcd, 0xfe];
 
 /**
- * An anchored `expect` may be an emulation's output, with garbage in its padding. What is only copied out
- * has passed in the earlier run, and must not fail for being other garbage.
+ * With no reference, an `expect` beside a tolerance may be an emulation's output, with garbage in its padding.
+ * What is only copied out has passed in the earlier run, and must not fail for being other garbage.
  */
 function withGarbageOf(earlier: Uint8Array, later: Uint8Array): Uint8Array {
   return later.map((byte, at) => (GARBAGE.includes(earlier[at]!) ? earlier[at]! : byte));
@@ -48,7 +49,7 @@ export async function withVariations(
   for (const [variation, hint] of VARIATIONS) {
     const run: Backend['run'] = async (job, limit) => {
       const outcome = await backend.run(job.kind === 'run' ? { ...job, ...variation } : job, limit);
-      if (outcome.kind !== 'done') return outcome;
+      if (outcome.kind !== 'done' || isRunWhole(trial.subject)) return outcome;
       if (!earlier) {
         earlier = outcome.allocations;
         return outcome;
@@ -56,7 +57,7 @@ export async function withVariations(
       return {
         ...outcome,
         allocations: outcome.allocations?.map((bytes, i) =>
-          trial.subject.buffers[i]?.anchored ? withGarbageOf(earlier![i]!, bytes) : bytes,
+          trial.subject.buffers[i]?.tolerance ? withGarbageOf(earlier![i]!, bytes) : bytes,
         ),
       };
     };

@@ -92,8 +92,6 @@ export interface CaseBuffer {
   readonly size?: number;
   /** What the whole allocation must hold afterwards. */
   readonly expect?: Uint8Array;
-  /** Its `expect` is another backend's output, not the user's. */
-  readonly anchored?: boolean;
   readonly tolerance?: Tolerance;
   readonly image?: Image;
   /** For random contents: the plainest that their ranges allow, towards which a failing input is shrunk. */
