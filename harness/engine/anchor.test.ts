@@ -29,14 +29,14 @@ it.each([
 
 const statusesOf = ({ results }) => results.map(({ backend, status }) => `${backend} ${status}`);
 
-it('takes no twin for an anchor that lacks the output', async () => {
+it('holds no backend to an output that the twin lacks', async () => {
   const dawn = await realBackend('dawn');
   const run = async () => ({ kind: 'done', allocations: [floats([0, 0])] });
   const twin = { id: 'twin', info: dawn.info, lacks: ['v'], run };
   const subject = caseOf('', { v: tolerant(2) }, [{ kernel: undefined, native: [opaque] }]);
   expect(statusesOf(await evaluateAnchored(subject, [twin, dawn], 120_000))).toEqual([
+    'twin undetermined',
     'dawn undetermined',
-    'twin drift',
   ]);
 });
 

@@ -6,7 +6,7 @@ import { CAUSES } from '../reference/machine/sites.ts';
 import { isFailure, type Result } from '../results/schema.ts';
 import { HELD_TO, withNote } from '../results/status.ts';
 import { type Evaluation, evaluateCase } from './evaluate.ts';
-import { scratchFor, withPaddingRestored } from './exemptions.ts';
+import { withPaddingRestored } from './exemptions.ts';
 import { judgeCase } from './judge.ts';
 import { withoutMargins } from './margins.ts';
 import type { Backend, Outcome } from './protocol.ts';
@@ -29,7 +29,7 @@ interface Anchoring {
   readonly result: Result;
 }
 
-/** The anchor is the first backend that runs the case, has its outputs and is not seen to be wrong. */
+/** The anchor is the first backend that runs the case and is not seen to be wrong. */
 async function anchoringOf(
   given: Case,
   backends: readonly Backend[],
@@ -43,9 +43,6 @@ async function anchoringOf(
   const adrift = given.buffers.map((buffer, i) => lacksAnchor(buffer) && isBeyondReference(trial, i));
   if (!adrift.includes(true)) return undefined;
   for (const backend of backends) {
-    const scratch = scratchFor(trial, backend);
-    const sets = given.buffers.map(({ name }, i) => adrift[i] && !scratch.includes(name));
-    if (given.buffers.some(({ name }, i) => sets[i] && backend.lacks?.includes(name))) continue;
     let outcome: Outcome | undefined;
     const run: Backend['run'] = async (job, limit) => {
       const answer = await backend.run(job, limit);
@@ -60,7 +57,9 @@ async function anchoringOf(
       backend.info,
       withoutMargins(trial.subject, backend.info, outcome.allocations!),
     );
-    const buffers = given.buffers.map((buffer, i) => (sets[i] ? { ...buffer, expect: written[i] } : buffer));
+    const buffers = given.buffers.map((buffer, i) =>
+      adrift[i] && !backend.lacks?.includes(buffer.name) ? { ...buffer, expect: written[i] } : buffer,
+    );
     const subject = { ...given, buffers };
     // It must agree with itself.
     if (
