@@ -26,7 +26,9 @@ export function withheldFrom({ command }: Twin, { buffers }: Case): string[] {
 /** A `{NAME}` of no buffer, while some buffer goes unnamed. */
 export function misspeltIn(twin: Twin, subject: Case): string | undefined {
   if (withheldFrom(twin, subject).length === 0) return undefined;
-  const names = twin.command.flatMap((word) => word.match(/(?<=(?<!\$)\{)\w+(?=\})/g) ?? []);
+  // With one dispatch nothing passes for scratch, so the braces of an inline script raise no doubt.
+  const words = twin.command.filter((word) => subject.dispatches.length > 1 || /^\{\w+\}$/.test(word));
+  const names = words.flatMap((word) => word.match(/(?<=(?<!\$)\{)\w+(?=\})/g) ?? []);
   return names.find((name) => !subject.buffers.some((buffer) => buffer.name === name));
 }
 

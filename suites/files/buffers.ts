@@ -97,6 +97,25 @@ function checkTolerance(
     );
 }
 
+/** The bytes of floats, taken for channels, would do the same. `declared`: the buffers' types in each dispatch. */
+export function checkPackedImages(
+  buffers: readonly CaseBuffer[],
+  declared: readonly ReadonlyMap<string, Type>[],
+): void {
+  for (const { name, image } of buffers) {
+    const types = declared.flatMap((each) => each.get(name) ?? []);
+    if (
+      image?.format === 'rgba8unorm' &&
+      types.length > 0 &&
+      types.every((type) => containsType(type, isFloat) && !isMixed(type))
+    )
+      throw new EntryError(
+        ['buffers', name, 'image'],
+        'rgba8unorm is packed in integers, but the kernel declares floats; use a float format, such as "rgba32float"',
+      );
+  }
+}
+
 /** Edge values, such as 1e38 beside 1, leave no result near the nominal one, if a kernel reads them. */
 export function hasMeaningfulInputs(
   file: CaseFile,
@@ -147,11 +166,6 @@ export function loadBuffers(
       expect,
       tolerance,
     };
-    if (entry.image?.format === 'rgba8unorm' && type && containsType(type, isFloat) && !isMixed(type))
-      throw new EntryError(
-        ['buffers', name, 'image'],
-        `rgba8unorm is packed in integers, but the kernel declares floats; use a float format, such as "rgba32float"`,
-      );
     if (tolerance) within(['tolerance', name], () => checkTolerance(tolerance, loaded, type));
     return loaded;
   });

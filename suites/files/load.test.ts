@@ -449,4 +449,6 @@ test('an image of packed pixels needs integers to lie in', () => {
   expect(() => load({ buffers }, { 'k.wgsl': ofFloats })).toThrow(
     /buffers.outp.image: rgba8unorm is packed in integers/,
   );
+  const dispatches = [{ kernel: 'floats.wgsl' }, {}];
+  expect(load({ buffers, dispatches }, { 'floats.wgsl': ofFloats }).dispatches).toHaveLength(2);
 });

@@ -16,7 +16,7 @@ import { tagsOf } from '../../harness/kernel/tags.ts';
 import { type CaseFile, caseFileSchema } from '../../harness/results/case-file.ts';
 import { formatJsonPath, parseJson, positionInJson } from '../../harness/results/json.ts';
 import { accessesIn } from '../../harness/wgsl/analysis/aliasing.ts';
-import { hasMeaningfulInputs, loadBuffers } from './buffers.ts';
+import { checkPackedImages, hasMeaningfulInputs, loadBuffers } from './buffers.ts';
 import { EntryError, type Files, readText, stemOf, within } from './files.ts';
 import { hasIncludePath, withHeaders } from './includes.ts';
 import { loadNative, opaqueArguments, passedByValue, triple } from './native.ts';
@@ -113,6 +113,11 @@ function buildCase(id: string, file: CaseFile, reader: Reader, inputSet: number)
   const buffers = (file.invalid ? [] : loadBuffers(file, contextOf, hasItsType)).map((buffer) =>
     fixed.includes(buffer.name) ? { ...buffer, plainest: undefined } : buffer,
   );
+  if (steps.every(({ compiled }) => compiled))
+    checkPackedImages(
+      buffers,
+      steps.map((step) => declaredTypes([step])),
+    );
   const { control, invalid, rows, outOfBounds, report } = file;
   return {
     id,
