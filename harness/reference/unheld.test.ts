@@ -18,12 +18,12 @@ it('says where a stated tolerance is missed by values that it does not hold', ()
   expect(notesOn([0, 5], { ...outp, expect: floats([0, 1]) })).toEqual([]);
 });
 
-it('says where a stated tolerance is missed because the nominal result is not finite', () => {
+it('says where a value with a tolerance differs from a nominal result that is not finite', () => {
   const text = `@group(0) @binding(0) var<storage, read_write> outp: f32;
     @compute @workgroup_size(1) fn main() { let e = exp(2 * outp); outp = (e - 1) / (e + 1); }`;
   const subject = caseOf(text, { outp: { bytes: floats([50]), tolerance: { abs: 1e-4 } } });
   const notesOf = (actual) => unheldNotes(subject, predict(subject), [floats([actual])]);
-  expect(notesOf(1)).toEqual([expect.stringMatching(/overflow.*outp is 1, not NaN$/)]);
+  expect(notesOf(1)).toEqual([expect.stringMatching(/is not finite in 1 value.*outp is 1, not NaN$/)]);
   expect(notesOf(NaN)).toEqual([]);
 });
 

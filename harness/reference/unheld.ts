@@ -82,12 +82,14 @@ export function unheldNotes(
       return `${nameOfValue(buffer, type, slot << shift, kind)} is ${got}, not ${want}`;
     };
     const errors = new Errors(tolerance ?? { abs: Number.MAX_VALUE });
+    const unbounded = new Errors({});
     const originOf = arbitraryIn(subject, prediction, index);
     // Where a kernel that the reference does not run wrote, nothing but `expect` says what is wanted.
     const isUnknown = (slot: number): boolean => !buffer.expect && originOf(slot)?.cause === CAUSES.native;
     for (const values of tolerance ? [exempt] : [held, exempt])
       values((slot, kind, want, got) => {
-        if (!tolerance || !isUnknown(slot)) errors.add(slot, kind, want, got, 0);
+        if (!tolerance || !isUnknown(slot))
+          (Number.isFinite(want) ? errors : unbounded).add(slot, kind, want, got, 0);
       });
     const restsOnIt = (slot: number): boolean =>
       !!buffer.expect || !!prediction.allocations[index]!.originAt(slot);
@@ -97,6 +99,10 @@ export function unheldNotes(
           `the tolerance of ${name} also covers integers, and ${loose.outside} of them ${loose.outside === 1 ? 'is' : 'are'} off: ${example(loose.worst[0])}`,
         ]
       : [];
+    if (!unbounded.met)
+      notes.push(
+        `the nominal result of ${name} is not finite in ${plural(unbounded.outside, 'value')} where this differs: ${example(unbounded.worst[0]!)}`,
+      );
     if (errors.met) return notes;
     const worst = errors.worst[0]!;
     if (!tolerance) return [`${name} is not finite in ${plural(errors.outside, 'value')}: ${example(worst)}`];
