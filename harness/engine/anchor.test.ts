@@ -34,10 +34,9 @@ it('holds no backend to an output that the twin lacks', async () => {
   const run = async () => ({ kind: 'done', allocations: [floats([0, 0])] });
   const twin = { id: 'twin', info: dawn.info, lacks: ['v'], run };
   const subject = caseOf('', { v: tolerant(2) }, [{ kernel: undefined, native: [opaque] }]);
-  expect(statusesOf(await evaluateAnchored(subject, [twin, dawn], 120_000))).toEqual([
-    'twin undetermined',
-    'dawn undetermined',
-  ]);
+  const evaluation = await evaluateAnchored(subject, [twin, dawn], 120_000);
+  expect(statusesOf(evaluation)).toEqual(['twin undetermined', 'dawn undetermined']);
+  expect(evaluation.results[0].notes[0]).toContain('does not name v');
 });
 
 it('holds no backend to the padding that the anchor may write', async () => {

@@ -6,7 +6,7 @@ import { CAUSES } from '../reference/machine/sites.ts';
 import { isFailure, type Result } from '../results/schema.ts';
 import { HELD_TO, withNote } from '../results/status.ts';
 import { type Evaluation, evaluateCase } from './evaluate.ts';
-import { withPaddingRestored } from './exemptions.ts';
+import { scratchFor, withPaddingRestored } from './exemptions.ts';
 import { judgeCase } from './judge.ts';
 import { withoutMargins } from './margins.ts';
 import type { Backend, Outcome } from './protocol.ts';
@@ -67,7 +67,11 @@ async function anchoringOf(
       isFailure((await judgeCase(createTrial(subject), backend, timeoutMs)).status)
     )
       continue;
-    return { subject, result: { case: given.id, backend: backend.id, ...verdict } };
+    const scratch = scratchFor(trial, backend);
+    const notes = buffers
+      .filter(({ name, expect }, i) => adrift[i] && !expect && !scratch.includes(name))
+      .map(({ name }) => `its command does not name ${name}, so no backend is held to that tolerance`);
+    return { subject, result: { case: given.id, backend: backend.id, ...notes.reduce(withNote, verdict) } };
   }
   return undefined;
 }
