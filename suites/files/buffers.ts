@@ -97,7 +97,7 @@ function checkTolerance(
     );
 }
 
-/** The bytes of floats, taken for channels, would do the same. `declared`: the buffers' types in each dispatch. */
+/** Taken for channels, the bytes of a far-off float can be near. `declared`: the types in each dispatch. */
 export function checkPackedImages(
   buffers: readonly CaseBuffer[],
   declared: readonly ReadonlyMap<string, Type>[],
