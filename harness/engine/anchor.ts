@@ -6,9 +6,9 @@ import { CAUSES } from '../reference/machine/sites.ts';
 import { isFailure, type Result } from '../results/schema.ts';
 import { HELD_TO, withNote } from '../results/status.ts';
 import { type Evaluation, evaluateCase } from './evaluate.ts';
-import { scratchFor, withPaddingRestored } from './exemptions.ts';
+import { scratchFor } from './exemptions.ts';
 import { judgeCase } from './judge.ts';
-import { withoutMargins } from './margins.ts';
+import { judgedAllocations } from './judge-values.ts';
 import type { Backend, Outcome } from './protocol.ts';
 import { createTrial, type Trial } from './trial.ts';
 import { needsBothOrders } from './variations.ts';
@@ -51,12 +51,7 @@ async function anchoringOf(
     };
     const verdict = await judgeCase(trial, { ...backend, run }, timeoutMs);
     if (outcome?.kind !== 'done' || isFailure(verdict.status)) continue;
-    const written = withPaddingRestored(
-      trial.subject,
-      trial.prediction(),
-      backend.info,
-      withoutMargins(trial.subject, backend.info, outcome.allocations!),
-    );
+    const written = judgedAllocations(trial, backend.info, outcome.allocations!);
     const buffers = given.buffers.map((buffer, i) =>
       adrift[i] && !backend.lacks?.includes(buffer.name) ? { ...buffer, expect: written[i] } : buffer,
     );

@@ -40,6 +40,15 @@ function picturesOf(
   return pictures.length > 0 ? pictures : undefined;
 }
 
+/** What a backend gave back, less its margins and the changes to padding that it is allowed. */
+export function judgedAllocations(
+  { subject, prediction }: Trial,
+  info: DeviceInfo,
+  returned: readonly Uint8Array[],
+): Uint8Array[] {
+  return withPaddingRestored(subject, prediction(), info, withoutMargins(subject, info, returned));
+}
+
 /** A backend of another language fails only outside both WGSL's accuracy and that language's own. */
 export function judgeValues(
   trial: Trial,
@@ -48,12 +57,7 @@ export function judgeValues(
   info: DeviceInfo,
 ): Map<string, Verdict> {
   const { subject, prediction, measure } = trial;
-  const allocations = withPaddingRestored(
-    subject,
-    prediction(),
-    info,
-    withoutMargins(subject, info, returned),
-  );
+  const allocations = judgedAllocations(trial, info, returned);
   const overruns = overrunsIn(subject, info, returned);
   const accuracy = measure?.(subject, allocations, language);
   const drifts = measureDrift(subject, prediction(), allocations);

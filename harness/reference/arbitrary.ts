@@ -32,7 +32,7 @@ export function hiddenOriginAt(
   return origin?.cause === NOT_FINITE ? undefined : origin;
 }
 
-const ORDERS: readonly string[] = [CAUSES.atomicOrder, CAUSES.spurious, CAUSES.subgroup];
+export const ORDERS: readonly string[] = [CAUSES.atomicOrder, CAUSES.spurious, CAUSES.subgroup];
 
 /** Whether a slot is an atomic that gets the same updates under every schedule, if in another order. */
 export function isAccumulated(

@@ -2,7 +2,7 @@ import { areUint8ArraysEqual } from 'uint8array-extras';
 import { boundRange, type CaseBuffer, type PreparedCase } from '../kernel/case.ts';
 import { sizeOf, strideOf, structLayout } from '../kernel/layout.ts';
 import { viewOf } from '../kernel/values.ts';
-import { arbitraryIn } from './arbitrary.ts';
+import { arbitraryIn, ORDERS } from './arbitrary.ts';
 import { describeDatum } from './datum.ts';
 import { describeDamage, describeValue, formatStored } from './describe.ts';
 import { isNear } from './errors.ts';
@@ -11,7 +11,6 @@ import { isPacked } from './held-values.ts';
 import type { Allocation } from './machine/allocation.ts';
 import { originOf } from './machine/origin.ts';
 import { F16, isFloatKind, type Kind, nameOfKind, readKind, sizeOfKind } from './machine/scalars.ts';
-import { CAUSES } from './machine/sites.ts';
 import { expectStands, permits, scalarAt } from './place.ts';
 import type { Prediction } from './predict.ts';
 import { type Comparison, NEVER_WRITTEN, Tally } from './tally.ts';
@@ -183,8 +182,6 @@ function isAllowed(
   return tolerance === 'stated' || permits(allowed, expected, offset, kind);
 }
 
-const BY_SCHEDULING: readonly string[] = [CAUSES.atomicOrder, CAUSES.spurious, CAUSES.subgroup];
-
 /** What was allowed in place of a wrong value. `unchanged`: its bits, if they are what the buffer began with. */
 function explain(
   allocation: Allocation,
@@ -204,6 +201,6 @@ function explain(
   const wanted = formatStored(expected, offset, kind);
   if (!cause)
     return { allowed: wanted, remark: `"expect" conflicts with the reference, which allows ${text}` };
-  if (!BY_SCHEDULING.includes(cause)) return { allowed: wanted, ...remark };
+  if (!ORDERS.includes(cause)) return { allowed: wanted, ...remark };
   return { allowed: wanted, remark: `"expect" may be one of many right values: ${cause}`, ...remark };
 }

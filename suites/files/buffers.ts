@@ -9,6 +9,7 @@ import {
 } from '../../harness/kernel/case.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import { containsType, isFloat, isFloatName, isMixed, type Type } from '../../harness/kernel/types.ts';
+import { isPacked } from '../../harness/reference/held-values.ts';
 import type { BufferEntry, CaseFile, Contents } from '../../harness/results/case-file.ts';
 import { type ContentsContext, contentsBytes, elementOf, isTyped, randomSpec } from './contents.ts';
 import { EntryError, within } from './files.ts';
@@ -102,13 +103,9 @@ export function checkPackedImages(
   buffers: readonly CaseBuffer[],
   declared: readonly ReadonlyMap<string, Type>[],
 ): void {
-  for (const { name, image } of buffers) {
+  for (const { name } of buffers.filter(isPacked)) {
     const types = declared.flatMap((each) => each.get(name) ?? []);
-    if (
-      image?.format === 'rgba8unorm' &&
-      types.length > 0 &&
-      types.every((type) => containsType(type, isFloat) && !isMixed(type))
-    )
+    if (types.length > 0 && types.every((type) => containsType(type, isFloat) && !isMixed(type)))
       throw new EntryError(
         ['buffers', name, 'image'],
         'rgba8unorm is packed in integers, but the kernel declares floats; use a float format, such as "rgba32float"',
