@@ -29,6 +29,21 @@ it.each([
 
 const statusesOf = ({ results }) => results.map(({ backend, status }) => `${backend} ${status}`);
 
+it('gives the anchor the same output as a backend that agrees with it', async () => {
+  const dawn = await realBackend('dawn');
+  const subject = caseOf('', { v: tolerant(4) }, [{ kernel: undefined, native: [opaque] }]);
+  const outputsWith = async (...values) => {
+    const run = async () => ({ kind: 'done', allocations: [floats(values)] });
+    const { results } = await evaluateAnchored(
+      subject,
+      [dawn, { id: 'other', info: dawn.info, run }],
+      120_000,
+    );
+    return new Set(results.map(({ output }) => output)).size;
+  };
+  expect([await outputsWith(1, 2, 0, 0), await outputsWith(1, 2.01, 0, 0)]).toEqual([1, 2]);
+});
+
 it('holds no backend to an output that the twin lacks', async () => {
   const dawn = await realBackend('dawn');
   const run = async () => ({ kind: 'done', allocations: [floats([0, 0])] });

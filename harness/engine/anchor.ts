@@ -1,6 +1,7 @@
 /** What has no reference and no `expect` can still hold its backends to one another, if it has a tolerance. */
 import type { Case, CaseBuffer } from '../kernel/case.ts';
 import { hiddenOriginAt } from '../reference/arbitrary.ts';
+import { compare } from '../reference/compare.ts';
 import { dependsOnScheduling } from '../reference/held.ts';
 import { CAUSES } from '../reference/machine/sites.ts';
 import { isFailure, type Result } from '../results/schema.ts';
@@ -66,7 +67,10 @@ async function anchoringOf(
     const notes = buffers
       .filter(({ name, expect }, i) => adrift[i] && !expect && !scratch.includes(name))
       .map(({ name }) => `its command does not name ${name}, so no backend is held to that tolerance`);
-    return { subject, result: { case: given.id, backend: backend.id, ...notes.reduce(withNote, verdict) } };
+    // An `expect` changes how outputs are hashed, and the others have one.
+    const alike = compare({ ...trial.subject, buffers }, trial.prediction(), written).get(given.id)!;
+    const own = { ...notes.reduce(withNote, verdict), output: verdict.output && alike.output };
+    return { subject, result: { case: given.id, backend: backend.id, ...own } };
   }
   return undefined;
 }
