@@ -161,7 +161,10 @@ it.each([{ expect: floats([7]) }, { tolerance: { abs: 0.1 } }])(
   },
 );
 
-it('holds every run to an `expect` that looks like garbage', async () => {
+it.each([
+  ['mismatch', undefined],
+  ['drift', { abs: 0 }],
+])('gives %s against an `expect` that looks like garbage', async (status, tolerance) => {
   const text = 'extern "C" __global__ void entry(int *outp) { __shared__ int x; *outp = 0xcd + (x > 0); }';
   const native = [
     {
@@ -171,11 +174,11 @@ it('holds every run to an `expect` that looks like garbage', async () => {
       workgroupSize: [1, 1, 1],
     },
   ];
-  const subject = caseOf('', { outp: { bytes: words([0]), expect: words([0xcd]) } }, [
+  const subject = caseOf('', { outp: { bytes: words([0]), expect: words([0xcd]), tolerance } }, [
     { kernel: undefined, native },
   ]);
   expect(await judgeCase(createTrial(subject), await realBackend('cuda-host'), 120_000)).toMatchObject({
-    status: 'mismatch',
+    status,
     notes: [expect.stringContaining('other garbage')],
   });
 });

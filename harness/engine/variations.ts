@@ -27,15 +27,18 @@ const VARIATIONS = [
   ],
 ] as const;
 
-/** The bytes of the scheduler's negative garbage. */
-const GARBAGE = [0xcd, 0xfe];
+/** The bytes of the scheduler's garbage. */
+const NEGATIVE = [0xcd, 0xfe];
+const POSITIVE = 0x5b;
 
 /**
  * With no reference, an `expect` beside a tolerance may be an emulation's output, with garbage in its padding.
  * What is only copied out has passed in the earlier run, and must not fail for being other garbage.
  */
 function withGarbageOf(earlier: Uint8Array, later: Uint8Array): Uint8Array {
-  return later.map((byte, at) => (GARBAGE.includes(earlier[at]!) ? earlier[at]! : byte));
+  return later.map((byte, at) =>
+    byte === POSITIVE && NEGATIVE.includes(earlier[at]!) ? earlier[at]! : byte,
+  );
 }
 
 export async function withVariations(
