@@ -350,8 +350,7 @@ test('a twin that names no buffer, or that a later variant has replaced, is refu
     'shared.json': caseFile({
       variants: { V: ['a', 'b'] },
       prepare: ['sh', '-c', 'echo "# {V}" > twin.sh'],
-      dispatches: [{}, {}],
-      twin: ['sh', 'twin.sh', '{outp}', '--format={message}'],
+      twin: ['sh', 'twin.sh', '{outp}', 'print(f"{x}")', '--format={message}'],
     }),
   });
   const { exitCode, stderr } = await check(

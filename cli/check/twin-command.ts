@@ -26,8 +26,8 @@ export function withheldFrom({ command }: Twin, { buffers }: Case): string[] {
 /** A `{NAME}` of no buffer, while some buffer goes unnamed. */
 export function misspeltIn(twin: Twin, subject: Case): string | undefined {
   if (withheldFrom(twin, subject).length === 0) return undefined;
-  // With one dispatch nothing passes for scratch, so the braces of an inline script raise no doubt.
-  const words = twin.command.filter((word) => subject.dispatches.length > 1 || /^\{\w+\}$/.test(word));
+  // With one dispatch an unnamed output is reported anyway, so the braces of an inline script are let be.
+  const words = twin.command.filter((word) => subject.dispatches.length > 1 || /^[\w=-]*\{\w+\}$/.test(word));
   const names = words.flatMap((word) => word.match(/(?<=(?<!\$)\{)\w+(?=\})/g) ?? []);
   return names.find((name) => !subject.buffers.some((buffer) => buffer.name === name));
 }
