@@ -9,7 +9,6 @@ import {
 } from '../../harness/kernel/case.ts';
 import { InputError } from '../../harness/kernel/errors.ts';
 import { containsType, isFloat, isFloatName, isMixed, type Type } from '../../harness/kernel/types.ts';
-import { isPacked } from '../../harness/reference/held-values.ts';
 import type { BufferEntry, CaseFile, Contents } from '../../harness/results/case-file.ts';
 import { type ContentsContext, contentsBytes, elementOf, isTyped, randomSpec } from './contents.ts';
 import { EntryError, within } from './files.ts';
@@ -96,21 +95,6 @@ function checkTolerance(
     throw new InputError(
       `"${name}" has both floats and integers, so "element" cannot say which integers stand for floats; give those a buffer of their own`,
     );
-}
-
-/** Taken for channels, the bytes of a far-off float can be near. `declared`: the types in each dispatch. */
-export function checkPackedImages(
-  buffers: readonly CaseBuffer[],
-  declared: readonly ReadonlyMap<string, Type>[],
-): void {
-  for (const { name } of buffers.filter(isPacked)) {
-    const types = declared.flatMap((each) => each.get(name) ?? []);
-    if (types.length > 0 && types.every((type) => containsType(type, isFloat) && !isMixed(type)))
-      throw new EntryError(
-        ['buffers', name, 'image'],
-        'rgba8unorm is packed in integers, but the kernel declares floats; use a float format, such as "rgba32float"',
-      );
-  }
 }
 
 /** Edge values, such as 1e38 beside 1, leave no result near the nominal one, if a kernel reads them. */

@@ -449,6 +449,19 @@ test('an image of packed pixels needs integers to lie in', () => {
   expect(() => load({ buffers }, { 'k.wgsl': ofFloats })).toThrow(
     /buffers.outp.image: rgba8unorm is packed in integers/,
   );
-  const dispatches = [{ kernel: 'floats.wgsl' }, {}];
-  expect(load({ buffers, dispatches }, { 'floats.wgsl': ofFloats }).dispatches).toHaveLength(2);
+  const loading =
+    (...dispatches) =>
+    () =>
+      load({ buffers, dispatches }, { 'floats.wgsl': ofFloats });
+  const floats = { kernel: 'floats.wgsl' };
+  const opaqueOn = (name) => ({
+    opaque: true,
+    entryPoint: 'main',
+    bindings: { [name]: { group: 0, binding: 0, usage: 'read_write' } },
+  });
+  for (const packing of [{}, opaqueOn('outp')]) {
+    expect(loading(floats, packing)().dispatches).toHaveLength(2);
+    expect(loading(packing, floats)).toThrow(/packed in integers/);
+  }
+  expect(loading(floats, opaqueOn('inp'))).toThrow(/packed in integers/);
 });

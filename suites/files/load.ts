@@ -16,10 +16,11 @@ import { tagsOf } from '../../harness/kernel/tags.ts';
 import { type CaseFile, caseFileSchema } from '../../harness/results/case-file.ts';
 import { formatJsonPath, parseJson, positionInJson } from '../../harness/results/json.ts';
 import { accessesIn } from '../../harness/wgsl/analysis/aliasing.ts';
-import { checkPackedImages, hasMeaningfulInputs, loadBuffers } from './buffers.ts';
+import { hasMeaningfulInputs, loadBuffers } from './buffers.ts';
 import { EntryError, type Files, readText, stemOf, within } from './files.ts';
 import { hasIncludePath, withHeaders } from './includes.ts';
 import { loadNative, opaqueArguments, passedByValue, triple } from './native.ts';
+import { checkPackedImages } from './packed-images.ts';
 import { declaredTypes, type Reader, readSteps, type Step } from './steps.ts';
 import type { Variant } from './variants.ts';
 
@@ -113,11 +114,6 @@ function buildCase(id: string, file: CaseFile, reader: Reader, inputSet: number)
   const buffers = (file.invalid ? [] : loadBuffers(file, contextOf, hasItsType)).map((buffer) =>
     fixed.includes(buffer.name) ? { ...buffer, plainest: undefined } : buffer,
   );
-  if (steps.every(({ compiled }) => compiled))
-    checkPackedImages(
-      buffers,
-      steps.map((step) => declaredTypes([step])),
-    );
   const { control, invalid, rows, outOfBounds, report } = file;
   return {
     id,
@@ -179,7 +175,7 @@ export function openVariant(given: Files, variant: Variant): OpenCaseFile {
   const files = file.inputSets && file.prepare ? remembering(given) : given;
   const build = (index: number): Case => {
     const subject = buildCase(id, file, readerFor(files, path), index);
-    prepare(subject);
+    checkPackedImages(prepare(subject));
     return subject;
   };
   return { file, inputSet: (index) => placed(variant, () => build(index)) };
