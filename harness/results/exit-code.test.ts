@@ -61,6 +61,12 @@ test('a case under --min-checked is not said to be wholly unchecked', () => {
   expect(conclude(run, { reportOnly: true }).reason).toBe('1 unexpected failure, reported only');
 });
 
+test('--min-checked does not make a success of checking nothing', () => {
+  const results = [{ case: 'a', backend: 'x', status: 'undetermined', checked: 0, tooLittle: true }];
+  const run = { backends: [{ id: 'x' }], cases: [{ id: 'a', file: 'a.json' }], results };
+  expect([conclude(run).code, conclude(run, { reportOnly: true }).code]).toEqual([1, 125]);
+});
+
 test('2 outranks 125, which outranks 1', () => {
   expect(code(['mismatch', 'error'], { reportOnly: true })).toBe(125);
   expect(conclude({ results: [{ status: 'error' }], unusable: [{}] }).code).toBe(2);

@@ -37,7 +37,9 @@ function outcomeOf(run: Run, options: ConcludeOptions): Conclusion {
     return { code: EXIT.ok, reason: 'there are fewer batches than shards, and this shard has none' };
   if (run.shard && run.results.length === 0)
     return { code: EXIT.ok, reason: 'the baseline skips every case of this shard' };
-  if (failures === 0 && !run.results.some(({ status }) => status === 'pass')) {
+  // Checking nothing fails `--min-checked`, and is no success where failures are only reported.
+  const isHollow = options.reportOnly && !failed.some(checkedAny);
+  if ((failures === 0 || isHollow) && !run.results.some(({ status }) => status === 'pass')) {
     return { code: EXIT.couldNotTest, reason: 'nothing was checked' };
   }
   const unexpected = run.gate?.surprises.length ?? countResults(failed.filter(({ known }) => !known));
