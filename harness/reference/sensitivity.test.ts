@@ -321,6 +321,19 @@ it('without bounds, what follows a NaN is still not held to the nominal result',
   expect(driftOf(subject, prediction, 'outp[i] = 3;')).toBeUndefined();
 });
 
+it.each([
+  ['select(0, 2 * sqrt(x - x - 1), x > 1e9)', false],
+  ['(2 * sqrt(vec2(x - x - 1, x - x))).y', false],
+  ['max(exp(x - x + 100), 0) * 0', undefined],
+  ['min(exp(x - x + 100), 1) + 1', undefined],
+  ['select(0.0, 1.0, min(exp(x - x + 100), 1) > 0)', undefined],
+  ['dot(min(exp(vec2(x - x + 100, 0)), vec2(1)), vec2(1))', undefined],
+])('without bounds, %s is lost only if it depends on what is not finite', (expression, met) => {
+  const subject = caseWith(`outp[i] = ${expression};`);
+  const prediction = predict(subject, { boundedSteps: () => -1 });
+  expect(driftOf(subject, prediction, 'outp[i] = 3;')?.met).toBe(met);
+});
+
 it('a mask hides no wrong score', () => {
   const masked = (score) => `outp[i] = ${score} + select(0.0, -1e9, i % 2 == 0);`;
   const subject = caseWith(masked('x * y'));
