@@ -323,12 +323,14 @@ it('without bounds, what follows a NaN is still not held to the nominal result',
 
 it.each([
   ['select(0, 2 * sqrt(x - x - 1), x > 1e9)', false],
-  ['(2 * sqrt(vec2(x - x - 1, x - x))).y', false],
-  ['max(exp(x - x + 100), 0) * 0', undefined],
-  ['min(exp(x - x + 100), 1) + 1', undefined],
+  ['select(vec2(x) / (x - x), vec2(0), vec2(x < 1e9)).y', false],
+  ['select(0, select(1 / (x - x), 1, x > 1e9), x > 1e9)', false],
+  ['select(0, min(exp(x - x + 100), 1), x < 1e9)', undefined],
+  ['select(min(exp(x - x + 100), 1), 0, x > 1e9)', undefined],
+  ['select(vec2(0), vec2(min(exp(x - x + 100), 1)), vec2(false, x < 1e9)).y', undefined],
   ['select(0.0, 1.0, min(exp(x - x + 100), 1) > 0)', undefined],
-  ['dot(min(exp(vec2(x - x + 100, 0)), vec2(1)), vec2(1))', undefined],
-])('without bounds, %s is lost only if it depends on what is not finite', (expression, met) => {
+  ['min(exp(x - x + 100), 1) + select(0, x, x > 1e9)', undefined],
+])('without bounds, %s is lost unless a select discards what is not finite', (expression, met) => {
   const subject = caseWith(`outp[i] = ${expression};`);
   const prediction = predict(subject, { boundedSteps: () => -1 });
   expect(driftOf(subject, prediction, 'outp[i] = 3;')?.met).toBe(met);

@@ -3,6 +3,7 @@ import { scalarCount, scalarsBefore } from '../../kernel/scalar-count.ts';
 import { isFloat, type StructType, type Type } from '../../kernel/types.ts';
 import { zeroValue } from '../../kernel/values.ts';
 import { type Data, type Datum, nominalOf } from '../datum.ts';
+import { NOMINAL } from '../float/nominal.ts';
 import { elementOfValue } from '../machine/address.ts';
 import type { Invocation } from '../machine/invocation.ts';
 import { originOf, unknown } from '../machine/origin.ts';
@@ -13,6 +14,7 @@ import { compilePure } from './operations.ts';
 import { compilePlace, compilePointee, load, pointerTo } from './places.ts';
 import { plainConstant } from './plain.ts';
 import { type Scope, siteOf } from './scope.ts';
+import { compileSelectArguments } from './select.ts';
 import { compileSwizzleView } from './swizzle-view.ts';
 import { atomCount, isPacked, memberIndex, type Operand, pack, scalarsOf, slice, unpack } from './values.ts';
 
@@ -29,10 +31,7 @@ export function compileExpression(scope: Scope, expression: Expression): Operand
     case 'address':
       return pointerTo(scope, compilePointee(scope, expression));
     case 'operation':
-      return (
-        compileEffect(scope, expression, true) ??
-        compilePure(scope, expression.name, compileArguments(scope, expression.args), type, expression.at)
-      );
+      return compileEffect(scope, expression, true) ?? compileOperation(scope, expression);
     case 'logical':
       return [compileLogical(scope, expression)];
     case 'construct':
@@ -62,6 +61,17 @@ export interface Argument {
 
 export function compileArguments(scope: Scope, args: readonly Expression[]): Argument[] {
   return args.map((arg) => ({ value: compileExpression(scope, arg), type: arg.type }));
+}
+
+function compileOperation(scope: Scope, { name, args, type, at }: ExpressionOf<'operation'>): Operand {
+  const discards = name === 'select' && scope.linker.arithmetic === NOMINAL;
+  return compilePure(
+    scope,
+    name,
+    (discards ? compileSelectArguments : compileArguments)(scope, args),
+    type,
+    at,
+  );
 }
 
 export function zeroOperand(scope: Scope, type: Type): Operand {

@@ -4,18 +4,9 @@ import type { Position } from '../../kernel/ir.ts';
 import type { Operation } from '../../kernel/operations/index.ts';
 import { floatNameOf, type Machine } from '../../kernel/operations/meaning.ts';
 import { scalarCount } from '../../kernel/scalar-count.ts';
-import { times } from '../../kernel/times.ts';
 import { containsType, isFloat, type Type } from '../../kernel/types.ts';
 import type { ScalarValue } from '../../kernel/values.ts';
-import {
-  type Datum,
-  highOf,
-  type Inexact,
-  isUndetermined,
-  lowOf,
-  NOT_FINITE,
-  type Origin,
-} from '../datum.ts';
+import { type Datum, highOf, type Inexact, isUndetermined, lowOf, NOT_FINITE } from '../datum.ts';
 import { type Arithmetic, NOMINAL, TRACING } from '../float/nominal.ts';
 import { isArbitrary } from '../held.ts';
 import type { Invocation } from '../machine/invocation.ts';
@@ -103,46 +94,22 @@ export function plainConstant(arithmetic: Arithmetic, constant: Datum): Datum {
   return value;
 }
 
-/** An operand that may be anything at all, such as a NaN, may steer the invocation anywhere once it is no float. */
+/** After an operand that may be anything at all, such as a NaN, so may what the invocation stores. */
 function blurring(self: Invocation, operand: Inexact): ScalarValue {
   if (isArbitrary(originOf(operand))) self.blur = originOf(operand);
   return operand.nominal;
 }
 
 /** The scalars of an argument, each as a plain value, since what was loaded may still be inexact. */
-function termsOf({ out, linker }: Scope, argument: Argument, result: Type): Atom[] {
-  const blurs = linker.arithmetic === NOMINAL && !isFloat(result);
-  const plain = (atom: Atom): string => (blurs ? `${linker.link(blurring)}(s,${atom})` : `(${atom}).nominal`);
+function termsOf({ out, linker }: Scope, argument: Argument): Atom[] {
+  const plain = (atom: Atom): string =>
+    linker.arithmetic === NOMINAL ? `${linker.link(blurring)}(s,${atom})` : `(${atom}).nominal`;
   return scalarsIn(argument).map((atom) => out.value(`typeof ${atom}==='object'?${plain(atom)}:${atom}`));
 }
 
 function traced(value: ScalarValue, ...operands: Datum[]): Datum {
   const origin = operands.map(originOf).find((each) => each && each.cause !== NOT_FINITE);
   return origin ? unknown(value, origin) : value;
-}
-
-function arbitraryAmong(...operands: Datum[]): Origin | undefined {
-  return operands.map(originOf).find(isArbitrary);
-}
-
-/** A float may be anything if it is not finite, or if an operand may. `operands`: those of each result, or of all. */
-function withLosses(
-  { out, linker }: Scope,
-  results: readonly Atom[],
-  operands: readonly (readonly Atom[])[],
-  at: Position | undefined,
-): Atom[] {
-  const lost = linker.linkOnce(`lost ${at?.line}`, () => ({ cause: NOT_FINITE, line: at?.line }));
-  const origins = operands.map((atoms) => {
-    const isInexact = atoms.map((atom) => `typeof ${atom}==='object'`).join('||');
-    return out.value(`(${isInexact})&&${linker.link(arbitraryAmong)}(${atoms})`);
-  });
-  return results.map((atom, i) => {
-    const origin = origins[i] ?? origins[0];
-    return out.value(
-      `${origin}||${atom}-${atom}!==0?${linker.link(unknown)}(${atom},${origin}||${lost}):${atom}`,
-    );
-  });
 }
 
 function shaped(terms: readonly Atom[], type: Type): Terms {
@@ -172,7 +139,7 @@ export function compilePlain(
   };
   // Of the two values of a `select`, only the one that it takes is an operand.
   const picks = operation.name === 'select';
-  const given = args.map((arg, i) => (picks && i < 2 ? scalarsIn(arg) : termsOf(scope, arg, result)));
+  const given = args.map((arg, i) => (picks && i < 2 ? scalarsIn(arg) : termsOf(scope, arg)));
   const terms =
     meaning.kind === 'whole'
       ? apply(given.map((each, i) => shaped(each, args[i]!.type)))
@@ -180,16 +147,16 @@ export function compilePlain(
           apply(given.map((each) => each[i] ?? each[0]!)),
         );
   const value = flat(terms).map((term) => (typeof term === 'string' ? term : out.value(sourceOf(term))));
-  let atoms = picks ? termsOf(scope, { value, type: result }, result) : value;
+  const atoms = picks ? termsOf(scope, { value, type: result }) : value;
+  if (linker.arithmetic === NOMINAL && containsType(result, isFloat)) {
+    const lost = linker.linkOnce(`lost ${at?.line}`, () => ({ cause: NOT_FINITE, line: at?.line }));
+    out.line(`if(${atoms.map((atom) => `${atom}-${atom}!==0`).join('||')})s.blur=${lost};`);
+  }
   const operandsOf = (i: number): Atom[] =>
     args.map(scalarsIn).flatMap((each) => (meaning.kind === 'whole' ? each : (each[i] ?? each[0]!)));
-  if (linker.arithmetic === TRACING)
-    atoms = atoms.map((atom, i) => out.value(`${linker.link(traced)}(${atom},${operandsOf(i)})`));
-  if (linker.arithmetic === NOMINAL && containsType(result, isFloat)) {
-    const operands = times(meaning.kind === 'whole' ? 1 : atoms.length, (i) =>
-      picks ? [value[i]!, ...operandsOf(i).slice(2)] : operandsOf(i),
-    );
-    atoms = withLosses(scope, atoms, operands, at);
-  }
-  return isPacked(result) ? [out.value(`[${atoms}]`)] : atoms;
+  const results =
+    linker.arithmetic === TRACING
+      ? atoms.map((atom, i) => out.value(`${linker.link(traced)}(${atom},${operandsOf(i)})`))
+      : atoms;
+  return isPacked(result) ? [out.value(`[${results}]`)] : results;
 }
