@@ -46,7 +46,9 @@ export function uncheckedIn(errors: readonly Omit<BufferErrors, 'worst'>[]): str
 export function withDrift(verdict: Verdict, drifts: readonly Drift[]): Verdict {
   if (drifts.length === 0) return verdict;
   const gained = drifts.reduce((sum, drift) => sum + drift.gained, 0);
-  const notes = [...(verdict.notes ?? []), ...drifts.flatMap(excuses), ...drifts.flatMap(outliers)];
+  // The outliers may be the very values that are outside their bounds.
+  const spared = verdict.status === 'mismatch' ? [] : drifts.flatMap(outliers);
+  const notes = [...(verdict.notes ?? []), ...drifts.flatMap(excuses), ...spared];
   const measured = {
     ...verdict,
     checked: verdict.checked + gained,
