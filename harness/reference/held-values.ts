@@ -57,7 +57,7 @@ export function valuesOf(
         const end = (slot << shift) + sizeOfKind(stored);
         for (let offset = slot << shift; offset < end; offset += sizeOfKind(kind)) {
           const want = readKind(wanted, offset, kind) as number;
-          if (!Number.isFinite(want) && !holdsAll && !(stated && exempt)) continue;
+          if (!Number.isFinite(want) && !holdsAll && !exempt) continue;
           if (!packed) visit(offset >> shift, kind, want, readKind(actual, offset, kind) as number);
           else
             for (let at = offset; at < end; at++) visit(slot, kind, wanted.getUint8(at), actual.getUint8(at));

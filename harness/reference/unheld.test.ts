@@ -18,13 +18,24 @@ it('says where a stated tolerance is missed by values that it does not hold', ()
   expect(notesOn([0, 5], { ...outp, expect: floats([0, 1]) })).toEqual([]);
 });
 
-it('says where a value with a tolerance differs from a nominal result that is not finite', () => {
+it.each([{ abs: 1e-4 }, undefined])('tells of a value that should not be finite, by %o', (tolerance) => {
   const text = `@group(0) @binding(0) var<storage, read_write> outp: f32;
     @compute @workgroup_size(1) fn main() { let e = exp(2 * outp); outp = (e - 1) / (e + 1); }`;
-  const subject = caseOf(text, { outp: { bytes: floats([50]), tolerance: { abs: 1e-4 } } });
+  const subject = caseOf(text, { outp: { bytes: floats([50]), tolerance } }, [{}], {
+    defaultTolerance: true,
+  });
   const notesOf = (actual) => unheldNotes(subject, predict(subject), [floats([actual])]);
   expect(notesOf(1)).toEqual([expect.stringMatching(/is not finite in 1 value.*outp is 1, not NaN$/)]);
   expect(notesOf(NaN)).toEqual([]);
+});
+
+it('says where a value that follows an infinity is far off, with no stated tolerance', () => {
+  const text = `@group(0) @binding(0) var<storage, read_write> outp: vec2f;
+    @compute @workgroup_size(1) fn main() { outp = exp(outp - 1); }`;
+  const subject = caseOf(text, { outp: floats([1, -Infinity]) }, [{}], { defaultTolerance: true });
+  const notesOf = (actual) => unheldNotes(subject, predict(subject), [floats(actual)]);
+  expect(notesOf([1, 0.5])).toEqual([expect.stringMatching(/far from .* 1 value.*outp.y is 0.5, not 0$/)]);
+  expect(notesOf([1, 0])).toEqual([]);
 });
 
 it('tells of an integer beside floats that only their tolerance lets pass', () => {

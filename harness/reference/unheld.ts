@@ -4,6 +4,7 @@ import { structLayout } from '../kernel/layout.ts';
 import { isMixed } from '../kernel/types.ts';
 import { plural } from '../results/exit-code.ts';
 import { arbitraryIn } from './arbitrary.ts';
+import { defaultTolerance, relativeFor } from './default-tolerance.ts';
 import { formatStored } from './describe.ts';
 import { Errors, isNear, type Miss } from './errors.ts';
 import { hasTolerance, isRunWhole } from './held.ts';
@@ -63,6 +64,18 @@ function looseIntegers(values: Values, tolerance: Tolerance, restsOnIt: (slot: n
   return errors;
 }
 
+/** Rounding seldom moves a value by this share of both its size and the mean. */
+const FAR = 0.05;
+
+function farOff(values: Values): Errors {
+  const { allowance } = defaultTolerance((visit) => values((_, kind, want) => visit(kind, want)));
+  const errors = new Errors({});
+  values((slot, kind, want, got) =>
+    errors.add(slot, kind, want, got, (FAR * allowance(kind, want, false)) / relativeFor(kind)),
+  );
+  return errors;
+}
+
 /**
  * Notes on the values that miss a stated tolerance but are exempt from it, on floats that should be finite, and on
  * integers that share a tolerance with floats.
@@ -103,9 +116,22 @@ export function unheldNotes(
       notes.push(
         `the nominal result of ${name} is not finite in ${plural(unbounded.outside, 'value')} where this differs: ${example(unbounded.worst[0]!)}`,
       );
+    if (!tolerance && prediction.causes.some(({ cause }) => cause === CAUSES.notFinite)) {
+      const far = farOff((visit) =>
+        exempt((slot, kind, want, got) => {
+          if (Number.isFinite(got - want) && originOf(slot)!.cause === CAUSES.notFinite)
+            visit(slot, kind, want, got);
+        }),
+      );
+      if (!far.met)
+        notes.push(
+          `${name} is far from the nominal result in ${plural(far.outside, 'value')} that an infinity or a NaN leaves unchecked: ${example(far.worst[0]!)}`,
+        );
+    }
     if (errors.met) return notes;
     const worst = errors.worst[0]!;
-    if (!tolerance) return [`${name} is not finite in ${plural(errors.outside, 'value')}: ${example(worst)}`];
+    if (!tolerance)
+      return [...notes, `${name} is not finite in ${plural(errors.outside, 'value')}: ${example(worst)}`];
     const { cause } = originOf(worst.slot)!;
     return [
       ...notes,
