@@ -155,6 +155,18 @@ export function bufferName(dispatch: Pick<Dispatch, 'bind'>, variable: string): 
   return dispatch.bind?.get(variable) ?? variable;
 }
 
+/** Whether a kernel that the reference does not run is given a buffer in a way that lets it write there. */
+export function isGivenWritable(dispatch: Dispatch, name: string): boolean {
+  return (dispatch.native ?? []).some((version) =>
+    version.arguments.some(
+      (argument) =>
+        'buffer' in argument &&
+        bufferName(dispatch, argument.buffer) === name &&
+        (argument.slot?.usage ?? 'read_write') === 'read_write',
+    ),
+  );
+}
+
 /** The index in `buffers` of the buffer behind a kernel's variable, or -1. */
 export function bufferIndex(subject: Case, dispatch: Dispatch, variable: string): number {
   const name = bufferName(dispatch, variable);

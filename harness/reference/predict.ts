@@ -2,8 +2,8 @@ import {
   boundRange,
   bufferIndex,
   bufferName,
+  isGivenWritable,
   type Language,
-  type NativeArgument,
   type PreparedCase,
 } from '../kernel/case.ts';
 import type { Kernel, Sym } from '../kernel/ir.ts';
@@ -144,11 +144,7 @@ function bind(
 function forgetArguments(subject: PreparedCase, dispatch: PreparedDispatch, allocations: Allocation[]): void {
   const given = (dispatch.native ?? []).flatMap((version) => version.arguments);
   subject.buffers.forEach((buffer, i) => {
-    const writes = (argument: NativeArgument): boolean =>
-      'buffer' in argument &&
-      bufferName(dispatch, argument.buffer) === buffer.name &&
-      (argument.slot?.usage ?? 'read_write') === 'read_write';
-    if (given.length > 0 && !given.some(writes)) return;
+    if (given.length > 0 && !isGivenWritable(dispatch, buffer.name)) return;
     const allocation = allocations[i]!;
     const { offset, size } = boundRange(buffer);
     allocation.forget(offset, offset + size, { cause: CAUSES.native });

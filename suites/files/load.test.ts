@@ -454,14 +454,15 @@ test('an image of packed pixels needs integers to lie in', () => {
     () =>
       load({ buffers, dispatches }, { 'floats.wgsl': ofFloats });
   const floats = { kernel: 'floats.wgsl' };
-  const opaqueOn = (name) => ({
+  const opaqueOn = (name, usage = 'read_write') => ({
     opaque: true,
     entryPoint: 'main',
-    bindings: { [name]: { group: 0, binding: 0, usage: 'read_write' } },
+    bindings: { [name]: { group: 0, binding: 0, usage } },
   });
   for (const packing of [{}, opaqueOn('outp')]) {
     expect(loading(floats, packing)().dispatches).toHaveLength(2);
     expect(loading(packing, floats)).toThrow(/packed in integers/);
   }
-  expect(loading(floats, opaqueOn('inp'))).toThrow(/packed in integers/);
+  for (const idle of [opaqueOn('inp'), opaqueOn('outp', 'read')])
+    expect(loading(floats, idle)).toThrow(/packed in integers/);
 });

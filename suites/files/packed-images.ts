@@ -1,5 +1,5 @@
 /** Taken for the channels of a pixel, the bytes of a far-off float can be near. */
-import { bufferName, type PreparedCase } from '../../harness/kernel/case.ts';
+import { bufferName, isGivenWritable, type PreparedCase } from '../../harness/kernel/case.ts';
 import { containsType, isFloat, isMixed, type Type } from '../../harness/kernel/types.ts';
 import { isPacked } from '../../harness/reference/held-values.ts';
 import { EntryError } from './files.ts';
@@ -7,14 +7,10 @@ import { EntryError } from './files.ts';
 /** The type of a buffer in the last dispatch that can write it, if the reference runs that one. */
 function finalTypeOf({ dispatches }: PreparedCase, name: string): Type | undefined {
   for (const dispatch of dispatches.toReversed()) {
-    const { compiled, native = [] } = dispatch;
-    const isBound = (variable: string): boolean => bufferName(dispatch, variable) === name;
-    const output = compiled?.resources.find(
-      ({ symbol, usage }) => usage === 'read_write' && isBound(symbol.name),
+    const output = dispatch.compiled?.resources.find(
+      ({ symbol, usage }) => usage === 'read_write' && bufferName(dispatch, symbol.name) === name,
     );
-    if (output) return output.type;
-    const given = compiled ? [] : native.flatMap((version) => version.arguments);
-    if (given.some((argument) => 'buffer' in argument && isBound(argument.buffer))) return undefined;
+    if (output || (!dispatch.compiled && isGivenWritable(dispatch, name))) return output?.type;
   }
   return undefined;
 }
