@@ -32,10 +32,14 @@ it.each([{ abs: 1e-4 }, undefined])('tells of a value that should not be finite,
 it('says where a value that follows an infinity is far off, with no stated tolerance', () => {
   const text = `@group(0) @binding(0) var<storage, read_write> outp: vec2f;
     @compute @workgroup_size(1) fn main() { outp = exp(outp - 1); }`;
-  const subject = caseOf(text, { outp: floats([1, -Infinity]) }, [{}], { defaultTolerance: true });
-  const notesOf = (actual) => unheldNotes(subject, predict(subject), [floats(actual)]);
+  const notesOf = (actual, wanted) => {
+    const outp = { bytes: floats([1, -Infinity]), expect: wanted };
+    const subject = caseOf(text, { outp }, [{}], { defaultTolerance: true });
+    return unheldNotes(subject, predict(subject), [floats(actual)]);
+  };
   expect(notesOf([1, 0.5])).toEqual([expect.stringMatching(/far from .* 1 value.*outp.y is 0.5, not 0$/)]);
-  expect(notesOf([1, 0])).toEqual([]);
+  expect(notesOf([1, 1e-8])).toEqual([]);
+  expect(notesOf([1, 0.5], floats([1, 0]))).toEqual([]);
 });
 
 it('tells of an integer beside floats that only their tolerance lets pass', () => {

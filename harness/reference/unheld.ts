@@ -67,12 +67,18 @@ function looseIntegers(values: Values, tolerance: Tolerance, restsOnIt: (slot: n
 /** Rounding seldom moves a value by this share of both its size and the mean. */
 const FAR = 0.05;
 
-function farOff(values: Values): Errors {
-  const { allowance } = defaultTolerance((visit) => values((_, kind, want) => visit(kind, want)));
+/** The errors of the exempt values that are far off, in the slots that count. */
+function farOff(held: Values, exempt: Values, counts: (slot: number) => boolean): Errors {
+  const { allowance } = defaultTolerance((visit) => {
+    for (const values of [held, exempt])
+      values((_, kind, want) => Number.isFinite(want) && visit(kind, want));
+  });
   const errors = new Errors({});
-  values((slot, kind, want, got) =>
-    errors.add(slot, kind, want, got, (FAR * allowance(kind, want, false)) / relativeFor(kind)),
-  );
+  exempt((slot, kind, want, got) => {
+    if (!Number.isFinite(got - want) || !counts(slot)) return;
+    if (Math.abs(got - want) > (FAR * allowance(kind, want, false)) / relativeFor(kind))
+      errors.add(slot, kind, want, got, 0);
+  });
   return errors;
 }
 
@@ -112,17 +118,12 @@ export function unheldNotes(
           `the tolerance of ${name} also covers integers, and ${loose.outside} of them ${loose.outside === 1 ? 'is' : 'are'} off: ${example(loose.worst[0])}`,
         ]
       : [];
-    if (!unbounded.met)
+    if (!unbounded.met && !buffer.expect)
       notes.push(
         `the nominal result of ${name} is not finite in ${plural(unbounded.outside, 'value')} where this differs: ${example(unbounded.worst[0]!)}`,
       );
-    if (!tolerance && prediction.causes.some(({ cause }) => cause === CAUSES.notFinite)) {
-      const far = farOff((visit) =>
-        exempt((slot, kind, want, got) => {
-          if (Number.isFinite(got - want) && originOf(slot)!.cause === CAUSES.notFinite)
-            visit(slot, kind, want, got);
-        }),
-      );
+    if (!tolerance && !buffer.expect && prediction.causes.some(({ cause }) => cause === CAUSES.notFinite)) {
+      const far = farOff(held, exempt, (slot) => originOf(slot)!.cause === CAUSES.notFinite);
       if (!far.met)
         notes.push(
           `${name} is far from the nominal result in ${plural(far.outside, 'value')} that an infinity or a NaN leaves unchecked: ${example(far.worst[0]!)}`,
