@@ -8,7 +8,8 @@ import type { Scope } from './scope.ts';
 /** Whether a value could leave by another way than as the result. */
 function mayLeak(expression: Expression): boolean {
   if (expression.kind === 'call') return true;
-  return expression.kind === 'operation' && !operationNamed(expression.name)!.meaning;
+  if (expression.kind !== 'operation' || expression.name === 'arrayLength') return false;
+  return !operationNamed(expression.name)!.meaning;
 }
 
 export function compileSelectArguments(scope: Scope, args: readonly Expression[]): Argument[] {
