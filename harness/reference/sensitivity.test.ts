@@ -323,6 +323,7 @@ it('without bounds, what follows a NaN is still not held to the nominal result',
 
 it.each([
   ['select(0, 2 * sqrt(x - x - 1), x > 1e9)', false],
+  ['select(0, x / (x - x), i > arrayLength(&inp))', false],
   ['select(vec2(x) / (x - x), vec2(0), vec2(x < 1e9)).y', false],
   ['select(0, select(1 / (x - x), 1, x > 1e9), x > 1e9)', false],
   ['select(0, min(exp(x - x + 100), 1), x < 1e9)', undefined],
@@ -334,6 +335,19 @@ it.each([
   const subject = caseWith(`outp[i] = ${expression};`);
   const prediction = predict(subject, { boundedSteps: () => -1 });
   expect(driftOf(subject, prediction, 'outp[i] = 3;')?.met).toBe(met);
+});
+
+it('a fused product may leave any residue in a guarded divisor, but excuses no other value', () => {
+  const inverse = (residue, rest) =>
+    `let d = ${residue}; outp[i] = select(${rest}, select(0, 1 / d, d != 0), i % 16 == 0);`;
+  const subject = caseWith(inverse('x * y - y * x', 'x'));
+  const prediction = predict(subject);
+  const fused = 'x * 1e-12';
+  expect(driftOf(subject, prediction, inverse(fused, 'x'))).toMatchObject({
+    met: true,
+    unstable: COUNT / 16,
+  });
+  expect(driftOf(subject, prediction, inverse(fused, 'x * 1.01')).met).toBe(false);
 });
 
 it('a mask hides no wrong score', () => {
