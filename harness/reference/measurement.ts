@@ -10,8 +10,8 @@ import type { Spread } from './sensitivity.ts';
 const SPREAD_MARGIN = 4;
 /** An allowance beyond this share of a value's size checks nothing. */
 const UNSTABLE = 0.05;
-/** An allowance of so many times a value's size, and 1, shows a pole, to which a device may come any closer. */
-const POLE = 64;
+/** A fused product leaves a residue up to so many times smaller than a rounding does, and so comes nearer to a pole. */
+const POLE_MARGIN = 2 ** 24;
 /** Rounding tips a few values over a threshold that no perturbed run crossed. At most this share may be so. */
 const MOST_OUTLIERS = 0.01;
 
@@ -96,9 +96,9 @@ function measureWidened(
   const [allowedAt, widestAt] = [slackBy(chosen, slots), slackBy(chosen.unparted ?? chosen, slots)];
   const slackAt: Slack = (slot, kind, wanted) => {
     const slack = SPREAD_MARGIN * spread.all[slot]!;
-    return slack > POLE && slack > (POLE * allowedAt(slot, kind, wanted)) / relativeFor(kind)
-      ? Infinity
-      : slack;
+    const size = allowedAt(slot, kind, wanted) / relativeFor(kind) || 1;
+    // No everyday threshold or clamp moves a value so far that the tolerance would hide all of it.
+    return slack * relativeFor(kind) > size ? slack * POLE_MARGIN : slack;
   };
   const counts = { late: 0, excused: 0, unstable: 0 };
   values((slot, kind, wanted, got) => {

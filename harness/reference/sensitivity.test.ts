@@ -348,6 +348,12 @@ it('a fused product may leave any residue in a guarded divisor, but excuses no o
     unstable: COUNT / 16,
   });
   expect(driftOf(subject, prediction, inverse(fused, 'x * 1.01')).met).toBe(false);
+  expect(driftOf(subject, prediction, 'outp[i] = select(x, 1 / (x - x), i % 16 == 0);').met).toBe(false);
+});
+
+it('a value that rounding tips over a threshold is no pole', () => {
+  const subject = caseWith('outp[i] = select(x, 255, i % 16 == 0 && x * y - y * x != 0);');
+  expect(driftOf(subject, predict(subject), 'outp[i] = select(x, 1e6, i % 16 == 0);').met).toBe(false);
 });
 
 it('a mask hides no wrong score', () => {
