@@ -6,7 +6,7 @@ import { InputError } from '../kernel/errors.ts';
 /** Picomatch would read `{0..30}` as one character of `[0-30]`. */
 function rangeIn(pattern: string, ends: readonly string[]): string {
   const allAre = (form: RegExp): boolean => ends.length === 2 && ends.every((end) => form.test(end));
-  if (allAre(/^\d{1,9}$/)) return toRegexRange(ends[0]!, ends[1]!, { capture: true });
+  if (allAre(/^\d{1,9}$/)) return toRegexRange(Number(ends[0]), Number(ends[1]), { capture: true });
   if (allAre(/^[a-z]$/i)) return `[${ends.toSorted().join('-')}]`;
   throw new InputError(`"${pattern}" has a range that is not like {0..30} or {a..f}`);
 }
@@ -92,11 +92,16 @@ export function isNamedIn(patterns: readonly string[], suite: string): boolean {
     .some((piece) => piece.split('/')[0] === suite);
 }
 
+/** A range of numbers ignores leading zeros. An item that is no range is its own end. */
+function endsOf(item: string): string[] {
+  return item.replace(/^0*(\d+)\.\.0*(\d+)$/, '$1..$2').split('..');
+}
+
 /** The glob once for each item of a list and each end of a range, with just that in the place of the braces around it. */
 function narrowingsOf(glob: string): string[] {
   return listsIn(glob).flatMap(({ before, items, after }) =>
     items
-      .flatMap((item) => (item.includes('{') ? narrowingsOf(item) : item.split('..')))
+      .flatMap((item) => (item.includes('{') ? narrowingsOf(item) : endsOf(item)))
       .map((item) => before + item + after),
   );
 }
