@@ -26,6 +26,9 @@ export function warnOfSlips(request: Request): void {
   warnOfLongRanges(request.patterns);
 }
 
+export const noCaseLeftBy = (patterns: readonly string[]): string =>
+  `the exclusions of ${patterns.join(' ')} leave no case`;
+
 /** The batches of the cases that a user has asked for. */
 export function planSelection(selection: Selection): PlannedBatch[] {
   const batches = plan(ALL_SUITES, selection);

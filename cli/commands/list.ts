@@ -3,7 +3,8 @@ import type { PlannedBatch } from '../../harness/engine/plan.ts';
 import { generateCase } from '../../harness/engine/suite.ts';
 import { coverageOf } from '../../suites/coverage.ts';
 import { type SelectionOptions, withSelectionOptions } from '../options.ts';
-import { planSelection } from '../selection.ts';
+import { warn } from '../print.ts';
+import { noCaseLeftBy, planSelection } from '../selection.ts';
 import { suiteOf } from '../suites.ts';
 
 function printCoverage(batches: readonly PlannedBatch[]): void {
@@ -23,6 +24,7 @@ function list(
   options: SelectionOptions & { readonly coverage?: boolean },
 ): void {
   const batches = planSelection({ ...options, patterns });
+  if (batches.length === 0) warn(noCaseLeftBy(patterns));
   if (options.coverage) printCoverage(batches);
   else for (const { wanted } of batches) console.log(wanted.join('\n'));
 }

@@ -160,6 +160,15 @@ test('an item of a list that matches nothing gets a warning, and the others run'
   expect(stderr).toContain('warning: "layout/ 1", of "layout/{0, 1}", matches no case of the gate profile');
 });
 
+test('exclusions that leave no case get a warning', async () => {
+  const patterns = ['layout/0', '!layout'];
+  const listed = await workspace().gpuconform('list', ...patterns);
+  const run = await workspace().gpuconform('run', ...patterns, '--backend', 'cpu');
+  expect([listed.exitCode, listed.stdout, run.exitCode]).toEqual([0, '', 125]);
+  for (const { stderr } of [listed, run])
+    expect(stderr).toContain('warning: the exclusions of layout/0 !layout leave no case');
+});
+
 test('a range of numbers in square brackets gets a warning', async () => {
   const { stdout, stderr } = await workspace().gpuconform('list', 'programs/[0-20]', 'layout/[1-2]');
   expect(stdout.split('\n')).toHaveLength(5);

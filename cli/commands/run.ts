@@ -21,10 +21,11 @@ import {
   withSharedOptions,
 } from '../options.ts';
 import { JOURNAL } from '../out-folder.ts';
+import { warn } from '../print.ts';
 import { publish } from '../publish.ts';
 import { queueOption } from '../queue/address.ts';
 import type { Rig } from '../rig.ts';
-import { planSelection } from '../selection.ts';
+import { noCaseLeftBy, planSelection } from '../selection.ts';
 import { ALL_SUITES } from '../suites.ts';
 import { VERSION } from '../version.ts';
 
@@ -59,6 +60,7 @@ async function run(patterns: string[], options: RunOptions): Promise<void> {
     throw new InputError('a shard cannot update the baseline; give --update-baseline to merge');
   const baseline = openBaseline(options, seed);
   const batches = planSelection({ patterns, profile, seed });
+  if (batches.length === 0) warn(noCaseLeftBy(patterns));
   let skip: Work['skip'];
   const share = shard ? shardOf(batches, shard) : batches;
   const turns = turnsOf(share, ALL_SUITES);

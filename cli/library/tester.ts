@@ -15,7 +15,7 @@ import { BackendUnavailable, FailedProof } from '../../runners/session.ts';
 import { skipsIn } from '../baseline.ts';
 import { DEFAULT_SEED } from '../options.ts';
 import { absenceOf, CannotTestError, warnOfUntested } from '../rig.ts';
-import { planSelection } from '../selection.ts';
+import { noCaseLeftBy, planSelection } from '../selection.ts';
 import { suiteOf } from '../suites.ts';
 import { openWatched } from '../watched.ts';
 import { confirmedResult } from './flakes.ts';
@@ -53,7 +53,7 @@ export function planSuites(patterns: readonly string[], options: SuiteOptions): 
     throw new InputError(`profile: expected one of ${PROFILES.join(', ')}, not ${profile}`);
   if (Number.isNaN(Number(seed))) throw new InputError(`seed: expected a number, not ${seed}`);
   const batches = planSelection({ patterns, profile, seed });
-  if (batches.length === 0) throw new InputError(`the exclusions of ${patterns.join(' ')} leave no case`);
+  if (batches.length === 0) throw new InputError(noCaseLeftBy(patterns));
   return batches;
 }
 
