@@ -1,8 +1,9 @@
 /** What a case file may mean, but more likely has by mistake. */
 import { resolve } from 'node:path';
 import { prepare } from '../../harness/engine/prepare.ts';
-import { bufferName, type Case } from '../../harness/kernel/case.ts';
+import { boundTypesOf, bufferName, type Case } from '../../harness/kernel/case.ts';
 import { groupBy } from '../../harness/kernel/group-by.ts';
+import { containsType, isInteger, scalarOf, type Type } from '../../harness/kernel/types.ts';
 import { isWritable } from '../../harness/reference/sensitivity.ts';
 import type { CaseFile } from '../../harness/results/case-file.ts';
 
@@ -44,6 +45,22 @@ function misplaced(subject: Case): string[] {
     .map(({ name }) => `"${name}" has a tolerance, but no dispatch can write to it`);
 }
 
+/** A buffer of floats is read as its kernels declare it. */
+function overruled(subject: Case): string[] {
+  const { buffers, dispatches } = subject;
+  if (!buffers.some(({ element }) => element) || dispatches.some(({ kernel }) => !kernel)) return [];
+  const prepared = prepare(subject);
+  return buffers
+    .filter(({ name, element }) => {
+      const types = element ? boundTypesOf(prepared, name) : [];
+      const fits = (inner: Type): boolean => isInteger(inner) || scalarOf(inner)?.name === element;
+      return types.length > 0 && !types.some((type) => containsType(type, fits));
+    })
+    .map(
+      ({ name, element }) => `"${name}" is declared as floats, so its "element" of ${element} has no effect`,
+    );
+}
+
 /** Where no WGSL is read, `native` can take the place of the kernel, and has no workgroup size to go by. */
 function unread(file: CaseFile, { dispatches }: Case, folder: string): string[] {
   return dispatches.flatMap(({ kernel, native = [] }, i) => {
@@ -69,6 +86,7 @@ export function doubtsAbout(file: CaseFile, subject: Case, folder: string): stri
     ...unheeded(file, subject),
     ...unmoved(subject),
     ...misplaced(subject),
+    ...overruled(subject),
     ...new Set(unread(file, subject, folder)),
   ];
 }

@@ -399,6 +399,23 @@ test('a tolerance for a buffer that no dispatch can write gets a warning', async
   ]);
 });
 
+test('an element that a declared float overrules gets a warning', async () => {
+  const withElement = (kernel, element) =>
+    caseFile({ kernel, buffers: { inp: { bytes: 16 }, outp: { bytes: 16, element } } });
+  const space = workspace({
+    'floats.wgsl': kernel('outp[i] = inp[i];'),
+    'integers.wgsl': kernel('outp[i] = inp[i];', 'u32'),
+    'halves.json': withElement('floats.wgsl', 'f16'),
+    'same.json': withElement('floats.wgsl', 'f32'),
+    'packed.json': withElement('integers.wgsl', 'f16'),
+  });
+  const { stderr } = await check(space, 'halves.json', 'same.json', 'packed.json', '--backend', 'cpu');
+  expect(space.results().cases).toHaveLength(3);
+  expect(stderr.match(/^warning: .*/gm)).toEqual([
+    'warning: halves: "outp" is declared as floats, so its "element" of f16 has no effect',
+  ]);
+});
+
 test('a hand-written version whose arguments `bind` does not move gets a warning', async () => {
   const pingPong = (opencl) =>
     caseFile({

@@ -1,4 +1,5 @@
 import type { Kernel, Resource, Triple } from './ir.ts';
+import type { Type } from './types.ts';
 
 export const LANGUAGES = ['wgsl', 'opencl', 'cuda', 'msl', 'spirv'] as const;
 export type Language = (typeof LANGUAGES)[number];
@@ -153,6 +154,15 @@ export function boundRange(buffer: CaseBuffer): { readonly offset: number; reado
 /** The name of the buffer behind a kernel's variable. */
 export function bufferName(dispatch: Pick<Dispatch, 'bind'>, variable: string): string {
   return dispatch.bind?.get(variable) ?? variable;
+}
+
+/** The types of the variables that a buffer is bound to. */
+export function boundTypesOf({ dispatches }: PreparedCase, name: string): Type[] {
+  const types: Type[] = [];
+  for (const dispatch of dispatches)
+    for (const { symbol, type } of dispatch.compiled?.resources ?? [])
+      if (bufferName(dispatch, symbol.name) === name) types.push(type);
+  return types;
 }
 
 /** Whether a kernel that the reference does not run is given a buffer in a way that lets it write there. */

@@ -1,13 +1,13 @@
 import {
   boundRange,
+  boundTypesOf,
   bufferIndex,
-  bufferName,
   isGivenWritable,
   type Language,
   type PreparedCase,
 } from '../kernel/case.ts';
 import type { Kernel, Sym } from '../kernel/ir.ts';
-import { sameType, type Type } from '../kernel/types.ts';
+import { sameType } from '../kernel/types.ts';
 import type { Cause, Defect } from '../results/schema.ts';
 import { inFile } from '../wgsl/refusal.ts';
 import {
@@ -102,18 +102,9 @@ export function predict(subject: PreparedCase, options: PredictOptions = {}): Pr
   };
 }
 
-/** The types of the variables that a buffer is bound to. */
-function typesOf({ dispatches }: PreparedCase, name: string): Type[] {
-  const types: Type[] = [];
-  for (const dispatch of dispatches)
-    for (const { symbol, type } of dispatch.compiled?.resources ?? [])
-      if (bufferName(dispatch, symbol.name) === name) types.push(type);
-  return types;
-}
-
 function initialAllocation(subject: PreparedCase, index: number): Allocation {
   const buffer = subject.buffers[index]!;
-  const halves = typesOf(subject, buffer.name).some(hasHalves);
+  const halves = boundTypesOf(subject, buffer.name).some(hasHalves);
   const fine = halves || buffer.element === 'f16' || boundRange(buffer).offset % 4 !== 0;
   return new Allocation(new Uint8Array(buffer.bytes), fine ? 1 : 2);
 }
@@ -155,7 +146,7 @@ function forgetArguments(subject: PreparedCase, dispatch: PreparedDispatch, allo
         allocation.written[next >> allocation.shift] ||= kind;
     };
     // What is padding to a WGSL kernel may be more of the same to this one.
-    allocation.type ??= typesOf(subject, buffer.name)[0];
+    allocation.type ??= boundTypesOf(subject, buffer.name)[0];
     if (allocation.type)
       forEachLeaf(allocation.type, size, offset, (at, own) => {
         writeUpTo(at);
