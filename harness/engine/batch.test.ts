@@ -90,7 +90,15 @@ describe('a batch', () => {
     const broken = { kind: 'error', log: 'no worker' };
     const { failed } = await evaluate((source, job) => (job > 2 ? broken : source.replace('+ 3u', '+ 4u')));
     expect(failed).toEqual([
-      { case: 'sums/3', backend: 'dawn', status: 'error', checked: 0, undetermined: 0, message: 'no worker' },
+      {
+        case: 'sums/3',
+        backend: 'dawn',
+        status: 'error',
+        checked: 0,
+        undetermined: 0,
+        message: 'no worker',
+        notes: ['This was a rerun. Its first run gave mismatch'],
+      },
     ]);
   });
 
@@ -173,6 +181,19 @@ describe('a batch', () => {
     const { summary, failed } = await evaluate((source) => (/r4.*r6/.test(source) ? CRASH : source));
     expect(summary).toEqual(['sums/4 crash']);
     expect(failed[0].batch).toEqual(['sums/4', 'sums/5', 'sums/6']);
+  });
+
+  test.each([
+    ['crash', 'mismatch', CRASH, '+ 4u'],
+    ['crash', 'rejected', CRASH, '+ 2.5'],
+    ['rejected', 'mismatch', REFUSAL, '+ 4u'],
+  ])('keeps a %s of the shared kernel beside a %s of one case', async (shared, own, outcome, term) => {
+    const fault = (source) => (/r1.*r6/.test(source) ? outcome : source.replace('+ 3u', term));
+    const { summary, failed, results } = await evaluate(fault);
+    expect(summary).toEqual([`sums/1 ${shared}`, `sums/3 ${own}`]);
+    expect(failed[0].batch).toEqual(IDS);
+    for (const i of [0, 2])
+      expect((await evaluate(fault, { wanted: [IDS[i]] })).results).toEqual([results[i]]);
   });
 
   test('gives the same verdict on a case whether or not the others are selected', async () => {

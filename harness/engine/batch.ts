@@ -43,6 +43,13 @@ function failureOf(judgement: Judgement, ids: readonly string[], id: string): Ve
 /** These cost a new worker, or the whole timeout. */
 const isFatal = ({ status }: Verdict): boolean => status === 'crash' || status === 'timeout';
 
+/** Whether a case's own verdict accounts for that of its shared kernel. A wrong value is no cause of a crash or a refusal. */
+function explains(verdict: Verdict, shared: Judgement): boolean {
+  if (shared.kind !== 'whole') return isFailure(verdict.status);
+  if (isFatal(shared.verdict)) return isFatal(verdict);
+  return isFailure(verdict.status) && verdict.status !== 'mismatch' && verdict.status !== 'drift';
+}
+
 function wantedFirst(ids: readonly string[], wanted: ReadonlySet<string>): string[] {
   return ids.toSorted((a, b) => Number(wanted.has(b)) - Number(wanted.has(a)));
 }
@@ -111,7 +118,7 @@ async function settle(
     const failure = failureOf(judgement, ids, id);
     if (failure && wanted.has(id)) verdicts.set(id, { ...failure, batch: [...ids] });
   };
-  const unexplained = (): boolean => ![...verdicts.values()].some(({ status }) => isFailure(status));
+  const unexplained = (): boolean => ![...verdicts.values()].some((verdict) => explains(verdict, judgement));
 
   if (judgement.kind === 'compared' && [...judgement.verdicts.keys()].every((key) => ids.includes(key))) {
     for (const id of mine) {
@@ -187,10 +194,9 @@ export async function confirm(
       );
     else if (again.kind === 'whole' && again.verdict.status === 'error') {
       const error = { case: result.case, backend: result.backend, seed: result.seed, ...again.verdict };
-      // A crash or a hang may be why the device is gone.
-      const isFatal = result.status === 'crash' || result.status === 'timeout';
-      const first = `This was a rerun. Its first run gave ${result.status}: ${result.message ?? ''}`;
-      results.push(isFatal ? withNote(error, first) : error);
+      // The first failure may be why the device is gone.
+      const first = [result.status, result.message].filter(Boolean).join(': ');
+      results.push(withNote(error, `This was a rerun. Its first run gave ${first}`));
     } else results.push({ ...result, status: 'flaky', digest: undefined, message });
   }
   return results;
