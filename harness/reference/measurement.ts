@@ -10,8 +10,6 @@ import type { Spread } from './sensitivity.ts';
 const SPREAD_MARGIN = 4;
 /** An allowance beyond this share of a value's size checks nothing. */
 const UNSTABLE = 0.05;
-/** A fused product leaves a residue up to so many times smaller than a rounding does, and so comes nearer to a pole. */
-const POLE_MARGIN = 2 ** 24;
 /** Rounding tips a few values over a threshold that no perturbed run crossed. At most this share may be so. */
 const MOST_OUTLIERS = 0.01;
 
@@ -94,16 +92,10 @@ function measureWidened(
   spread: Spread,
 ): Measurement & { late: number } {
   const [allowedAt, widestAt] = [slackBy(chosen, slots), slackBy(chosen.unparted ?? chosen, slots)];
-  const slackAt: Slack = (slot, kind, wanted) => {
-    const slack = SPREAD_MARGIN * spread.all[slot]!;
-    const size = allowedAt(slot, kind, wanted) / relativeFor(kind) || 1;
-    // No everyday threshold or clamp moves a value so far that the tolerance would hide all of it.
-    return slack * relativeFor(kind) > size ? slack * POLE_MARGIN : slack;
-  };
   const counts = { late: 0, excused: 0, unstable: 0 };
   values((slot, kind, wanted, got) => {
     const allowed = allowedAt(slot, kind, wanted);
-    const slack = slackAt(slot, kind, wanted);
+    const slack = SPREAD_MARGIN * spread.all[slot]!;
     const error = errorOf(wanted, got);
     if (spread.all[slot]! > Math.max(allowed, SPREAD_MARGIN * spread.early[slot]!)) counts.late++;
     if (error <= allowed || error > slack) return;
@@ -116,7 +108,7 @@ function measureWidened(
   const outliers = most > 0 && areWithinReach(values, allowedAt, spread) ? most : 0;
   const tolerance = { abs: first.tolerance.abs, rel: first.tolerance.rel, outliers };
   const { errors } = measure(values, tolerance, slots, (slot, kind, wanted) =>
-    Math.max(allowedAt(slot, kind, wanted), slackAt(slot, kind, wanted)),
+    Math.max(allowedAt(slot, kind, wanted), SPREAD_MARGIN * spread.all[slot]!),
   );
   const gained = first.gained - counts.unstable - (errors.met ? errors.outside : 0);
   return { tolerance, errors, gained, ...counts };

@@ -5,6 +5,7 @@ import { judgeCase } from '../engine/judge.ts';
 import { createTrial } from '../engine/trial.ts';
 import { compare } from './compare.ts';
 import { NOT_FINITE } from './datum.ts';
+import { fusing } from './float/fusing.ts';
 import { NOMINAL } from './float/nominal.ts';
 import { predict } from './predict.ts';
 import { caseOf, floats } from './testing/kernels.ts';
@@ -337,19 +338,39 @@ it.each([
   expect(driftOf(subject, prediction, 'outp[i] = 3;')?.met).toBe(met);
 });
 
-it('a fused product may leave any residue in a guarded divisor, but excuses no other value', () => {
-  const inverse = (residue, rest) =>
-    `let d = ${residue}; outp[i] = select(${rest}, select(0, 1 / d, d != 0), i % 16 == 0);`;
-  const subject = caseWith(inverse('x * y - y * x', 'x'));
+/** Every 16th value is `pole` of a difference `d` of equal products. The others are `rest`. */
+const nearPole = (pole, scale, rest = 'x') =>
+  `let u = x * ${scale}; let d = u * y - y * u; outp[i] = select(${rest}, ${pole}, i % 16 == 0);`;
+
+it.each([
+  ['select(0, 1 / d, d != 0)', 1],
+  ['select(0, 1 / d, d != 0)', 1e6],
+  ['select(0, 1 / d, d > 0)', 1],
+  ['select(0, 1 / sqrt(d), d > 0)', 1],
+])('a fused product excuses its residue in %s at a scale of %f, but no other value', (pole, scale) => {
+  const subject = caseWith(nearPole(pole, scale));
   const prediction = predict(subject);
-  const fused = 'x * 1e-12';
-  expect(driftOf(subject, prediction, inverse(fused, 'x'))).toMatchObject({
-    met: true,
-    unstable: COUNT / 16,
-  });
-  expect(driftOf(subject, prediction, inverse(fused, 'x * 1.01')).met).toBe(false);
-  expect(driftOf(subject, prediction, 'outp[i] = select(x, 1 / (x - x), i % 16 == 0);').met).toBe(false);
+  const drift = (rest, side) =>
+    measureDrift(
+      subject,
+      prediction,
+      predict(caseWith(nearPole(pole, scale, rest)), { arithmetic: fusing(side) }).nominal,
+    )[0];
+  for (const side of ['left', 'right']) {
+    const { met, unstable } = drift('x', side);
+    expect([met, unstable > COUNT / 64]).toEqual([true, true]);
+    expect(drift('x * 1.01', side).met).toBe(false);
+  }
+  expect(driftOf(subject, prediction, nearPole('1 / d', scale)).met).toBe(false);
 });
+
+it.each(['select(0, clamp(1 / d, -1e6, 1e6), d != 0)', 'select(0, 1 / d, abs(d) > 1e-9)'])(
+  'a port of %s that lacks the limit fails',
+  (pole) => {
+    const subject = caseWith(nearPole(pole, 1));
+    expect(driftOf(subject, predict(subject), nearPole('1e10', 1)).met).toBe(false);
+  },
+);
 
 it('a value that rounding tips over a threshold is no pole', () => {
   const subject = caseWith('outp[i] = select(x, 255, i % 16 == 0 && x * y - y * x != 0);');

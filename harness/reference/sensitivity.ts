@@ -1,6 +1,7 @@
 /** How far rounding alone moves each float of a case. The default tolerance widens by it. */
 import { bufferName, type PreparedCase } from '../kernel/case.ts';
 import { NotSupportedError } from '../kernel/errors.ts';
+import { fusing } from './float/fusing.ts';
 import { perturbedArithmetic } from './float/perturbed.ts';
 import type { Allocation } from './machine/allocation.ts';
 import { readKind } from './machine/scalars.ts';
@@ -16,6 +17,7 @@ export interface Spread {
 /** For each buffer that is writable. */
 type Spreads = readonly (Spread | undefined)[];
 
+/** Two with fused products come after these. */
 const RUNS = { least: 4, most: 25 };
 /** The steps to spend on runs beyond the least. */
 const STEPS = 3e8;
@@ -60,9 +62,10 @@ export function spreadsOf(subject: PreparedCase, prediction: Prediction, thoroug
       ? { all: new Float32Array(written.length), early: new Float32Array(written.length) }
       : undefined,
   );
-  for (let run = 0; run < runs; run++) {
+  const perturbed = Array.from({ length: runs }, (_, run) => perturbedArithmetic(run));
+  for (const [run, arithmetic] of [...perturbed, fusing('left'), fusing('right')].entries()) {
     try {
-      const other = predict(subject, { arithmetic: perturbedArithmetic(run), stepLimit: 4 * steps + 1e6 });
+      const other = predict(subject, { arithmetic, stepLimit: 4 * steps + 1e6 });
       spreads.forEach((spread, i) => {
         if (spread) widen(spread.all, allocations[i]!, other.allocations[i]!);
         if (run < runs / 2) spread?.early.set(spread.all);

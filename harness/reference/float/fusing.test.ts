@@ -1,0 +1,22 @@
+import { expect, test } from 'vitest';
+import { formatOf } from '../../kernel/formats.ts';
+import { fusing } from './fusing.ts';
+
+// Both products round to 1 + 2^-11.
+const [A, B] = [1 + 2 ** -12, 1 + 2 ** -11];
+
+test.each([
+  ['left', 2 ** -24],
+  ['right', 0],
+])('of two products that round alike, the %s one is fused', (side, residue) => {
+  const m = fusing(side)(formatOf('f32'));
+  expect(m.subtract(m.multiply(A, A), m.multiply(B, 1))).toBe(residue);
+});
+
+test.each(['left', 'right'])('a lone product is fused on either side, with its sign (%s)', (side) => {
+  const m = fusing(side)(formatOf('f32'));
+  expect(m.add(m.multiply(A, A), -1)).toBe(2 ** -11 + 2 ** -24);
+  expect(m.subtract(1, m.multiply(A, A))).toBe(-(2 ** -11 + 2 ** -24));
+  expect(m.add(1, m.multiply(-A, A))).toBe(-(2 ** -11 + 2 ** -24));
+  expect(m.add(3, 2 ** -30)).toBe(3);
+});
