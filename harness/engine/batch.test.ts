@@ -196,6 +196,14 @@ describe('a batch', () => {
       expect((await evaluate(fault, { wanted: [IDS[i]] })).results).toEqual([results[i]]);
   });
 
+  test("tells of the first case's own failure beside a crash that is laid on it", async () => {
+    const { summary, failed } = await evaluate((source) =>
+      /r1.*r6/.test(source) ? CRASH : source.replace('+ 1u', '+ 2u'),
+    );
+    expect(summary).toEqual(['sums/1 crash']);
+    expect(failed[0].notes).toEqual(['Apart from that kernel, it gave mismatch']);
+  });
+
   test('gives the same verdict on a case whether or not the others are selected', async () => {
     const fault = (source) => (/r4.*r6/.test(source) ? CRASH : source.replace('+ 2u', ''));
     const { results } = await evaluate(fault);

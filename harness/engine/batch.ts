@@ -50,6 +50,8 @@ function explains(verdict: Verdict, shared: Judgement): boolean {
   return isFailure(verdict.status) && verdict.status !== 'mismatch' && verdict.status !== 'drift';
 }
 
+const told = ({ status, message }: Verdict): string => [status, message].filter(Boolean).join(': ');
+
 function wantedFirst(ids: readonly string[], wanted: ReadonlySet<string>): string[] {
   return ids.toSorted((a, b) => Number(wanted.has(b)) - Number(wanted.has(a)));
 }
@@ -116,7 +118,12 @@ async function settle(
   };
   const blameBatch = (id: string): void => {
     const failure = failureOf(judgement, ids, id);
-    if (failure && wanted.has(id)) verdicts.set(id, { ...failure, batch: [...ids] });
+    if (!failure || !wanted.has(id)) return;
+    const [own, blamed] = [verdicts.get(id)!, { ...failure, batch: [...ids] }];
+    verdicts.set(
+      id,
+      isFailure(own.status) ? withNote(blamed, `Apart from that kernel, it gave ${told(own)}`) : blamed,
+    );
   };
   const unexplained = (): boolean => ![...verdicts.values()].some((verdict) => explains(verdict, judgement));
 
@@ -195,8 +202,7 @@ export async function confirm(
     else if (again.kind === 'whole' && again.verdict.status === 'error') {
       const error = { case: result.case, backend: result.backend, seed: result.seed, ...again.verdict };
       // The first failure may be why the device is gone.
-      const first = [result.status, result.message].filter(Boolean).join(': ');
-      results.push(withNote(error, `This was a rerun. Its first run gave ${first}`));
+      results.push(withNote(error, `This was a rerun. Its first run gave ${told(result)}`));
     } else results.push({ ...result, status: 'flaky', digest: undefined, message });
   }
   return results;
