@@ -97,7 +97,7 @@ function measureWidened(
     const allowed = allowedAt(slot, kind, wanted);
     const slack = SPREAD_MARGIN * spread.all[slot]!;
     const error = errorOf(wanted, got);
-    if (spread.all[slot]! > Math.max(allowed, SPREAD_MARGIN * spread.early[slot]!)) counts.late++;
+    if (spread.sampled[slot]! > Math.max(allowed, SPREAD_MARGIN * spread.early[slot]!)) counts.late++;
     if (error <= allowed || error > slack) return;
     counts.excused++;
     // A bound still counts as a check, unless rounding is large even for the whole buffer.

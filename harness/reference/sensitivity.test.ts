@@ -372,6 +372,12 @@ it.each(['select(0, clamp(1 / d, -1e6, 1e6), d != 0)', 'select(0, 1 / d, abs(d) 
   },
 );
 
+it.each(['x + 5', '1 / d'])('what only fused products move buys no outlier such as %s', (wrong) => {
+  const body = nearPole('select(0, 1 / d, d != 0)', 1);
+  const subject = caseWith(body);
+  expect(driftOf(subject, predict(subject), `${body} if i == 1 { outp[i] = ${wrong}; }`).met).toBe(false);
+});
+
 it('a value that rounding tips over a threshold is no pole', () => {
   const subject = caseWith('outp[i] = select(x, 255, i % 16 == 0 && x * y - y * x != 0);');
   expect(driftOf(subject, predict(subject), 'outp[i] = select(x, 1e6, i % 16 == 0);').met).toBe(false);

@@ -10,7 +10,9 @@ import { type Prediction, predict } from './predict.ts';
 /** The largest change seen at each slot of a buffer. */
 export interface Spread {
   readonly all: Float32Array;
-  /** In the first half of the runs. What the others add to it shows how much a further run might. */
+  /** Without the fused runs, which are no sample of what a further run might do. */
+  readonly sampled: Float32Array;
+  /** In the first half of those runs. What the others add to it shows how much a further run might. */
   readonly early: Float32Array;
 }
 
@@ -57,17 +59,17 @@ export function spreadsOf(subject: PreparedCase, prediction: Prediction, thoroug
   );
   const earlier = known.get(prediction) ?? new Map<number, Spreads>();
   if (earlier.has(runs)) return earlier.get(runs)!;
-  const spreads = allocations.map(({ written }, i) =>
-    isWritable(subject, i)
-      ? { all: new Float32Array(written.length), early: new Float32Array(written.length) }
-      : undefined,
-  );
+  const spreads = allocations.map(({ written }, i) => {
+    const zeros = (): Float32Array => new Float32Array(written.length);
+    return isWritable(subject, i) ? { all: zeros(), sampled: zeros(), early: zeros() } : undefined;
+  });
   const perturbed = Array.from({ length: runs }, (_, run) => perturbedArithmetic(run));
   for (const [run, arithmetic] of [...perturbed, fusing('left'), fusing('right')].entries()) {
     try {
       const other = predict(subject, { arithmetic, stepLimit: 4 * steps + 1e6 });
       spreads.forEach((spread, i) => {
         if (spread) widen(spread.all, allocations[i]!, other.allocations[i]!);
+        if (run < runs) spread?.sampled.set(spread.all);
         if (run < runs / 2) spread?.early.set(spread.all);
       });
     } catch (error) {
