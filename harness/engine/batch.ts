@@ -1,7 +1,7 @@
 /** Gives each case of a batch its own verdict on one backend, with as few compilations as it can. */
 import type { Case } from '../kernel/case.ts';
 import { isFailure, type Result } from '../results/schema.ts';
-import { RERUN_GAVE, withNote, withoutDigest } from '../results/status.ts';
+import { isFailureOrError, RERUN_GAVE, withNote, withoutDigest } from '../results/status.ts';
 import { type Judgement, judge } from './judge.ts';
 import type { Backend } from './protocol.ts';
 import { piecesOf, type Screen, screenOn, suspectsIn } from './split.ts';
@@ -122,7 +122,7 @@ async function settle(
     const [own, blamed] = [verdicts.get(id)!, { ...failure, batch: [...ids] }];
     verdicts.set(
       id,
-      isFailure(own.status) ? withNote(blamed, `Apart from that kernel, it gave ${told(own)}`) : blamed,
+      isFailureOrError(own) ? withNote(blamed, `Apart from that kernel, it gave ${told(own)}`) : blamed,
     );
   };
   const unexplained = (): boolean => ![...verdicts.values()].some((verdict) => explains(verdict, judgement));
