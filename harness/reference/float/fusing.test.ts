@@ -2,15 +2,20 @@ import { expect, test } from 'vitest';
 import { formatOf } from '../../kernel/formats.ts';
 import { fusing } from './fusing.ts';
 
-// Both products round to 1 + 2^-11.
-const [A, B] = [1 + 2 ** -12, 1 + 2 ** -11];
+// A * A and B * C both round to 1 + 2^-11.
+const [A, B, C] = [1 + 2 ** -12, 1 + 3 * 2 ** -13, 1 + 2 ** -13];
 
 test.each([
   ['left', 2 ** -24],
-  ['right', 0],
+  ['right', -3 * 2 ** -26],
 ])('of two products that round alike, the %s one is fused', (side, residue) => {
   const m = fusing(side)(formatOf('f32'));
-  expect(m.subtract(m.multiply(A, A), m.multiply(B, 1))).toBe(residue);
+  expect(m.subtract(m.multiply(A, A), m.multiply(B, C))).toBe(residue);
+});
+
+test('a factor of 1 does not hide the other product', () => {
+  const m = fusing('left')(formatOf('f32'));
+  expect(m.subtract(m.multiply(A, A), m.multiply(m.multiply(B, C), 1))).toBe(2 ** -24);
 });
 
 test.each(['left', 'right'])('a lone product is fused on either side, with its sign (%s)', (side) => {

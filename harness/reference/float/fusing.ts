@@ -11,7 +11,7 @@ const REMEMBERED = 32;
 /** Which term of a sum is fused, if both are products. */
 export type Side = 'left' | 'right';
 
-/** A recent product is known again by its rounded value. */
+/** A recent product that was rounded is known again by its value. */
 class Fusing extends NominalMachine {
   private readonly rounded = new Float64Array(REMEMBERED);
   private readonly exact = new Float64Array(REMEMBERED);
@@ -26,7 +26,7 @@ class Fusing extends NominalMachine {
 
   override multiply(x: number, y: number): number {
     const product = super.multiply(x, y);
-    if (product && Number.isFinite(product)) {
+    if (product && product !== x * y && Number.isFinite(product)) {
       const place = this.count++ % REMEMBERED;
       this.rounded[place] = Math.abs(product);
       this.exact[place] = Math.abs(x * y);
