@@ -65,11 +65,11 @@ const errorOf = (wanted: number, got: number): number =>
  * Whether the runs moved some value about as far as each error; an overflow explains no finite one. Where they scramble
  * a value, as a hash before a pole does, a sample says nothing of how far another may go.
  */
-function areWithinReach(values: Values, allowedAt: Slack, { all }: Spread): boolean {
+function areWithinReach(values: Values, allowedAt: Slack, { sampled }: Spread): boolean {
   let [reach, worst] = [0, 0];
   let [scrambles, overflows, overflowed] = [false, false, false];
   values((slot, kind, wanted, got) => {
-    const slack = SPREAD_MARGIN * all[slot]!;
+    const slack = SPREAD_MARGIN * sampled[slot]!;
     if (slack === Infinity) {
       overflows = true;
       return;

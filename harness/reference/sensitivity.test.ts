@@ -378,6 +378,14 @@ it.each(['x + 5', '1 / d'])('what only fused products move buys no outlier such 
   expect(driftOf(subject, predict(subject), `${body} if i == 1 { outp[i] = ${wrong}; }`).met).toBe(false);
 });
 
+it('nor does it lift the limit on the outliers of a threshold', () => {
+  const steps = 'x + 1e-3 * floor((x + y) * 1e5) - 1e-3 * floor(x * 1e5 + y * 1e5)';
+  const body = `let p = x * y; let d = max(p, 0) - p; outp[i] = select(${steps}, f32(d > 0), i % 16 == 0);`;
+  const subject = caseWith(body);
+  const drift = (wrong) => driftOf(subject, predict(subject), `${body} if i == 1 { outp[i] += ${wrong}; }`);
+  expect([drift(1e-3).met, drift(7777).met]).toEqual([true, false]);
+});
+
 it('a value that rounding tips over a threshold is no pole', () => {
   const subject = caseWith('outp[i] = select(x, 255, i % 16 == 0 && x * y - y * x != 0);');
   expect(driftOf(subject, predict(subject), 'outp[i] = select(x, 1e6, i % 16 == 0);').met).toBe(false);
