@@ -92,23 +92,31 @@ function measureWidened(
   spread: Spread,
 ): Measurement & { late: number } {
   const [allowedAt, widestAt] = [slackBy(chosen, slots), slackBy(chosen.unparted ?? chosen, slots)];
+  const isUnstable = (slot: number, kind: Kind, wanted: number, slack: number): boolean => {
+    // A bound still counts as a check, unless rounding is large even for the whole buffer.
+    const usual = (slots.isUnbounded(slot) ? allowedAt : widestAt)(slot, kind, wanted);
+    return slack > (UNSTABLE * usual) / relativeFor(kind);
+  };
+  const slackAt: Slack = (slot, kind, wanted) => {
+    const isLost = isUnstable(slot, kind, wanted, SPREAD_MARGIN * spread.sampled[slot]!);
+    return SPREAD_MARGIN * Math.max(spread.all[slot]!, isLost ? spread.nearPole()[slot]! : 0);
+  };
   const counts = { late: 0, excused: 0, unstable: 0 };
   values((slot, kind, wanted, got) => {
     const allowed = allowedAt(slot, kind, wanted);
-    const slack = SPREAD_MARGIN * spread.all[slot]!;
     const error = errorOf(wanted, got);
     if (spread.sampled[slot]! > Math.max(allowed, SPREAD_MARGIN * spread.early[slot]!)) counts.late++;
-    if (error <= allowed || error > slack) return;
+    if (error <= allowed) return;
+    const slack = slackAt(slot, kind, wanted);
+    if (error > slack) return;
     counts.excused++;
-    // A bound still counts as a check, unless rounding is large even for the whole buffer.
-    const usual = slots.isUnbounded(slot) ? allowed : widestAt(slot, kind, wanted);
-    if (slack > (UNSTABLE * usual) / relativeFor(kind)) counts.unstable++;
+    if (isUnstable(slot, kind, wanted, slack)) counts.unstable++;
   });
   const most = Math.min(counts.late, Math.floor(MOST_OUTLIERS * first.errors.compared));
   const outliers = most > 0 && areWithinReach(values, allowedAt, spread) ? most : 0;
   const tolerance = { abs: first.tolerance.abs, rel: first.tolerance.rel, outliers };
   const { errors } = measure(values, tolerance, slots, (slot, kind, wanted) =>
-    Math.max(allowedAt(slot, kind, wanted), SPREAD_MARGIN * spread.all[slot]!),
+    Math.max(allowedAt(slot, kind, wanted), slackAt(slot, kind, wanted)),
   );
   const gained = first.gained - counts.unstable - (errors.met ? errors.outside : 0);
   return { tolerance, errors, gained, ...counts };

@@ -364,6 +364,22 @@ it.each([
   expect(driftOf(subject, prediction, nearPole('1 / d', scale)).met).toBe(false);
 });
 
+it.each([1e-3, -1e-5])('another order may leave %f of a rounding in a divisor, but no infinity', (share) => {
+  const inverse = (d, rest = 'x') =>
+    `let d = ${d}; outp[i] = select(${rest}, select(0, 1 / d, d != 0), i % 16 == 0);`;
+  const subject = caseWith(inverse('x * y * 3 - y * x * 3'));
+  const drift = (body) => driftOf(subject, predict(subject), body);
+  const residue = `x * y * ${share * 2 ** -23}`;
+  expect(drift(inverse(residue))).toMatchObject({ met: true, unstable: COUNT / 16 });
+  expect(drift(inverse(residue, 'x * 1.01')).met).toBe(false);
+  expect(drift('outp[i] = select(x, 1 / (x - x), i % 16 == 0);').met).toBe(false);
+});
+
+it('a difference that no rounding moves leaves no residue', () => {
+  const subject = caseWith('let d = max(x, 0) - x; outp[i] = select(y, 1 / d, d != 0);');
+  expect(driftOf(subject, predict(subject), 'outp[i] = y + 5;').met).toBe(false);
+});
+
 it.each(['select(0, clamp(1 / d, -1e6, 1e6), d != 0)', 'select(0, 1 / d, abs(d) > 1e-9)'])(
   'a port of %s that lacks the limit fails',
   (pole) => {
