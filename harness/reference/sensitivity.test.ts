@@ -375,9 +375,10 @@ it.each([1e-3, -1e-5])('another order may leave %f of a rounding in a divisor, b
   expect(drift('outp[i] = select(x, 1 / (x - x), i % 16 == 0);').met).toBe(false);
 });
 
-it('a difference that no rounding moves leaves no residue', () => {
-  const subject = caseWith('let d = max(x, 0) - x; outp[i] = select(y, 1 / d, d != 0);');
-  expect(driftOf(subject, predict(subject), 'outp[i] = y + 5;').met).toBe(false);
+it.each([0, 1])('a difference of exact terms leaves no residue, beside %i times a hash', (jitter) => {
+  const subject = caseWith(`let d = max(x, 0) - x; ${TOUCHY['a sine hash']}
+    outp[i] = ${jitter} * outp[i] + select(y, 1 / d, d != 0);`);
+  expect(driftOf(subject, predict(subject), 'outp[i] = y + 500;').met).toBe(false);
 });
 
 it.each(['select(0, clamp(1 / d, -1e6, 1e6), d != 0)', 'select(0, 1 / d, abs(d) > 1e-9)'])(
