@@ -1,7 +1,7 @@
 /** Gives each case of a batch its own verdict on one backend, with as few compilations as it can. */
 import type { Case } from '../kernel/case.ts';
 import { isFailure, type Result } from '../results/schema.ts';
-import { isFailureOrError, RERUN_GAVE, withNote, withoutDigest } from '../results/status.ts';
+import { isByValue, isFailureOrError, RERUN_GAVE, withNote, withoutDigest } from '../results/status.ts';
 import { type Judgement, judge } from './judge.ts';
 import type { Backend } from './protocol.ts';
 import { piecesOf, type Screen, screenOn, suspectsIn } from './split.ts';
@@ -47,7 +47,7 @@ const isFatal = ({ status }: Verdict): boolean => status === 'crash' || status =
 function explains(verdict: Verdict, shared: Judgement): boolean {
   if (shared.kind !== 'whole') return isFailure(verdict.status);
   if (isFatal(shared.verdict)) return isFatal(verdict);
-  return isFailure(verdict.status) && verdict.status !== 'mismatch' && verdict.status !== 'drift';
+  return isFailure(verdict.status) && !isByValue(verdict);
 }
 
 const told = ({ status, message }: Verdict): string => [status, message].filter(Boolean).join(': ');
