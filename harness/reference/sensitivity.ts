@@ -30,6 +30,7 @@ const STEPS = 3e8;
 
 /** By the number of runs. */
 const known = new WeakMap<Prediction, Map<number, Spreads>>();
+const knownPoles = new WeakMap<Prediction, readonly Float32Array[]>();
 
 function widen(spread: Float32Array, nominal: Allocation, other: Allocation, finiteOnly = false): void {
   const { written, shift } = nominal;
@@ -63,6 +64,8 @@ function rerun(subject: PreparedCase, { steps }: Prediction, arithmetic: Arithme
 }
 
 function nearPoles(subject: PreparedCase, prediction: Prediction): readonly Float32Array[] {
+  const earlier = knownPoles.get(prediction);
+  if (earlier) return earlier;
   const { allocations } = prediction;
   const spreads = allocations.map(
     ({ written }, i) => new Float32Array(isWritable(subject, i) ? written.length : 0),
@@ -71,6 +74,7 @@ function nearPoles(subject: PreparedCase, prediction: Prediction): readonly Floa
     rerun(subject, prediction, cancelling(sign))?.allocations.forEach((other, i) => {
       if (spreads[i]?.length) widen(spreads[i], allocations[i]!, other, true);
     });
+  knownPoles.set(prediction, spreads);
   return spreads;
 }
 
@@ -86,12 +90,8 @@ export function spreadsOf(subject: PreparedCase, prediction: Prediction, thoroug
   );
   const earlier = known.get(prediction) ?? new Map<number, Spreads>();
   if (earlier.has(runs)) return earlier.get(runs)!;
-  let poles: readonly Float32Array[] | undefined;
   const spreads = allocations.map(({ written }, i) => {
-    const nearPole = (): Float32Array => {
-      poles ??= nearPoles(subject, prediction);
-      return poles[i]!;
-    };
+    const nearPole = (): Float32Array => nearPoles(subject, prediction)[i]!;
     const zeros = (): Float32Array => new Float32Array(written.length);
     return isWritable(subject, i) ? { all: zeros(), sampled: zeros(), early: zeros(), nearPole } : undefined;
   });
